@@ -1,0 +1,31 @@
+// swift-tools-version: 6.0
+import PackageDescription
+
+let package = Package(
+  name: "hnarchive",
+  platforms: [.macOS(.v15)],
+  targets: [
+    .executableTarget(name: "hnarchive", dependencies: ["Sync", "Interchange", "Presentation"]),
+    .target(name: "Presentation", dependencies: ["Archive"]),
+    .target(name: "Sync", dependencies: ["Archive", "Upstream", "Settings"]),
+    .target(name: "Interchange", dependencies: ["Archive", "CZlib"]),
+    .target(name: "Upstream", dependencies: ["HackerNews", "Platform", "CCurl"]),
+    .target(name: "Archive", dependencies: ["SearchText", "HackerNews", "SQLite", "Schema"]),
+    .target(name: "SearchText", dependencies: ["HackerNews"]),
+    .target(name: "Settings", dependencies: ["HackerNews", "Platform"]),
+    .target(name: "HackerNews", dependencies: ["JSON"]),
+    .target(name: "SQLite", dependencies: ["CSQLite", "Platform"]),
+    .target(name: "JSON", dependencies: ["Basics"]),
+    .target(name: "Platform", dependencies: ["Basics", "CPlatform"]),
+    .target(name: "Basics"),
+    .target(
+      name: "Schema", path: "Schema",
+      resources: [
+        .embedInCode("archive_001.sql"), .embedInCode("state_001.sql"), .embedInCode("search_index.sql"),
+      ]),
+    .target(name: "CPlatform"),
+    .target(name: "CCurl"),
+    .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
+    .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
+  ]
+)

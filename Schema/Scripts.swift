@@ -1,0 +1,10 @@
+/// The SQL files in this folder, as embedded in the binary.
+package enum Scripts {
+  /// Step N takes a file from format N-1 to N. A released step is never edited.
+  package static var archiveMigrations: [String] { [text(PackageResources.archive_001_sql)] }
+  package static var stateMigrations: [String] { [text(PackageResources.state_001_sql)] }
+
+  package static var searchIndex: String { text(PackageResources.search_index_sql) }
+
+  private static func text(_ bytes: [UInt8]) -> String { String(decoding: bytes, as: UTF8.self) }
+}

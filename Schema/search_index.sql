@@ -1,0 +1,33 @@
+-- The search index is derived from the items. It is no migration: running this starts it afresh.
+-- Terms are folded in Swift, so the tokenizer only has to split them at spaces.
+-- FTS5 stops early only in rowid order, and is fastest ascending, so each rowid is a negated sort key.
+
+DROP VIEW IF EXISTS story_search;
+DROP VIEW IF EXISTS comment_search;
+DROP TABLE IF EXISTS story_by_points;
+DROP TABLE IF EXISTS story_by_id;
+DROP TABLE IF EXISTS comment_by_id;
+DROP TABLE IF EXISTS vocabulary;
+
+-- rowid = -(points << 40 | id)
+CREATE VIRTUAL TABLE story_by_points USING fts5 (
+  title, text, content = '', columnsize = 0, tokenize = "ascii tokenchars '+#&.:*'"
+);
+-- rowid = -id
+CREATE VIRTUAL TABLE story_by_id USING fts5 (
+  title, text, content = '', columnsize = 0, tokenize = "ascii tokenchars '+#&.:*'"
+);
+CREATE VIRTUAL TABLE comment_by_id USING fts5 (
+  text, content = '', columnsize = 0, tokenize = "ascii tokenchars '+#&.:*'"
+);
+
+-- Words by how many items have them, for completions and spelling. It is refreshed as the archive grows.
+CREATE TABLE vocabulary (
+  corpus TEXT NOT NULL,
+  word TEXT NOT NULL,
+  items INTEGER NOT NULL,
+  PRIMARY KEY (corpus, word)
+) WITHOUT ROWID;
+
+CREATE VIEW story_search AS SELECT -rowid AS id, story_by_id AS words FROM story_by_id;
+CREATE VIEW comment_search AS SELECT -rowid AS id, comment_by_id AS words FROM comment_by_id;

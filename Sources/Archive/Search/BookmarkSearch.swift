@@ -1,0 +1,44 @@
+import Basics
+import HackerNews
+import SearchText
+
+/// A bookmark with its item. An item that is not archived yet has only its id.
+package struct SavedEntry: Equatable, Sendable {
+  package let bookmark: Bookmark
+  package let entry: Entry
+  package let isArchived: Bool
+  /// The story of a bookmarked comment.
+  package let story: Item?
+
+  /// What to call the bookmark.
+  package var title: String {
+    let item = entry.item
+    guard item.isComment else { return item.plainTitle?.nonEmpty ?? "Item \(item.id)" }
+    return "Comment" + (item.by.map { " by \($0)" } ?? "") + (story?.plainTitle.map { " on: \($0)" } ?? "")
+  }
+}
+
+extension Library {
+  /// The bookmarks that match a query, newest first. Words may also be in a bookmark's note or tags, or in
+  /// the title of a comment's story.
+  package func savedEntries(matching query: Query = Query()) throws -> [SavedEntry] {
+    try connection.snapshot {
+      let matcher = try Matcher(query.clauses, cache: SearchCache(connection))
+      return try bookmarks().map(savedEntry).filter { saved in
+        guard !matcher.isEmpty else { return true }
+        var item = saved.entry.item
+        let extras = [saved.bookmark.note, saved.story?.plainTitle].compactMap(\.self) + saved.bookmark.tags
+        item.text = ([item.text ?? ""] + extras.map(Entities.escaped)).joined(separator: "<p>")
+        return try matcher.matches(Candidate(item))
+      }
+    }
+  }
+
+  package func savedEntry(for bookmark: Bookmark) throws -> SavedEntry {
+    let archived = try item(bookmark.id)
+    return SavedEntry(
+      bookmark: bookmark, entry: try entry(for: archived ?? Item(id: bookmark.id)),
+      isArchived: archived != nil,
+      story: try archived?.story.flatMap(item))
+  }
+}

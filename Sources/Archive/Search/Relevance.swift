@@ -1,0 +1,33 @@
+import Basics
+import HackerNews
+import Platform
+import SearchText
+
+/// Blends how well an item's words fit a query with its points.
+struct Relevance {
+  private let phrases: [[[UInt8]]]
+  private let wordCount: Int
+  /// All the query's words in a row, as someone who remembers a title types them.
+  let wholePhrase: Phrase
+
+  init(_ query: Query) {
+    let sought = query.soughtPhrases
+    phrases = sought.map(\.needles)
+    wholePhrase = Phrase(words: sought.flatMap(\.words), isPrefix: sought.last?.isPrefix ?? false)
+    wordCount = wholePhrase.words.count
+  }
+
+  /// Words in the title count most, then how much of it they fill, then their order. A perfect title
+  /// outweighs a loose match with a thousand times the points.
+  func score(_ item: Item, points: Int) -> Double {
+    let popularity = 1.5 * log10(Double(1 + max(0, points)))
+    guard wordCount > 0 else { return popularity }
+    let words = FoldedText(item.isComment ? Markup.plainLine(item.text ?? "") : item.plainTitle ?? "")
+    let present = Double(phrases.count { words.bytes.contains(bytes: $0[0]) }) / Double(phrases.count)
+    let coverage = present * Double(wordCount) / Double(max(wordCount, words.terms.count))
+    let isInOrder = wordCount > 1 && words.bytes.contains(bytes: wholePhrase.needles[0])
+    // A comment is never mostly the query, so there a little coverage goes a longer way.
+    return 3 * present + 4 * (item.isComment ? coverage.squareRoot() : coverage) + (isInOrder ? 2 : 0)
+      + popularity
+  }
+}

@@ -1,0 +1,101 @@
+import Basics
+import HackerNews
+import SQLite
+import SearchText
+
+/// Ids in ascending order.
+struct IdSet {
+  let ids: [Int]
+
+  init(_ ids: [Int]) { self.ids = ids.sorted() }
+
+  func contains(_ id: Int) -> Bool {
+    var (low, high) = (0, ids.count)
+    while low < high {
+      let middle = (low + high) / 2
+      if ids[middle] < id { low = middle + 1 } else { high = middle }
+    }
+    return low < ids.count && ids[low] == id
+  }
+}
+
+/// What one keystroke's search can leave for the next. It is dropped when either file changes.
+final class SearchCache {
+  /// Keeps a long session's memory bounded.
+  private static let entryLimit = 20000
+
+  let connection: Connection
+  private var versions: [Int?] = []
+  private var sets: [String: IdSet?] = [:]
+  private var candidateLists: [String: [Candidate]] = [:]
+  private var stories: [Int: Item?] = [:]
+  private var rarities: [String: Int] = [:]
+
+  init(_ connection: Connection) { self.connection = connection }
+
+  func dropIfStale() throws {
+    let current = [
+      try connection.integer("PRAGMA main.data_version"), try connection.integer("PRAGMA state.data_version"),
+    ]
+    if current != versions { (sets, candidateLists, stories, rarities) = ([:], [:], [:], [:]) }
+    versions = current
+    if sets.count > 16 { sets = [:] }
+    if candidateLists.count > 2 { candidateLists = [:] }
+    if rarities.count > Self.entryLimit { rarities = [:] }
+  }
+
+  func story(_ id: Int) throws -> Item? {
+    if let known = stories[id] { return known }
+    if stories.count > Self.entryLimit { stories = [:] }
+    var story = try connection.stored(id)?.item
+    story?.text = nil
+    story?.kids = nil
+    stories[id] = story
+    return story
+  }
+
+  /// The ids that a condition on the user's own marks selects; nil for any other condition.
+  func markedIds(_ condition: Query.Condition) throws -> IdSet? {
+    switch condition {
+    case .read: try set("read") { try connection.integers("SELECT id FROM read_mark WHERE active") }
+    case .bookmarked:
+      try set("bookmarked") { try connection.integers("SELECT id FROM bookmark WHERE active") }
+    case .tag(let tag):
+      try set("tag:" + tag) {
+        try connection.integers(
+          "SELECT bookmark.id FROM bookmark, json_each(tags) WHERE active AND json_each.value = ?", tag)
+      }
+    default: nil
+    }
+  }
+
+  /// A set of ids, remembered under `key`. `load` returns nil if there are too many to be worth holding.
+  func set(_ key: String, load: () throws -> [Int]?) throws -> IdSet? {
+    if let known = sets[key] { return known }
+    let loaded = try load().map(IdSet.init)
+    sets[key] = loaded
+    return loaded
+  }
+
+  /// The items of a small set that belong in `index`, in its order.
+  func candidates(_ key: String, in set: IdSet, index: SearchIndex) throws -> [Candidate] {
+    if let known = candidateLists[key + index.rawValue] { return known }
+    let lookup = try ItemLookup(connection)
+    let items = try set.ids.compactMap { try lookup.stored($0)?.item }
+    let loaded = items.filter { index.holdsStories ? $0.isPost : $0.isComment }
+      .map { (rowid: index.rowid(id: $0.id, score: $0.score), candidate: Candidate($0)) }
+      .sorted { $0.rowid < $1.rowid }.map(\.candidate)
+    candidateLists[key + index.rawValue] = loaded
+    return loaded
+  }
+
+  /// How far into an index the 64th match of `expression` lies. The further, the rarer.
+  func rarity(of expression: String, in index: SearchIndex) throws -> Int {
+    let table = index.rawValue
+    if let known = rarities[table + expression] { return known }
+    let rarity = try connection.integer(
+      "SELECT rowid FROM \(table) WHERE \(table) MATCH ? LIMIT 1 OFFSET 63", expression)
+    rarities[table + expression] = rarity ?? 0
+    return rarity ?? 0
+  }
+}

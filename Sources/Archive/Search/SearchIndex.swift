@@ -1,0 +1,47 @@
+import Basics
+import HackerNews
+import SearchText
+
+/// One of the FTS5 tables, and how an item becomes a row of it. The raw values are the tables' names.
+enum SearchIndex: String, CaseIterable {
+  case storiesByPoints = "story_by_points"
+  case storiesById = "story_by_id"
+  case commentsById = "comment_by_id"
+
+  private static let idBits = 40
+  static let scores = 0...(1 << 22 - 1)
+
+  var holdsStories: Bool { self != .commentsById }
+
+  /// Ascending rowids run from the most points, or from the newest.
+  func rowid(id: Int, score: Int?) -> Int {
+    self == .storiesByPoints ? -((score ?? 0).clamped(to: Self.scores) << Self.idBits | id) : -id
+  }
+
+  static func id(ofRowid rowid: Int) -> Int { -rowid & (1 << idBits - 1) }
+}
+
+/// An item's row in one index.
+struct IndexRow: Equatable {
+  let index: SearchIndex
+  let rowid: Int
+  let document: IndexDocument
+
+  /// Each story index gets facets for the filter that its rowid cannot answer.
+  static func rows(for item: Item) -> [IndexRow] {
+    guard item.isPost || item.isComment else { return [] }
+    let document = IndexDocument(item, prefixes: true)
+    func row(in index: SearchIndex, adding facets: [Facet]) -> IndexRow {
+      IndexRow(
+        index: index, rowid: index.rowid(id: item.id, score: item.score), document: document.adding(facets))
+    }
+    guard item.isPost else { return [row(in: .commentsById, adding: [])] }
+    let periods = item.time.map { time in
+      Facet.periodLengths.map { Facet.period(length: $0, number: Day(utc: time).number / $0) }
+    }
+    return [
+      row(in: .storiesByPoints, adding: periods ?? []),
+      row(in: .storiesById, adding: Facet.pointSteps.prefix { $0 <= item.score ?? 0 }.map(Facet.minPoints)),
+    ]
+  }
+}

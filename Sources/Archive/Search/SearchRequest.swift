@@ -1,0 +1,46 @@
+import SearchText
+
+/// Which kind of item a scan looks at. The raw values are stored in the vocabulary.
+enum Corpus: String, CaseIterable {
+  case stories, comments
+
+  var newestFirst: SearchIndex { self == .stories ? .storiesById : .commentsById }
+}
+
+package struct SearchRequest: Equatable, Sendable {
+  package enum Scope: String, CaseIterable, Sendable {
+    case stories, comments, all
+  }
+
+  package enum Order: String, CaseIterable, Sendable {
+    case popular, recent, relevance
+  }
+
+  package var query: Query
+  package var scope: Scope
+  package var order: Order
+  package var offset = 0
+  package var limit = 30
+  /// Whether an unfinished word may stand for only its common completions in comments.
+  package var allowsApproximation = false
+
+  /// Without a scope or an order, the request gets those that suit the query.
+  package init(_ query: Query, scope: Scope? = nil, order: Order? = nil) {
+    self.query = query
+    self.scope = scope ?? (query.impliesComments ? .comments : .stories)
+    self.order = order ?? (self.scope == .stories ? .popular : .recent)
+  }
+
+  var corpora: [Corpus] { Corpus.allCases.filter { scope == .all || $0.rawValue == scope.rawValue } }
+}
+
+package struct SearchResult: Sendable {
+  package var ids: [Int] = []
+  /// False if only common completions of the last word were looked for.
+  package var isExact = true
+  /// Set if there were more matching comments than could be ranked: the newest so many were, and the
+  /// rest follow them, newest first.
+  package var rankedComments: Int?
+
+  package init() {}
+}

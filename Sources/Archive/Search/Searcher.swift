@@ -1,0 +1,147 @@
+import Basics
+import HackerNews
+import SQLite
+import SearchText
+
+/// Answers queries. Keep one for a session: it remembers what the next keystroke can use.
+package final class Searcher {
+  /// Orders that cannot stop early rank this many matches; the rest follow in the order that can.
+  private static let popularCommentWindow = 10000
+  private static let relevantCommentWindow = 500
+  private static let relevantStoryWindow = 200
+
+  package let library: Library
+  let cache: SearchCache
+
+  package init(_ library: Library) throws {
+    self.library = library
+    cache = SearchCache(library.connection)
+    // Mapping the file spares a system call for each page of the index, and is no heap.
+    try library.connection.execute(
+      script: "PRAGMA main.mmap_size = \(1 << 40); PRAGMA main.cache_size = -16384")
+  }
+
+  /// Makes a running search fail with a `DatabaseError` that `isInterrupt` as soon as `test` returns true.
+  package func interrupt(when test: @escaping () -> Bool) { library.connection.interrupt(when: test) }
+
+  package func search(_ request: SearchRequest) throws -> SearchResult {
+    try library.connection.snapshot {
+      try cache.dropIfStale()
+      let limit = min(request.limit, 1 << 40) + min(request.offset, 1 << 40)
+      var result = SearchResult()
+      let lists = try request.corpora.map { corpus in
+        corpus == .stories
+          ? try stories(request, limit: limit) : try comments(request, limit: limit, noting: &result)
+      }
+      let ids = lists.count == 1 ? lists[0] : try merge(lists[0], lists[1], for: request, limit: limit)
+      result.ids = Array(ids.prefix(limit).dropFirst(request.offset))
+      return result
+    }
+  }
+
+  package func count(_ request: SearchRequest) throws -> Int {
+    try library.connection.snapshot {
+      try cache.dropIfStale()
+      return try request.corpora.reduce(0) { try $0 + scan(request.query, in: $1.newestFirst).count() }
+    }
+  }
+
+  private func visibility(for query: Query) -> Visibility {
+    Visibility(showsDead: query.asks { $0 == .dead }, showsDeleted: library.revealsRemoved)
+  }
+
+  private func scan(_ query: Query, in index: SearchIndex, titlesOnly: Bool = false) throws -> Scan {
+    try Scan(
+      query.clauses, in: index, titlesOnly: titlesOnly, visibility: visibility(for: query), cache: cache)
+  }
+
+  private func stories(_ request: SearchRequest, limit: Int) throws -> [Int] {
+    let query = request.query
+    switch request.order {
+    case .recent: return try scan(query, in: .storiesById).run(limit: limit).ids
+    case .popular: return try popularStories(query, limit: limit)
+    case .relevance:
+      let relevance = Relevance(query)
+      let popular = try popularStories(query, limit: max(limit, Self.relevantStoryWindow))
+      var window = Array(popular.prefix(Self.relevantStoryWindow))
+      // A remembered title may have too few points for the window, so its wording gets a look of its own.
+      if window.count == Self.relevantStoryWindow, relevance.wholePhrase.words.count > 1 {
+        var worded = try scan(query, in: .storiesByPoints, titlesOnly: true)
+        let whole = Query.Clause([Query.Term(.text(relevance.wholePhrase))])
+        worded.check(whole)
+        let finished = relevance.wholePhrase.words.dropLast(relevance.wholePhrase.isPrefix ? 1 : 0)
+        if finished.count > 1,
+          let lead = MatchExpression(
+            .text(Phrase(words: Array(finished))), in: .storiesByPoints, titlesOnly: true)
+        {
+          worded.narrow(to: lead)
+        }
+        window += try worded.run(
+          limit: Self.relevantStoryWindow / 2, budget: Self.relevantStoryWindow, skipping: Set(window)
+        ).ids
+      }
+      return try (ranked(window.uniqued) { try score($0, for: request, relevance) } + popular).uniqued
+    }
+  }
+
+  /// Title and site matches by points, then matches that need the story's text.
+  private func popularStories(_ query: Query, limit: Int) throws -> [Int] {
+    let hasWords = !query.soughtPhrases.isEmpty
+    let inTitles = try scan(query, in: .storiesByPoints, titlesOnly: hasWords).run(limit: limit).ids
+    guard hasWords, inTitles.count < limit else { return inTitles }
+    var inTexts = try scan(query, in: .storiesByPoints)
+    inTexts.narrow(to: MatchExpression(.hasText))
+    return try inTitles + inTexts.run(limit: limit - inTitles.count, skipping: Set(inTitles)).ids
+  }
+
+  private func comments(_ request: SearchRequest, limit: Int, noting result: inout SearchResult) throws
+    -> [Int]
+  {
+    let window =
+      switch request.order {
+      case .recent: 0
+      case .popular: Self.popularCommentWindow
+      case .relevance: Self.relevantCommentWindow
+      }
+    let search = CommentSearch(
+      clauses: request.query.clauses, visibility: visibility(for: request.query), cache: cache)
+    let (ids, isExact) = try search.newest(
+      limit: max(limit, window + 1), allowsApproximation: request.allowsApproximation)
+    result.isExact = isExact
+    if window > 0, ids.count > window { result.rankedComments = window }
+    let relevance = Relevance(request.query)
+    return try ranked(Array(ids.prefix(window))) { try score($0, for: request, relevance) }
+      + ids.dropFirst(window)
+  }
+
+  /// What the request's order sorts by, highest first.
+  private func score(_ id: Int, for request: SearchRequest, _ relevance: Relevance) throws -> Double {
+    if request.order == .recent { return Double(id) }
+    guard request.order == .relevance else {
+      let points =
+        "SELECT (SELECT score FROM item WHERE id = coalesce(hit.story, hit.id)) FROM item AS hit WHERE id = ?"
+      return Double(try library.connection.integer(points, id) ?? 0)
+    }
+    guard let item = try library.connection.stored(id)?.item else { return 0 }
+    return relevance.score(
+      item, points: try (item.isComment ? item.story.flatMap(cache.story) : item)?.score ?? 0)
+  }
+
+  private func ranked(_ ids: [Int], by score: (Int) throws -> Double) rethrows -> [Int] {
+    try ids.map { (try score($0), $0) }.sorted(by: >).map(\.1)
+  }
+
+  /// Interleaves two lists by their order's score, keeping each list's own order.
+  private func merge(_ stories: [Int], _ comments: [Int], for request: SearchRequest, limit: Int) throws
+    -> [Int]
+  {
+    let relevance = Relevance(request.query)
+    var (stories, comments) = (stories[...], comments[...])
+    var result: [Int] = []
+    while result.count < limit, let story = stories.first, let comment = comments.first {
+      let storyLeads = try score(story, for: request, relevance) >= score(comment, for: request, relevance)
+      result.append(storyLeads ? stories.removeFirst() : comments.removeFirst())
+    }
+    return result + stories + comments
+  }
+}

@@ -1,0 +1,61 @@
+import Basics
+import HackerNews
+import JSON
+import SQLite
+
+/// Writes what the user made. It has the state file to itself, so it never waits for a sync.
+package final class UserState {
+  let connection: Connection
+  /// The time in milliseconds.
+  let clock: () -> Int
+
+  package init(_ location: ArchiveLocation, clock: @escaping () -> Int) throws {
+    try location.create()
+    self.clock = clock
+    connection = try FileFormat.state.openForWriting(location.statePath)
+    // None of this can be fetched again, so a commit is on disk before a command confirms it.
+    try connection.execute(script: "PRAGMA synchronous = FULL")
+  }
+
+  package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
+    try connection.transaction(body)
+  }
+
+  package func bookmarks() throws -> [Bookmark] { try connection.bookmarks() }
+
+  package func bookmark(_ id: Int) throws -> Bookmark? {
+    try connection.rows(
+      "SELECT \(Bookmark.columns) FROM bookmark WHERE id = ? AND active", id, read: Bookmark.init
+    ).first
+  }
+
+  /// Adds a bookmark, or replaces the one with its id.
+  package func save(_ bookmark: Bookmark) throws {
+    try connection.run(
+      """
+      INSERT INTO bookmark VALUES (?, 1, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET active = 1,
+        changed = max(changed + 1, excluded.changed), created = excluded.created, tags = excluded.tags,
+        note = excluded.note
+      """, bookmark.id, clock(), bookmark.created, bookmark.tags.jsonBytes, bookmark.note)
+  }
+
+  /// Returns false if there was no such bookmark.
+  @discardableResult package func removeBookmark(_ id: Int) throws -> Bool {
+    try connection.run(
+      "UPDATE bookmark SET active = 0, changed = max(changed + 1, ?), tags = '[]', note = NULL WHERE id = ? AND active",
+      clock(), id)
+    return connection.changes > 0
+  }
+
+  package func mark(_ ids: some Sequence<Int>, read: Bool) throws {
+    let now = clock()
+    try transaction {
+      let statement = try connection.statement(
+        """
+        INSERT INTO read_mark VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET
+          active = excluded.active, changed = max(changed + 1, excluded.changed)
+        """)
+      for id in ids { try statement.bind(id).bind(read).bind(now).run() }
+    }
+  }
+}

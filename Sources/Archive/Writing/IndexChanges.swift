@@ -1,0 +1,43 @@
+import HackerNews
+import SQLite
+
+/// Rows to take out of and put into the search indexes, gathered so that they can be written in order.
+struct IndexChanges {
+  private var removed: [IndexRow] = []
+  private var added: [IndexRow] = []
+
+  mutating func add(_ rows: [IndexRow]) { added += rows }
+
+  mutating func remove(_ item: Item) { removed += IndexRow.rows(for: item) }
+
+  mutating func replace(_ old: Item, with new: Item) {
+    var unchanged = old
+    (unchanged.kids, unchanged.story, unchanged.parent) = (new.kids, new.story, new.parent)
+    guard unchanged != new else { return }
+    let (before, after) = (IndexRow.rows(for: old), IndexRow.rows(for: new))
+    removed += before.filter { !after.contains($0) }
+    added += after.filter { !before.contains($0) }
+  }
+
+  /// FTS5 writes a new segment each time that a rowid goes down, so each pass is sorted.
+  func write(to connection: Connection) throws {
+    for index in SearchIndex.allCases {
+      let table = index.rawValue
+      let (columns, values) = index.holdsStories ? ("rowid, text, title", "?, ?, ?") : ("rowid, text", "?, ?")
+      let passes = [
+        (removed, "INSERT INTO \(table) (\(table), \(columns)) VALUES ('delete', \(values))"),
+        (added, "INSERT INTO \(table) (\(columns)) VALUES (\(values))"),
+      ]
+      for (all, sql) in passes {
+        let rows = all.filter { $0.index == index }.sorted { $0.rowid < $1.rowid }
+        guard !rows.isEmpty else { continue }
+        let statement = try connection.statement(sql)
+        for row in rows {
+          try statement.bind(row.rowid).bind(row.document.text)
+          if index.holdsStories { try statement.bind(row.document.title) }
+          try statement.run()
+        }
+      }
+    }
+  }
+}

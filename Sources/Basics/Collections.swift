@@ -1,0 +1,48 @@
+extension Comparable {
+  @inlinable package func clamped(to range: ClosedRange<Self>) -> Self {
+    min(max(self, range.lowerBound), range.upperBound)
+  }
+}
+
+extension ClosedRange {
+  /// The range, or nil when the bounds are the wrong way round.
+  @inlinable package init?(from lower: Bound, through upper: Bound) {
+    guard lower <= upper else { return nil }
+    self = lower...upper
+  }
+
+  @inlinable package func intersection(_ other: Self) -> Self? {
+    Self(from: Swift.max(lowerBound, other.lowerBound), through: Swift.min(upperBound, other.upperBound))
+  }
+}
+
+extension Sequence where Element: Hashable {
+  /// The first occurrence of each element, in order.
+  @inlinable package var uniqued: [Element] {
+    var seen: Set<Element> = []
+    return filter { seen.insert($0).inserted }
+  }
+}
+
+extension Sequence where Element: Strideable, Element.Stride == Int {
+  /// Ascending elements as runs of neighbours: 1, 2, 3, 7 gives `1...3, 7...7`.
+  @inlinable package var runs: [ClosedRange<Element>] {
+    var result: [ClosedRange<Element>] = []
+    for element in self {
+      if let last = result.last, last.upperBound.distance(to: element) <= 1 {
+        result[result.count - 1] = last.lowerBound...element
+      } else {
+        result.append(element...element)
+      }
+    }
+    return result
+  }
+}
+
+extension Array {
+  @inlinable package subscript(safe index: Int) -> Element? { indices.contains(index) ? self[index] : nil }
+
+  @inlinable package func chunks(of size: Int) -> [ArraySlice<Element>] {
+    stride(from: 0, to: count, by: size).map { self[$0..<Swift.min(count, $0 + size)] }
+  }
+}

@@ -1,0 +1,82 @@
+extension StringProtocol {
+  package var trimmed: String {
+    var rest = drop(while: \.isWhitespace)
+    while rest.last?.isWhitespace == true { rest = rest.dropLast() }
+    return String(rest)
+  }
+
+  package var nonEmpty: String? { isEmpty ? nil : String(self) }
+
+  /// The value of a plain run of ASCII digits; no sign or space is allowed.
+  package var wholeNumber: Int? { utf8.allSatisfy(\.isDigit) ? Int(self) : nil }
+
+  /// The parts around the first `separator`: `"a=b=c".cut(at: "=")` is `("a", "b=c")`.
+  package func cut(at separator: String) -> (before: String, after: String)? {
+    let bytes = Array(utf8)
+    let needle = Array(separator.utf8)
+    guard let start = bytes.indices.first(where: { bytes[$0...].starts(with: needle) }) else { return nil }
+    return (String(bytes: bytes[..<start]), String(bytes: bytes[(start + needle.count)...]))
+  }
+
+  package func removingPrefix(_ prefix: String) -> String? {
+    utf8.starts(with: prefix.utf8) ? String(bytes: utf8.dropFirst(prefix.utf8.count)) : nil
+  }
+
+  /// Lines split at LF or CRLF, empty ones included.
+  package var lines: [String] {
+    utf8.split(separator: 10, omittingEmptySubsequences: false).map {
+      String(bytes: $0.last == 13 ? $0.dropLast() : $0)
+    }
+  }
+
+  /// The text with every byte outside RFC 3986's unreserved set, and outside `kept`, percent-encoded.
+  package func percentEncoded(keeping kept: String = "") -> String {
+    var result: [UInt8] = []
+    for byte in utf8 {
+      if byte.isAlphanumeric || "-._~".utf8.contains(byte) || kept.utf8.contains(byte) {
+        result.append(byte)
+      } else {
+        result.append(text: (byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true))
+      }
+    }
+    return String(bytes: result)
+  }
+}
+
+extension Int {
+  /// `1234567` as "1,234,567".
+  package var grouped: String {
+    var digits = Array(String(magnitude))
+    for position in stride(from: digits.count - 3, to: 0, by: -3) { digits.insert(",", at: position) }
+    return (self < 0 ? "-" : "") + String(digits)
+  }
+
+  package func padded(to width: Int) -> String {
+    let digits = String(self)
+    return String(repeating: "0", count: Swift.max(0, width - digits.count)) + digits
+  }
+
+  /// "1 story" or "2 stories".
+  package func counting(_ singular: String, _ plural: String? = nil) -> String {
+    "\(grouped) \(self == 1 ? singular : plural ?? singular + "s")"
+  }
+
+  /// A number of bytes as "1.5 GB".
+  package var asSize: String {
+    for (unit, size) in [("GB", 1_000_000_000), ("MB", 1_000_000), ("kB", 1000)] where self >= size {
+      let tenths = (self * 10 + size / 2) / size
+      return tenths < 100 ? "\(tenths / 10).\(tenths % 10) \(unit)" : "\((tenths + 5) / 10) \(unit)"
+    }
+    return counting("byte")
+  }
+
+  /// A number of seconds in its one most telling unit, as "3 hours".
+  package var asDuration: String {
+    let units = [("year", 31_557_600), ("month", 2_629_800), ("day", 86400), ("hour", 3600), ("minute", 60)]
+    for (unit, size) in units where self >= 2 * size { return (self / size).counting(unit) }
+    return Swift.max(0, self).counting("second")
+  }
+
+  /// An age in seconds as "3 hours ago".
+  package var asAge: String { self < 60 ? "just now" : "\(asDuration) ago" }
+}

@@ -1,0 +1,176 @@
+#include "CCurl.h"
+
+#define CURL_DISABLE_TYPECHECK
+#define CURL_DISABLE_DEPRECATION
+#include <curl/curl.h>
+#include <dlfcn.h>
+#include <netinet/in.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FUNCTIONS(X)                                                                                      \
+  X(global_init) X(easy_init) X(easy_cleanup) X(easy_setopt) X(easy_getinfo) X(easy_strerror) X(multi_init) \
+  X(multi_cleanup) X(multi_setopt) X(multi_add_handle) X(multi_remove_handle) X(multi_perform)            \
+  X(multi_poll) X(multi_info_read)
+
+static struct {
+#define DECLARE(name) __typeof__(curl_##name) *name;
+  FUNCTIONS(DECLARE)
+  bool loaded;
+} curl;
+
+typedef struct transfer {
+  struct transfer *previous, *next;
+  CURL *easy;
+  long token;
+  hn_outcome refusal;
+  bool (*allows_address)(const unsigned char *, size_t);
+  unsigned char *body;
+  size_t count, capacity, limit;
+  char error[CURL_ERROR_SIZE];
+} transfer;
+
+struct hn_session {
+  CURLM *multi;
+  transfer *transfers;
+  transfer *reported;
+};
+
+static void load(void) {
+  const char *names[] = {"libcurl.so.4", "libcurl-gnutls.so.4", "libcurl.4.dylib"};
+  void *library = NULL;
+  for (size_t i = 0; !library && i < sizeof names / sizeof *names; i++) library = dlopen(names[i], RTLD_LAZY);
+  if (!library) return;
+#define LOOK_UP(name) \
+  if (!(curl.name = dlsym(library, "curl_" #name))) return;
+  FUNCTIONS(LOOK_UP)
+  curl.loaded = curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
+}
+
+static size_t receive(char *data, size_t size, size_t count, void *context) {
+  transfer *t = context;
+  count *= size;
+  if (count > t->limit - t->count) {
+    t->refusal = HN_TOO_LARGE;
+    return 0;
+  }
+  if (t->count + count > t->capacity) {
+    size_t capacity = 2 * (t->count + count) < t->limit ? 2 * (t->count + count) : t->limit;
+    unsigned char *body = realloc(t->body, capacity);
+    if (!body) return 0;
+    t->body = body;
+    t->capacity = capacity;
+  }
+  if (count) memcpy(t->body + t->count, data, count);
+  t->count += count;
+  return count;
+}
+
+// Called for every connection, after name resolution and after each redirect.
+static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *target) {
+  transfer *t = context;
+  bool allowed = false;
+  if (target->family == AF_INET) {
+    allowed = t->allows_address((unsigned char *)&((struct sockaddr_in *)&target->addr)->sin_addr, 4);
+  } else if (target->family == AF_INET6) {
+    allowed = t->allows_address((unsigned char *)&((struct sockaddr_in6 *)&target->addr)->sin6_addr, 16);
+  }
+  if (allowed) return socket(target->family, target->socktype, target->protocol);
+  t->refusal = HN_ADDRESS_REFUSED;
+  return CURL_SOCKET_BAD;
+}
+
+static void discard(hn_session *session, transfer *t) {
+  if (!t) return;
+  *(t->previous ? &t->previous->next : &session->transfers) = t->next;
+  if (t->next) t->next->previous = t->previous;
+  curl.multi_remove_handle(session->multi, t->easy);
+  curl.easy_cleanup(t->easy);
+  free(t->body);
+  free(t);
+}
+
+hn_session *hn_session_open(long max_connections) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, load);
+  hn_session *session = curl.loaded ? calloc(1, sizeof *session) : NULL;
+  if (!session) return NULL;
+  if (!(session->multi = curl.multi_init())) {
+    free(session);
+    return NULL;
+  }
+  curl.multi_setopt(session->multi, CURLMOPT_MAXCONNECTS, max_connections);
+  return session;
+}
+
+void hn_session_close(hn_session *session) {
+  while (session->transfers) discard(session, session->transfers);
+  curl.multi_cleanup(session->multi);
+  free(session);
+}
+
+bool hn_session_add(hn_session *session, const hn_request *request, long token) {
+  transfer *t = calloc(1, sizeof *t);
+  if (!t || !(t->easy = curl.easy_init())) {
+    free(t);
+    return false;
+  }
+  t->token = token;
+  t->limit = request->size_limit;
+  t->allows_address = request->allows_address;
+  if ((t->next = session->transfers)) t->next->previous = t;
+  session->transfers = t;
+
+#define SET(option, value) (curl.easy_setopt(t->easy, CURLOPT_##option, value) == CURLE_OK)
+  const long web = CURLPROTO_HTTP | CURLPROTO_HTTPS;
+  bool ready = SET(URL, request->url) && SET(USERAGENT, request->user_agent) && SET(PRIVATE, t) &&
+               SET(WRITEFUNCTION, receive) && SET(WRITEDATA, t) && SET(ERRORBUFFER, t->error) &&
+               SET(NOSIGNAL, 1L) && SET(ACCEPT_ENCODING, "") && SET(TCP_KEEPALIVE, 1L) &&
+               SET(PROTOCOLS, web) && SET(REDIR_PROTOCOLS, web) && SET(FOLLOWLOCATION, 1L) &&
+               SET(MAXREDIRS, request->max_redirects) && SET(TIMEOUT_MS, request->timeout_ms) &&
+               SET(CONNECTTIMEOUT_MS, request->connect_timeout_ms) &&
+               SET(MAXFILESIZE_LARGE, (curl_off_t)request->size_limit);
+  if (ready && t->allows_address) {
+    // Through a proxy, or on a connection made for another request, the address would go unchecked.
+    ready = SET(OPENSOCKETFUNCTION, open_socket) && SET(OPENSOCKETDATA, t) && SET(PROXY, "") &&
+            SET(FRESH_CONNECT, 1L) && SET(FORBID_REUSE, 1L);
+  }
+  if (ready && curl.multi_add_handle(session->multi, t->easy) == CURLM_OK) return true;
+  discard(session, t);
+  return false;
+}
+
+void hn_session_poll(hn_session *session, int wake_descriptor, int timeout_ms) {
+  struct curl_waitfd wake = {.fd = wake_descriptor, .events = CURL_WAIT_POLLIN};
+  int running;
+  curl.multi_poll(session->multi, &wake, 1, timeout_ms, NULL);
+  curl.multi_perform(session->multi, &running);
+}
+
+bool hn_session_next(hn_session *session, hn_reply *reply) {
+  discard(session, session->reported);
+  session->reported = NULL;
+  int left;
+  CURLMsg *message = curl.multi_info_read(session->multi, &left);
+  if (!message) return false;
+
+  transfer *t;
+  curl_off_t retry_after = 0;
+  CURLcode code = message->data.result;
+  *reply = (hn_reply){0};
+  curl.easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &t);
+  curl.easy_getinfo(t->easy, CURLINFO_RESPONSE_CODE, &reply->status);
+  curl.easy_getinfo(t->easy, CURLINFO_RETRY_AFTER, &retry_after);
+  curl.easy_getinfo(t->easy, CURLINFO_CONTENT_TYPE, &reply->content_type);
+  curl.easy_getinfo(t->easy, CURLINFO_EFFECTIVE_URL, &reply->final_url);
+  if (code == CURLE_FILESIZE_EXCEEDED) t->refusal = HN_TOO_LARGE;
+  reply->token = t->token;
+  reply->outcome = code == CURLE_OK ? HN_DONE : t->refusal != HN_DONE ? t->refusal : HN_FAILED;
+  reply->error = t->error[0] ? t->error : curl.easy_strerror(code);
+  reply->retry_after = (long)retry_after;
+  reply->body = t->body;
+  reply->body_count = t->count;
+  session->reported = t;
+  return true;
+}

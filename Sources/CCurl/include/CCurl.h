@@ -1,0 +1,45 @@
+// libcurl, opened on first use: linking it would add about 13 ms to every command, and most need no network.
+// Its functions are also variadic, which Swift cannot call.
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct hn_session hn_session;
+
+typedef struct {
+  const char *url;
+  const char *user_agent;
+  long timeout_ms;
+  long connect_timeout_ms;
+  long max_redirects;
+  /// The most bytes that the body may have, after decompression.
+  size_t size_limit;
+  /// If set, says whether a connection may be made to an address of 4 or 16 bytes.
+  bool (*allows_address)(const unsigned char *address, size_t count);
+} hn_request;
+
+typedef enum { HN_DONE, HN_TOO_LARGE, HN_ADDRESS_REFUSED, HN_FAILED } hn_outcome;
+
+/// A finished transfer. Its pointers are good until the next call on the session.
+typedef struct {
+  long token;
+  hn_outcome outcome;
+  const char *error;
+  long status;
+  long retry_after;
+  const char *content_type;
+  const char *final_url;
+  const unsigned char *body;
+  size_t body_count;
+} hn_reply;
+
+/// Returns NULL if libcurl cannot be loaded.
+hn_session *hn_session_open(long max_connections);
+void hn_session_close(hn_session *session);
+
+bool hn_session_add(hn_session *session, const hn_request *request, long token);
+
+/// Waits until a transfer has news, `wake_descriptor` is readable or the time is up, then moves data.
+void hn_session_poll(hn_session *session, int wake_descriptor, int timeout_ms);
+
+/// Takes one finished transfer; false if there is none.
+bool hn_session_next(hn_session *session, hn_reply *reply);

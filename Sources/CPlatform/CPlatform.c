@@ -1,0 +1,45 @@
+#define _GNU_SOURCE
+#include "CPlatform.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <wchar.h>
+
+extern char **environ;
+static atomic_int stop_signal;
+
+int hn_scalar_width(unsigned scalar) { return wcwidth((wchar_t)scalar); }
+
+bool hn_contains(const void *haystack, size_t haystack_count, const void *needle, size_t needle_count) {
+  return memmem(haystack, haystack_count, needle, needle_count) != NULL;
+}
+
+int hn_terminal_columns(int descriptor) {
+  struct winsize size;
+  return ioctl(descriptor, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+static void note_stop(int number) { stop_signal = number; }
+
+void hn_catch_stop_signals(void) {
+  struct sigaction action = {.sa_handler = note_stop, .sa_flags = SA_RESETHAND};
+  sigaction(SIGINT, &action, NULL);
+  sigaction(SIGTERM, &action, NULL);
+  // Under nohup, a hang-up stays ignored.
+  struct sigaction before;
+  if (sigaction(SIGHUP, NULL, &before) == 0 && before.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, NULL);
+}
+
+void hn_release_stop_signals(void) {
+  const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+  for (int i = 0; i < 3; i++) {
+    struct sigaction current;
+    if (sigaction(numbers[i], NULL, &current) == 0 && current.sa_handler == note_stop) signal(numbers[i], SIG_DFL);
+  }
+}
+
+int hn_stop_signal(void) { return stop_signal; }
+
+char **hn_environment(void) { return environ; }

@@ -1,0 +1,24 @@
+// What Swift cannot reach in libc: macros, variadic calls, and signal handlers.
+#include <stdbool.h>
+#include <stddef.h>
+
+/// Columns that a code point takes in the current locale, or -1 if libc does not know it.
+int hn_scalar_width(unsigned scalar);
+
+/// Whether `needle` occurs in `haystack`.
+bool hn_contains(const void *haystack, size_t haystack_count, const void *needle, size_t needle_count);
+
+/// The width of the terminal on `descriptor`, or 0.
+int hn_terminal_columns(int descriptor);
+
+/// Makes SIGINT, SIGTERM and SIGHUP ask for a stop. A second signal ends the process at once.
+void hn_catch_stop_signals(void);
+
+/// Lets those signals end the process again.
+void hn_release_stop_signals(void);
+
+/// The signal that asked for a stop, or 0.
+int hn_stop_signal(void);
+
+/// The process's environment.
+char **hn_environment(void);

@@ -1,0 +1,74 @@
+import Basics
+
+/// The present moment in a time zone: what is needed to read and show dates.
+package struct Calendar: Sendable {
+  package let now: Int
+  private let offset: @Sendable (Int) -> Int
+
+  /// `offset` gives the zone's seconds ahead of UTC at a moment.
+  package init(now: Int, offset: @escaping @Sendable (Int) -> Int = { _ in 0 }) {
+    self.now = now
+    self.offset = offset
+  }
+
+  package var today: Day { day(of: now) }
+
+  package func day(of time: Int) -> Day { Day(utc: time + offset(time)) }
+
+  package func times(of days: ClosedRange<Day>) -> ClosedRange<Int> {
+    let first = start(of: days.lowerBound)
+    return first...max(first, start(of: days.upperBound.advanced(by: 1)) - 1)
+  }
+
+  /// "2024-05-01 13:45".
+  package func dateAndTime(_ time: Int) -> String {
+    let minutes = (time + offset(time) - day(of: time).utcStart) / 60
+    return "\(day(of: time)) \((minutes / 60).padded(to: 2)):\((minutes % 60).padded(to: 2))"
+  }
+
+  /// The days that a DATE argument names.
+  package func days(_ text: String) throws(Failure) -> ClosedRange<Day> {
+    guard let (first, last) = text.cut(at: "..") else { return try period(text) }
+    guard !first.isEmpty || !last.isEmpty else { throw Self.notADate(text) }
+    let lower = first.isEmpty ? Day.all.lowerBound : try period(first).lowerBound
+    let upper = last.isEmpty ? max(today, lower) : try period(last).upperBound
+    guard lower <= upper else {
+      throw .usage("the range '\(text)' ends before it starts; try \(last)..\(first)")
+    }
+    return lower...upper
+  }
+
+  private func period(_ text: String) throws(Failure) -> ClosedRange<Day> {
+    let word = text.trimmed.lowercased()
+    if word == "today" { return today...today }
+    if word == "yesterday" { return today.advanced(by: -1)...today.advanced(by: -1) }
+    if word.hasSuffix("d"), let count = word.dropLast().wholeNumber, count > 0 {
+      return today.advanced(by: -min(count - 1, today.number))...today
+    }
+    let fields = word.split(omittingEmptySubsequences: false) { $0 == "-" || $0 == "/" || $0 == "." }
+    let numbers = fields.compactMap(\.wholeNumber)
+    guard numbers.count == fields.count, numbers.count <= 3 else { throw Self.notADate(text) }
+    guard fields[0].count == 4 else {
+      guard numbers.count == 3 else { throw Self.notADate(text) }
+      throw .usage("the date '\(text)' is ambiguous; put the year first, as in 2024-05-01")
+    }
+    let (year, month, day) = (numbers[0], numbers[safe: 1], numbers[safe: 2])
+    guard let first = Day(year: year, month: month ?? 1, day: day ?? 1),
+      let last = Day(year: year, month: month ?? 12, day: day ?? Day.length(ofMonth: month ?? 12, in: year))
+    else { throw .usage("there is no such date as '\(text)'") }
+    return first...last
+  }
+
+  private static func notADate(_ text: String) -> Failure {
+    if let word = Spelling.nearest(to: text, among: ["today", "yesterday"]) {
+      return .usage("'\(text)' is not a date; did you mean '\(word)'?")
+    }
+    return .usage("'\(text)' is not a date; use 2024-05-01, 2024-05, 2024, today, yesterday, 3d or A..B")
+  }
+
+  /// The day's first second. Midnight can be skipped or repeated, so both nearby offsets are tried.
+  private func start(of day: Day) -> Int {
+    let candidates = [-1, 1].map { day.utcStart - offset(day.utcStart + $0 * Day.seconds) }
+    return candidates.filter { self.day(of: $0) >= day }.min() ?? candidates[0]
+  }
+}

@@ -1,0 +1,109 @@
+import Basics
+
+/// A story, comment, job, poll or poll option, with Firebase's field names. Only `id` is certain.
+package struct Item: Equatable, Sendable {
+  /// Ids have 40 bits, so that one fits beside a score in an index key.
+  package static let validIds = 1...(1 << 40 - 1)
+  /// From 1970 to the year 9999.
+  package static let validTimes = 0...253_402_300_799
+
+  package var id: Int
+  /// Kept as text, so that a type invented later survives.
+  package var type: String?
+  package var by: String?
+  package var time: Int?
+  package var title: String?
+  package var url: String?
+  /// HTML, as received.
+  package var text: String?
+  package var score: Int?
+  package var descendants: Int?
+  package var parent: Int?
+  package var poll: Int?
+  package var parts: [Int]?
+  /// Direct replies in the site's order.
+  package var kids: [Int]?
+  package var dead = false
+  package var deleted = false
+  /// The root of a comment's or poll option's thread, where known.
+  package var story: Int?
+
+  package init(id: Int) { self.id = id }
+
+  /// Whether this starts a thread: a story, a poll or a job.
+  package var isPost: Bool { type == "story" || type == "job" || type == "poll" }
+  package var isComment: Bool { type == "comment" }
+  package var isLive: Bool { !dead && !deleted }
+
+  /// The item that this one hangs from.
+  package var container: Int? { parent ?? poll }
+
+  /// The id of the thread's first item, where known.
+  package var root: Int? { container == nil && !isComment ? id : story }
+
+  /// The title as text. Titles may hold entities, but what looks like a tag in one is text.
+  package var plainTitle: String? { title.map(Entities.decoded) }
+
+  package var site: String? { url.flatMap { WebAddress($0)?.site } }
+
+  package var discussionURL: String { "https://news.ycombinator.com/item?id=\(id)" }
+
+  /// The linked page if it is a web page, else the item's page on the site.
+  package var safeURL: String { url.flatMap { WebAddress($0)?.text } ?? discussionURL }
+
+  /// The item without what its author deleted.
+  package var redacted: Item {
+    guard deleted else { return self }
+    var item = self
+    (item.by, item.title, item.url, item.text) = (nil, nil, nil, nil)
+    return item
+  }
+
+  /// Whether a value is missing, or is what the site shows in place of content that it withholds.
+  package static func isBlank(_ value: String?) -> Bool {
+    guard let value, let first = value.utf8.first else { return true }
+    return first == "[" && ["[delayed]", "[dead]", "[flagged]", "[deleted]"].contains(value)
+  }
+
+  /// An id as a user gives it: a number, or a link to the item on the site.
+  package static func id(from text: String) throws(Failure) -> Int {
+    guard let id = text.trimmed.wholeNumber ?? linkedId(in: text.trimmed), validIds.contains(id) else {
+      throw .usage("'\(text)' is not an item id; give a number or a news.ycombinator.com/item?id=… link")
+    }
+    return id
+  }
+
+  /// The item that a link to the site leads to.
+  package static func linkedId(in link: String) -> Int? {
+    guard let address = WebAddress(link) ?? WebAddress("https://" + link),
+      address.site == "news.ycombinator.com", address.path == "/item"
+    else { return nil }
+    let id = address.parameters.compactMap { $0.removingPrefix("id=")?.wholeNumber }.first
+    return id.flatMap { validIds.contains($0) ? $0 : nil }
+  }
+}
+
+/// A member's public profile.
+package struct Profile: Equatable, Sendable {
+  package var name: String
+  package var created: Int?
+  package var karma: Int?
+  /// HTML, as received.
+  package var about: String?
+  package var submitted: [Int]
+
+  package init(name: String, created: Int?, karma: Int?, about: String?, submitted: [Int] = []) {
+    self.name = name
+    self.created = created
+    self.karma = karma
+    self.about = about
+    self.submitted = submitted
+  }
+}
+
+package enum Feed: String, CaseIterable, Sendable {
+  case top, new, best, ask, show, job, active
+
+  /// The feeds that Firebase serves; `active` exists only on the website.
+  package static let inAPI: [Feed] = [.top, .new, .best, .ask, .show, .job]
+}

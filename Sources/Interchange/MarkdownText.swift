@@ -1,0 +1,79 @@
+import Basics
+import HackerNews
+
+/// Text from the site or the user, made to stay text in CommonMark.
+enum MarkdownText {
+  /// One line, with everything that could be markup escaped.
+  static func escaped(_ text: String) -> String {
+    var result = String.UnicodeScalarView()
+    for scalar in text.withoutControls.unicodeScalars {
+      if "\\`*_[]<>&|~#".unicodeScalars.contains(scalar) { result.append("\\") }
+      result.append(scalar.properties.isWhitespace ? " " : scalar)
+    }
+    return String(result)
+  }
+
+  /// Escaped text that can also stand at the start of a line, where "-", "=" and "1." have meanings.
+  static func startingLine(_ markdown: String) -> String {
+    let line = markdown.trimmed
+    let digits = String(bytes: line.utf8.prefix(while: \.isDigit))
+    guard let next = line.utf8.dropFirst(digits.count).first,
+      (digits.isEmpty ? "-+=" : ".)").utf8.contains(next)
+    else { return line }
+    return digits + "\\" + String(bytes: line.utf8.dropFirst(digits.count))
+  }
+
+  /// A link if the target is a web page, else just the label.
+  static func link(_ label: String, to target: String) -> String {
+    guard let address = WebAddress(target) else { return escaped(label) }
+    let destination = address.text.percentEncoded(keeping: ":/?#@!$&'*+,;=%")
+    // A parameter such as "&copy;" would be read as an entity.
+    let safe =
+      destination.contains(";")
+      ? destination.split(separator: "&", omittingEmptySubsequences: false).joined(separator: "&amp;")
+      : destination
+    return "[\(escaped(label))](\(safe))"
+  }
+
+  /// The site's HTML as lines of Markdown.
+  static func lines(html: String) -> [String] {
+    Array(Markup.blocks(html).map(lines(of:)).joined(separator: [""]))
+  }
+
+  private static func lines(of block: Block) -> [String] {
+    switch block {
+    case .code(let code):
+      let longestRun = code.utf8.split { $0 != "`" }.map(\.count).max() ?? 0
+      let fence = String(repeating: "`", count: max(3, longestRun + 1))
+      return [fence] + code.lines.map(\.withoutControls) + [fence]
+    case .paragraph(let runs, let quoteDepth):
+      var text = ""
+      for run in runs {
+        if let target = run.link {
+          // "!" before a link would make it an image.
+          if text.utf8.last == UInt8(ascii: "!") { text += " " }
+          text += link(run.text, to: target)
+        } else if run.isItalic, let words = run.text.trimmed.nonEmpty {
+          text +=
+            (run.text.first?.isWhitespace == true ? " *" : "*") + escaped(words)
+            + (run.text.last?.isWhitespace == true ? "* " : "*")
+        } else {
+          text += escaped(run.text)
+        }
+      }
+      return [String(repeating: "> ", count: min(quoteDepth, 8)) + startingLine(text)]
+    }
+  }
+}
+
+extension String {
+  /// The text with control characters, other than line feeds and tabs, replaced. Exports get printed too.
+  var withoutControls: String {
+    guard utf8.contains(where: { $0 < 0x20 || $0 == 0x7F || $0 == 0xC2 }) else { return self }
+    return String(
+      UnicodeScalarView(
+        unicodeScalars.filter { $0 != "\r" }.map {
+          $0.properties.generalCategory == .control && $0 != "\n" && $0 != "\t" ? "\u{FFFD}" : $0
+        }))
+  }
+}

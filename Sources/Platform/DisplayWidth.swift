@@ -1,0 +1,32 @@
+import CPlatform
+
+package enum Locale {
+  /// Whether the user's locale variables name UTF-8.
+  package static func isUnicode(environment: [String: String]) -> Bool {
+    let name = ["LC_ALL", "LC_CTYPE", "LANG"].compactMap { environment[$0] }.first { !$0.isEmpty } ?? ""
+    return name.lowercased().split(whereSeparator: { $0 == "." || $0 == "@" }).contains {
+      $0 == "utf-8" || $0 == "utf8"
+    }
+  }
+
+  /// Puts libc's character functions in a UTF-8 locale, once: text is UTF-8 whatever the user's locale is.
+  package static let hasLoadedUnicode: Bool =
+    setlocale(LC_CTYPE, "C.UTF-8") != nil || setlocale(LC_CTYPE, "en_US.UTF-8") != nil
+}
+
+extension Unicode.Scalar {
+  /// Terminal columns, by the same table that ncurses uses.
+  package var displayWidth: Int {
+    if isASCII { return 1 }
+    let width = Locale.hasLoadedUnicode ? Int(hn_scalar_width(value)) : -1
+    return width >= 0 ? width : properties.isEmojiPresentation ? 2 : 1
+  }
+}
+
+extension StringProtocol {
+  package var displayWidth: Int { unicodeScalars.reduce(0) { $0 + $1.displayWidth } }
+}
+
+extension Character {
+  package var displayWidth: Int { unicodeScalars.reduce(0) { $0 + $1.displayWidth } }
+}

@@ -1,0 +1,75 @@
+import Basics
+import HackerNews
+
+/// The `name:value` and `name>value` parts of a query.
+enum QueryFilter {
+  private static let examples = [
+    "by": "by:pg", "author": "author:pg", "site": "site:github.com", "story": "story:8863",
+    "type": "type:ask",
+    "date": "date:2024-05", "is": "is:unread", "tag": "tag:rust", "points": "points>=100 or points:100..500",
+    "comments": "comments>50 or comments:50..",
+  ]
+
+  /// Returns nil if `word` is text rather than a filter.
+  static func parse(_ word: String, calendar: Calendar) throws(Failure) -> Query.Term? {
+    let name = String(bytes: word.utf8.prefix(while: \.isLetter)).lowercased()
+    let rest = String(bytes: word.utf8.dropFirst(name.utf8.count))
+    let isNumeric = name == "points" || name == "comments"
+    guard let example = examples[name], let sign = rest.utf8.first, !rest.hasPrefix("::"),
+      sign == ":" || (isNumeric && "<=>".utf8.contains(sign))
+    else { return nil }
+    let value = rest.removingPrefix(":") ?? rest
+    do throws(Failure) {
+      guard !value.isEmpty else { throw .usage("it needs a value, as in \(example)") }
+      guard isNumeric else { return try term(name, value: value, calendar: calendar) }
+      guard let range = numbers(value) else { throw .usage("write it as \(example)") }
+      return Query.Term(name == "points" ? .points(range) : .comments(range))
+    } catch {
+      throw .usage("bad filter '\(word)': \(error)")
+    }
+  }
+
+  private static func term(_ name: String, value: String, calendar: Calendar) throws(Failure) -> Query.Term {
+    switch name {
+    case "site":
+      guard let address = WebAddress(value) ?? WebAddress("https://" + value.drop { $0 == "." || $0 == "*" })
+      else {
+        throw .usage("'\(value)' is not a site")
+      }
+      return Query.Term(.site(address.site))
+    case "story": return Query.Term(.story(try Item.id(from: value)))
+    case "type": return Query.Term(.type(try .named(value, what: "type")))
+    case "date": return Query.Term(.time(calendar.times(of: try calendar.days(value))))
+    case "tag": return Query.Term(.tag(value.lowercased()))
+    case "is":
+      switch try Query.State.named(value, what: "state") {
+      case .read: return Query.Term(.read)
+      case .unread: return Query.Term(.read, isNegated: true)
+      case .bookmarked: return Query.Term(.bookmarked)
+      case .dead: return Query.Term(.dead)
+      }
+    default: return Query.Term(.author(value))
+    }
+  }
+
+  /// Reads ">=100", "100", "100.." and "100..500".
+  private static func numbers(_ text: String) -> ClosedRange<Int>? {
+    func number(_ text: some StringProtocol) -> Int? { text.wholeNumber.map { min($0, Int(Int32.max) + 1) } }
+    if let (low, high) = text.cut(at: ".."), !low.isEmpty || !high.isEmpty {
+      guard let low = low.isEmpty ? .min : number(low), let high = high.isEmpty ? .max : number(high) else {
+        return nil
+      }
+      return ClosedRange(from: low, through: high)
+    }
+    let sign = text.prefix { "<=>".contains($0) }
+    guard let value = number(text.dropFirst(sign.count)) else { return nil }
+    switch sign {
+    case "", "=": return value...value
+    case "<": return Int.min...(value - 1)
+    case "<=": return Int.min...value
+    case ">": return (value + 1)...Int.max
+    case ">=": return value...Int.max
+    default: return nil
+    }
+  }
+}

@@ -1,0 +1,161 @@
+import Archive
+import Basics
+import HackerNews
+import Platform
+import Settings
+import Upstream
+
+package struct SyncReport: Sendable {
+  package var added = 0
+  package var updated = 0
+  package var requests = 0
+  package var pending = 0
+  package var seconds = 0.0
+  /// Whether the time limit or a signal left work undone.
+  package var wasCutShort = false
+  /// Why work is left for the next run. Empty unless requests failed.
+  package var failures: [String] = []
+  /// Trouble that was worked around.
+  package var warnings: [String] = []
+}
+
+package struct SyncProgress: Sendable {
+  package let phase: String
+  package let unit: String
+  package let done: Int
+  package let total: Int?
+  package let seconds: Double
+}
+
+/// Thrown out of any wait when a run has to end early.
+enum Interruption: Error {
+  case outOfTime
+  case unavailable(String)
+}
+
+/// One run of `sync`: the loop that delivers replies and commits them, for the tasks that wait on it.
+package final class SyncSession {
+  package let writer: ArchiveWriter
+  package let settings: Settings
+  package let client: Client
+  package var onProgress: (SyncProgress) -> Void = { _ in }
+  /// Receives what the user should know before long work starts.
+  package var onNotice: ((String) -> Void)?
+
+  let firebase: Firebase
+  let algolia: Algolia
+  private(set) lazy var crawler = Crawler(session: self)
+  var report = SyncReport()
+  /// Why Algolia is not asked any more in this run.
+  var algoliaOutage: String?
+  var algoliaTakesPoints = true
+
+  private let startTime = monotonicSeconds()
+  private let deadline: Double
+  private var phase: (name: String, unit: String, start: Double, measure: () -> (done: Int, total: Int?))?
+
+  package init(writer: ArchiveWriter, settings: Settings, maxSeconds: Double? = nil) throws {
+    self.writer = writer
+    self.settings = settings
+    deadline = startTime + (maxSeconds ?? .infinity)
+    let (concurrency, timeout) = (settings.number(.concurrency), settings.seconds(.timeout))
+    client = try Client(concurrency: concurrency)
+    firebase = Firebase(url: settings.url(.firebaseURL), concurrency: concurrency, timeout: timeout)
+    algolia = Algolia(
+      url: settings.url(.algoliaURL), requestsAnHour: settings.number(.algoliaRate), concurrency: concurrency,
+      timeout: timeout)
+    if let time = try writer.value(of: .algoliaNotBefore), time > now {
+      algoliaOutage = "Algolia asked us to stay away for another \((time - now).asDuration)"
+    }
+  }
+
+  package var now: Int { settings.now }
+
+  /// Runs `work`, and commits whatever has arrived however it ends.
+  package func run(_ work: () throws -> Void) throws -> SyncReport {
+    defer {
+      client.abandon()
+      phase = nil
+    }
+    var wasAnswered = true
+    do {
+      try work()
+      try finishFetching()
+    } catch Interruption.outOfTime {
+      report.wasCutShort = true
+    } catch Interruption.unavailable(let reason) {
+      report.failures.append(reason)
+      wasAnswered = false
+    } catch let failure as Failure {
+      try crawler.commit()
+      throw failure
+    }
+    try crawler.commit()
+    if wasAnswered, client.requestCount > 0 { try writer.set(.lastSync, to: now) }
+    if let failure = crawler.lastFailure, wasAnswered {
+      report.failures.append("\(crawler.failedCount.counting("item")) could not be fetched (\(failure))")
+    }
+    try writer.refreshVocabularyIfStale { [deadline] in Self.isOver(deadline) }
+    report.requests = client.requestCount
+    report.pending = try writer.owed.pendingCount
+    report.seconds = monotonicSeconds() - startTime
+    return report
+  }
+
+  /// Names the work in hand, and says how to tell how far it is.
+  package func beginPhase(_ name: String, unit: String, measure: @escaping () -> (done: Int, total: Int?)) {
+    phase = (name, unit, monotonicSeconds(), measure)
+  }
+
+  /// Keeps all requests and commits going until `isDone`.
+  package func wait(until isDone: () throws -> Bool) throws {
+    while true {
+      guard !Self.isOver(deadline) else { throw Interruption.outOfTime }
+      if let outage = crawler.outage { throw Interruption.unavailable(outage.description) }
+      if try isDone() { return }
+      try client.deliver(waiting: crawler.isCommitDue ? 0 : 0.05)
+      if crawler.isCommitDue { try crawler.commit() }
+      if let phase {
+        let (done, total) = phase.measure()
+        onProgress(
+          SyncProgress(
+            phase: phase.name, unit: phase.unit, done: done, total: total,
+            seconds: monotonicSeconds() - phase.start))
+      }
+    }
+  }
+
+  package func fetch<Value>(_ requests: [Request<Value>]) throws -> [Result<Value, RequestFailure>] {
+    var results: [Int: Result<Value, RequestFailure>] = [:]
+    for (position, request) in requests.enumerated() {
+      client.send(request.urgent) { results[position] = $0 }
+    }
+    try wait { results.count == requests.count }
+    return requests.indices.compactMap { results[$0] }
+  }
+
+  /// The value of a request without which the run cannot go on.
+  package func require<Value>(_ request: Request<Value>) throws -> Value {
+    do {
+      return try fetch([request])[0].get()
+    } catch let failure as RequestFailure {
+      throw Interruption.unavailable(
+        failure.isServiceDown ? "\(failure)" : "cannot reach \(request.service.name) (\(failure))")
+    }
+  }
+
+  /// Waits until every id that was asked for is answered and committed.
+  package func finishFetching() throws {
+    try wait { crawler.isIdle }
+  }
+
+  func noteAlgoliaFailure(_ failure: RequestFailure) throws {
+    guard case .serviceDown(let retryAfter) = failure.kind, algoliaOutage == nil else { return }
+    algoliaOutage = failure.description
+    if let retryAfter { try writer.set(.algoliaNotBefore, to: now + min(retryAfter, Schedule.day)) }
+  }
+
+  private static func isOver(_ deadline: Double) -> Bool {
+    CurrentProcess.stopSignal != nil || monotonicSeconds() >= deadline
+  }
+}

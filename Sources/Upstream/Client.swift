@@ -1,0 +1,71 @@
+import Basics
+import Platform
+
+/// Sends requests from one thread, and runs their handlers on that thread when it calls `deliver`.
+package final class Client {
+  package private(set) var requestCount = 0
+
+  private let jobs = Channel<Job>()
+  private let completions = Channel<Completion>()
+  private let wakeDescriptor: Int32
+  private var handlers: [Int: (Result<any Sendable, RequestFailure>) throws -> Void] = [:]
+  private var lastToken = 0
+  private var hasUnannouncedJobs = false
+
+  package init(concurrency: Int) throws {
+    var ends: [Int32] = [-1, -1]
+    guard pipe(&ends) == 0 else { throw Failure.system("cannot make a pipe") }
+    for end in ends {
+      _ = fcntl(end, F_SETFL, O_NONBLOCK)
+      _ = fcntl(end, F_SETFD, FD_CLOEXEC)
+    }
+    wakeDescriptor = ends[1]
+    _ = try Worker { [jobs, completions, readingEnd = ends[0]] in
+      Dispatcher(concurrency: concurrency, completions: completions).run(
+        jobs: jobs, wakeDescriptor: readingEnd)
+      close(readingEnd)
+    }
+  }
+
+  /// The thread is not waited for: libcurl cannot cancel a name lookup that hangs.
+  deinit {
+    jobs.close()
+    close(wakeDescriptor)
+  }
+
+  package func send<Value>(
+    _ request: Request<Value>, then handler: @escaping (Result<Value, RequestFailure>) throws -> Void
+  ) {
+    lastToken += 1
+    handlers[lastToken] = { result in
+      try handler(
+        result.flatMap {
+          ($0 as? Value).map(Result.success) ?? .failure(RequestFailure(.refused, "mistyped reply"))
+        })
+    }
+    jobs.send(
+      Job(
+        token: lastToken, service: request.service, url: request.url, isUrgent: request.isUrgent,
+        decode: request.decode))
+    hasUnannouncedJobs = true
+  }
+
+  /// Runs the handlers of the requests that have ended, first waiting up to `seconds` if none has.
+  package func deliver(waiting seconds: Double) throws {
+    announceJobs()
+    for completion in completions.receiveAll(waiting: seconds) {
+      requestCount += completion.attempts
+      try handlers.removeValue(forKey: completion.token)?(completion.result)
+    }
+    announceJobs()
+  }
+
+  /// Forgets the requests that are still out.
+  package func abandon() { handlers = [:] }
+
+  private func announceJobs() {
+    guard hasUnannouncedJobs else { return }
+    hasUnannouncedJobs = false
+    _ = write(wakeDescriptor, "!", 1)
+  }
+}

@@ -1,0 +1,60 @@
+import Basics
+import HackerNews
+import JSON
+
+extension Reply {
+  /// The body of a successful API reply.
+  func json() throws -> JSONValue {
+    guard status == 200 else { throw RequestFailure(status: status) }
+    if body.first(where: { !$0.isSpace }) == UInt8(ascii: "<") {
+      throw RequestFailure(.transient, "a web page came instead of JSON; is there a Wi-Fi login?")
+    }
+    return try JSONValue(parsing: body)
+  }
+}
+
+/// The official API: one item a request, and the truth about each.
+package struct Firebase: Sendable {
+  private let base: String
+  private let service: Service
+
+  package init(url: String, concurrency: Int, timeout: Double) {
+    base = url
+    service = Service(name: "Firebase", concurrency: concurrency, timeout: timeout)
+  }
+
+  /// The value is nil if Firebase answers `null`, which it also does for items that exist.
+  package func item(_ id: Int) -> Request<Item?> {
+    request("item/\(id)", what: "item \(id)") { json in
+      json.kind == .null ? .some(nil) : Item(firebase: json).flatMap { $0.id == id ? .some($0) : nil }
+    }
+  }
+
+  package func highestId() -> Request<Int> {
+    request("maxitem", what: "an id") { $0.itemId ?? ($0.integer == 0 ? 0 : nil) }
+  }
+
+  /// Firebase stores an empty list as `null`.
+  package func feed(_ feed: Feed) -> Request<[Int]> {
+    request("\(feed.rawValue)stories", what: "a list of ids") {
+      $0.kind == .null ? [] : $0.elements?.compactMap(\.itemId)
+    }
+  }
+
+  package func profile(_ name: String) -> Request<Profile?> {
+    request("user/\(name.percentEncoded())", what: "a profile") {
+      $0.kind == .null ? .some(nil) : Profile(firebase: $0).map { .some($0) }
+    }
+  }
+
+  private func request<Value>(_ path: String, what: String, read: @escaping @Sendable (JSONValue) -> Value?)
+    -> Request<Value>
+  {
+    Request(service: service, url: "\(base)/\(path).json") { reply in
+      guard let value = read(try reply.json()) else {
+        throw RequestFailure(.transient, "the reply is not \(what)")
+      }
+      return value
+    }
+  }
+}

@@ -1,0 +1,83 @@
+import Basics
+
+/// A server, and the manners to keep with it.
+package struct Service: Hashable, Sendable {
+  package var name: String
+  package var concurrency: Int
+  /// Seconds from the start of one request to the start of the next.
+  package var spacing = 0.0
+  package var attempts = 4
+  package var timeout: Double
+  package var sizeLimit = recordSizeLimit
+  /// Whether it may be at a loopback, private or link-local address.
+  package var allowsPrivateAddresses = true
+
+  package init(name: String, concurrency: Int, timeout: Double) {
+    self.name = name
+    self.concurrency = concurrency
+    self.timeout = timeout
+  }
+}
+
+package struct Reply: Sendable {
+  package let status: Int
+  package let body: [UInt8]
+  package let contentType: String?
+  /// Where the redirects ended.
+  package let url: String
+  /// Seconds that the server asked us to wait.
+  let retryAfter: Int?
+}
+
+/// Why a request gave no value.
+package struct RequestFailure: Error, Sendable, CustomStringConvertible {
+  package enum Kind: Equatable, Sendable {
+    /// Another try might work.
+    case transient
+    /// The server will never answer this request.
+    case refused
+    /// The server asks us to slow down.
+    case throttled
+    /// The service has been given up for this run; it may have said how long to stay away.
+    case serviceDown(retryAfter: Int?)
+  }
+
+  package let kind: Kind
+  package let description: String
+
+  package init(_ kind: Kind, _ description: String) {
+    self.kind = kind
+    self.description = description
+  }
+
+  package var isServiceDown: Bool {
+    if case .serviceDown = kind { true } else { false }
+  }
+
+  /// The failure that an HTTP status other than 200 stands for.
+  package init(status: Int) {
+    self.init([403, 429].contains(status) ? .throttled : .transient, "HTTP \(status)")
+  }
+}
+
+/// A GET, and how to read its reply.
+package struct Request<Value: Sendable>: Sendable {
+  package let service: Service
+  package let url: String
+  /// Whether it goes ahead of those that are waiting.
+  package var isUrgent = false
+  /// Runs on the network thread. If it throws anything but a `RequestFailure`, the request is retried.
+  let decode: @Sendable (Reply) throws -> Value
+
+  package init(service: Service, url: String, decode: @escaping @Sendable (Reply) throws -> Value) {
+    self.service = service
+    self.url = url
+    self.decode = decode
+  }
+
+  package var urgent: Request {
+    var copy = self
+    copy.isUrgent = true
+    return copy
+  }
+}

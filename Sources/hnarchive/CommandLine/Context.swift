@@ -1,0 +1,93 @@
+import Archive
+import Basics
+import HackerNews
+import JSON
+import Platform
+import Settings
+
+/// What a command works with.
+final class Context {
+  let arguments: Arguments
+  let settings: Settings
+  let console: Console
+  let location: ArchiveLocation
+  let calendar: Calendar
+
+  init(arguments: Arguments, settings: Settings) {
+    self.arguments = arguments
+    self.settings = settings
+    console = Console(settings: settings)
+    location = ArchiveLocation(path: settings[.db])
+    calendar = settings.calendar
+  }
+
+  var wantsJSON: Bool { arguments.has("--json") }
+  var isQuiet: Bool { arguments.has("--quiet") }
+
+  func library() throws -> Library {
+    let library = try Library(location)
+    library.revealsRemoved = arguments.has("--removed")
+    return library
+  }
+
+  /// An index from another release is rebuilt first.
+  func searcher() throws -> Searcher {
+    let library = try library()
+    if try !library.hasCurrentIndex { _ = try writer() }
+    return try Searcher(library)
+  }
+
+  func state() throws -> UserState {
+    try UserState(location) { [settings] in settings.nowMilliseconds }
+  }
+
+  /// The archive's one writer. If another process is writing, this waits for it or fails with exit code 75.
+  func writer(waits: Bool = true) throws -> ArchiveWriter {
+    var hasSaidSo = false
+    while true {
+      if let lock = try location.lock() {
+        return try ArchiveWriter(location, holding: lock) {
+          hint("Rebuilding the search index; this happens once.")
+        }
+      }
+      guard waits else {
+        throw Failure("another sync or import is writing to \(location.path)", kind: .tryLater)
+      }
+      if !hasSaidSo { hint("Waiting for another sync or import to finish.") }
+      hasSaidSo = true
+      pause(seconds: 0.1)
+    }
+  }
+
+  func hint(_ text: String) {
+    if !isQuiet { console.hint(text) }
+  }
+
+  /// Prints a command's one-line result, for people or as JSON.
+  func report(_ text: String, json: JSONObject) throws {
+    console.clearProgress()
+    if wantsJSON { try console.print(json: json) } else if !isQuiet { try console.print(text) }
+  }
+
+  func notArchived(_ id: Int) -> Failure {
+    Failure("item \(id) is not in the archive; 'hnarchive sync \(id)' gets it")
+  }
+
+  /// Replaces a file that the user named, unless it is one of the archive's own.
+  func write(to path: String, fill: (Output) throws -> Void) throws {
+    guard !location.owns(path) else {
+      throw Failure.usage("\(path) is part of the archive; write to another file")
+    }
+    try Files.write(path, fill: fill)
+  }
+
+  /// Starts the pager for results that are meant for people.
+  func page() throws {
+    if !wantsJSON { try console.startPager() }
+  }
+}
+
+/// Ends the program with a code, when all that there is to say has been said.
+struct SilentExit: Error {
+  let kind: Failure.Kind
+}

@@ -1,0 +1,114 @@
+import Archive
+import Basics
+import HackerNews
+import Presentation
+import Settings
+import Sync
+
+extension Command {
+  static let day = Command(
+    name: "day", summary: "List stories by day, most points first", forms: ["[DATE]"],
+    details: """
+      DATE is 2024-05-01, 2024-05, 2024, today, yesterday, 3d or a range A..B. Without one, the three newest \
+      archived days are listed, and without a threshold the top 30 of each.
+      """,
+    options: [
+      Option("--min-points", value: "N", "Only stories with N points or more"),
+      Option("--top", value: "N", "Only each day's N highest"),
+      Option("--sort", choices: DayFilter.Order.names, "The order within a day"),
+      Option("--unread", "Only unread stories"), .limit, .fetch,
+    ],
+    examples: ["day 2024-05-01 --min-points 300", "day 7d --top 10 --unread"]
+  ) { context in
+    try context.arguments.allowWords(1)
+    let listing = try DayListing(context, days: context.arguments.words.first.map(context.calendar.days))
+    try context.fetchIfAsked { session in
+      let today = context.calendar.today
+      guard let days = context.siteDays(touching: listing.days ?? today.advanced(by: -2)...today) else {
+        return
+      }
+      let minPoints = listing.filter.minPoints
+      try Backfill.run(
+        days: days, scope: .init(storiesOnly: true, minPoints: minPoints > 0 ? minPoints : nil),
+        session: session)
+    } then: {
+      try listing.print(from: try context.library())
+    }
+  }
+}
+
+private struct DayListing {
+  let context: Context
+  let days: ClosedRange<Day>?
+  let filter: DayFilter
+  let order: DayFilter.Order
+  let top: Int
+  let limit: Int
+
+  init(_ context: Context, days: ClosedRange<Day>?) throws {
+    let arguments = context.arguments
+    self.context = context
+    self.days = days
+    filter = DayFilter(minPoints: context.settings.number(.minPoints), unreadOnly: arguments.has("--unread"))
+    let hasThreshold = filter.minPoints > 0 || arguments.has("--min-points")
+    top = try arguments.limit("--top", default: days == nil && !hasThreshold ? 30 : .max)
+    order = try arguments.choice("--sort") ?? .points
+    limit = try arguments.limit()
+  }
+
+  func print(from library: Library) throws {
+    try context.page()
+    let printer = try DayPrinter(context, library: library)
+    var listed: [Day] = []
+    // The fewest points that a story missing from the archive would need to get into the list.
+    var bar = Int.max
+    var cursor = days?.upperBound ?? Day.all.upperBound
+    while printer.count < limit, days != nil || listed.count < 3,
+      let day = try library.newestDay(through: cursor, calendar: context.calendar),
+      days?.contains(day) != false
+    {
+      var stories = try library.stories(on: day, calendar: context.calendar, filter: filter, top: top)
+      bar = min(bar, stories.count == top ? stories.last?.item.score ?? 0 : 0)
+      if order == .time { stories.sort { ($0.item.time ?? 0, $0.item.id) > ($1.item.time ?? 0, $1.item.id) } }
+      try printer.print(stories.prefix(limit - printer.count), of: day)
+      listed.append(day)
+      cursor = day.advanced(by: -1)
+    }
+    if printer.count == 0, !context.wantsJSON {
+      let bar = filter.minPoints > 0 ? " with \(filter.minPoints.counting("point")) or more" : ""
+      context.hint(
+        "No \(filter.unreadOnly ? "unread " : "")stories\(bar) in the archive\(days.map { " for \($0.spelled)" } ?? "")."
+      )
+    }
+    let first = printer.count == limit ? listed.last : days?.lowerBound ?? listed.last
+    let asked =
+      (first ?? context.calendar.today)...(days?.upperBound ?? listed.first ?? context.calendar.today)
+    try context.hintAtMissingStories(
+      on: asked, minPoints: max(filter.minPoints, bar == .max ? 0 : bar), library: library)
+  }
+}
+
+/// Prints stories under day headings.
+final class DayPrinter {
+  private let context: Context
+  private let layout: ListLayout
+  private(set) var count = 0
+
+  init(_ context: Context, library: Library) throws {
+    self.context = context
+    layout = ListLayout(theme: context.console.theme, highestId: try library.highestId())
+  }
+
+  func print(_ stories: some Collection<Entry>, of day: Day) throws {
+    guard !stories.isEmpty else { return }
+    let console = context.console
+    defer { count += stories.count }
+    if context.wantsJSON {
+      for entry in stories { try console.print(json: entry.json(calendar: context.calendar)) }
+      return
+    }
+    try console.print(
+      count == 0 ? [layout.heading(for: day), layout.header] : [Line(), layout.heading(for: day)])
+    for entry in stories { try console.print(layout.rows(entry)) }
+  }
+}

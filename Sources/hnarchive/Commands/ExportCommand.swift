@@ -1,0 +1,12 @@
+import Archive
+import HackerNews
+
+extension Command {
+  static let export = Command(
+    name: "export", summary: "Print every item as Firebase-shaped JSON Lines", options: [.removed],
+    examples: ["export | gzip > items.jsonl.gz"]
+  ) { context in
+    try context.arguments.allowWords(0)
+    try context.library().forEachItem { try context.console.print(json: $0.firebaseJSON) }
+  }
+}

@@ -1,0 +1,90 @@
+import Archive
+import Basics
+import HackerNews
+import Platform
+import Sync
+
+extension Command {
+  static let sync = Command(
+    name: "sync", summary: "Fetch what is new, or a thread, a user or past days",
+    forms: ["", "ID...", "--day DATE | --since DATE [--until DATE] | --all", "--user NAME"],
+    details: """
+      A plain sync stores the six feeds and every item since the last sync (the first time: the last three \
+      days), and once the notable stories of all time. It is made for cron. Any sync can be stopped at any \
+      moment and run again. Its days are UTC days. Exit code 75 means that work is left for the next run.
+      """,
+    options: [
+      Option("--day", value: "DATE", "Store every item of these days"),
+      Option("--since", value: "DATE", "Store every item from this day on"),
+      Option("--until", value: "DATE", "Store every item up to this day"),
+      Option("--all", "Store the whole site, newest first"),
+      Option("--stories-only", "With days: leave out comments"),
+      Option("--min-points", value: "N", "With days: only such stories, with their threads"),
+      Option("--user", value: "NAME", "Store a profile and that user's items"),
+      Option("--no-history", "Skip the notable stories of all time"),
+      Option("--max-time", value: "DURATION", "Stop cleanly after 90s, 10m or 2h"), .quiet,
+    ],
+    examples: [
+      "sync", "sync 8863", "sync --since 2025-09-01 --until 2025-09-30", "sync --quiet --max-time 10m",
+    ]
+  ) { context in
+    let work = try syncWork(context)
+    let report = try context.runSync(maxSeconds: try maxSeconds(context.arguments), work)
+    var summary = "\(report.added.counting("new item")), \(report.updated.grouped) updated"
+    if report.pending > 0 { summary += ", \(report.pending.grouped) pending" }
+    summary +=
+      " (\(report.requests.counting("request")), \(report.seconds < 1 ? "under a second" : Int(report.seconds).asDuration))"
+    if report.wasCutShort { summary += "; stopped early, and the next run goes on from here" }
+    try context.report(
+      summary,
+      json: [
+        "added": report.added, "updated": report.updated, "pending": report.pending,
+        "requests": report.requests,
+        "stopped_early": report.wasCutShort, "failures": report.failures,
+      ])
+    if let failure = report.failure { throw failure }
+  }
+}
+
+/// The one kind of sync that the arguments ask for.
+private func syncWork(_ context: Context) throws -> (SyncSession) throws -> Void {
+  let arguments = context.arguments
+  let utc = Calendar(now: context.calendar.now)
+  let kinds =
+    (arguments.words.isEmpty ? [] : ["item ids"]) + ["--day", "--all", "--user"].filter(arguments.has)
+    + ["--since", "--until"].filter(arguments.has).prefix(1)
+  guard kinds.count <= 1 else { throw Failure.usage("sync takes \(kinds[0]) or \(kinds[1]), not both") }
+
+  if let days = try arguments.has("--all")
+    ? Day.all : arguments["--day"].map(utc.days) ?? arguments.period(in: utc)
+  {
+    let scope = Backfill.Scope(
+      storiesOnly: arguments.has("--stories-only"), minPoints: try arguments.number("--min-points"))
+    if context.siteDays(touching: days) == nil {
+      context.hint("The site has no such days: it runs from \(Day.launch) to today.")
+    }
+    return { try Backfill.run(days: days, scope: scope, session: $0) }
+  }
+  if let name = ["--stories-only", "--min-points"].first(where: arguments.has) {
+    throw Failure.usage("\(name) needs --day, --since or --all")
+  }
+  if let name = arguments["--user"] { return { try $0.fetchUser(name) } }
+  if !arguments.words.isEmpty {
+    let ids = try arguments.ids()
+    return { try $0.fetchThreads(around: ids) }
+  }
+  return { session in
+    let bookmarks = try context.state().bookmarks().map(\.id)
+    try Follower(session: session).run(bookmarks: bookmarks, includesHistory: !arguments.has("--no-history"))
+  }
+}
+
+private func maxSeconds(_ arguments: Arguments) throws -> Double? {
+  guard let text = arguments["--max-time"] else { return nil }
+  let number = text.prefix { $0.isNumber || $0 == "." }
+  let units: [Substring: Double] = ["": 1, "ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600]
+  guard let count = Double(number), count > 0, let unit = units[text.dropFirst(number.count)] else {
+    throw Failure.usage("--max-time needs a duration such as 90s, 10m or 2h, not '\(text)'")
+  }
+  return count * unit
+}

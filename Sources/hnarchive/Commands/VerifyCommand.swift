@@ -1,0 +1,30 @@
+import Archive
+import Basics
+
+extension Command {
+  static let verify = Command(
+    name: "verify", summary: "Check the files, and the search index against the items",
+    details: "This reads and folds every item, so it takes about as long as importing them did.",
+    options: [Option("--repair", "Rebuild whatever can be derived from the items"), .quiet],
+    examples: ["verify --repair"]
+  ) { context in
+    try context.arguments.allowWords(0)
+    let found = try context.library().verify()
+    var problems = found
+    if context.arguments.has("--repair"), !found.isEmpty, found.allSatisfy(\.isRepairable) {
+      try context.writer().repair(now: context.calendar.now)
+      problems = try context.library().verify()
+    }
+    let repaired = found.filter { !problems.contains($0) }.map(\.description)
+    for text in repaired { context.hint("Repaired: \(text)") }
+    for problem in problems { context.console.hint("hnarchive: \(problem.description)") }
+    let advice =
+      problems.allSatisfy(\.isRepairable)
+      ? "'hnarchive verify --repair' mends this"
+      : "restore a backup, or see 'A damaged file' in docs/upkeep.md"
+    try context.report(
+      problems.isEmpty ? "The archive is sound." : "Found \(problems.count.counting("problem")); \(advice).",
+      json: ["ok": problems.isEmpty, "problems": problems.map(\.description), "repaired": repaired])
+    if !problems.isEmpty { throw SilentExit(kind: .failed) }
+  }
+}

@@ -1,0 +1,41 @@
+import Basics
+import Platform
+import Settings
+
+/// Runs one command line and returns its exit code.
+func run(_ words: [String]) -> Int32 {
+  do {
+    let arguments = try Arguments(words)
+    let command = arguments.has("--help") || arguments.has("--version") ? .help : arguments.command ?? .help
+    // Help works whatever state the settings are in.
+    let needsSettings = command.name != Command.help.name
+    let settings = try Settings(
+      flags: arguments.settingFlags, environment: needsSettings ? CurrentProcess.environment : [:],
+      readsFile: needsSettings)
+    let context = Context(arguments: arguments, settings: settings)
+    for warning in settings.warnings { context.hint("hnarchive: warning: \(warning)") }
+    do {
+      try command.run(context)
+    } catch {
+      try? context.console.finish()
+      throw error
+    }
+    try context.console.finish()
+    return 0
+  } catch is ClosedPipe {
+    return 0
+  } catch let exit as SilentExit {
+    return exit.kind.rawValue
+  } catch {
+    Console.report(error)
+    return ((error as? Failure)?.kind ?? .failed).rawValue
+  }
+}
+
+// A closed pipe and a file that may not grow are errors to handle, not reasons to die mid-write.
+signal(SIGPIPE, SIG_IGN)
+signal(SIGXFSZ, SIG_IGN)
+let code = run(Array(CommandLine.arguments.dropFirst()))
+CurrentProcess.endIfSignalled()
+// Exit handlers could tear libcurl down under a network thread that is still winding up.
+_exit(code)
