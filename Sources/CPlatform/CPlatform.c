@@ -6,6 +6,9 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <wchar.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 extern char **environ;
 static atomic_int stop_signal;
@@ -41,5 +44,13 @@ void hn_release_stop_signals(void) {
 }
 
 int hn_stop_signal(void) { return stop_signal; }
+
+void hn_keep_freed_memory(void) {
+#ifdef __GLIBC__
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+  mallopt(M_TOP_PAD, 16 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+#endif
+}
 
 char **hn_environment(void) { return environ; }

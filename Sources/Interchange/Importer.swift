@@ -37,6 +37,7 @@ package struct Importer {
     paths: [String], onProgress: (ImportReport) -> Void,
     onProblem: (ImportReport, _ message: String, _ isWholeFile: Bool) -> Void
   ) throws -> ImportReport {
+    CurrentProcess.keepFreedMemory()
     let messages = Channel<Message>(capacity: 1)
     defer { messages.close() }
     _ = try Worker { [dateOrder] in Self.read(paths, dateOrder: dateOrder, into: messages) }
@@ -71,6 +72,8 @@ package struct Importer {
     struct Abandoned: Error {}
     var batch: [Arrival] = []
     var size = 0
+    // Freeing a batch takes time too. Holding on to it leaves that to this thread, which has time to spare.
+    var sent: [[Arrival]] = []
     func send(_ message: Message) throws {
       guard messages.send(message) else { throw Abandoned() }
     }
@@ -87,6 +90,7 @@ package struct Importer {
             size += item.isPost ? 5 * length : length
             guard batch.count >= batchItems || size >= batchBytes else { return }
             try send(.batch(batch))
+            sent = sent.suffix(1) + [batch]
             (batch, size) = ([], 0)
           }
         }

@@ -28,6 +28,9 @@ package enum CurrentProcess {
     return result
   }
 
+  /// Has the allocator keep freed memory for reuse. Work in batches otherwise faults it all in again each time.
+  package static func keepFreedMemory() { hn_keep_freed_memory() }
+
   /// Turns SIGINT, SIGTERM and SIGHUP into `stopSignal`, so that work in hand can be committed.
   package static func catchStopSignals() { hn_catch_stop_signals() }
 

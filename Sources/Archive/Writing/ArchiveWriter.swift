@@ -71,14 +71,14 @@ package final class ArchiveWriter {
   /// Merges the arrivals into the archive, and keeps the indexes and counts in step.
   package func store(_ arrivals: [Arrival], at time: Int, onChange: (ItemChange) -> Void = { _ in }) throws {
     try transaction {
-      var rest = arrivals.indices.sorted { arrivals[$0].item.id < arrivals[$1].item.id }
+      var rest = arrivals.indices.map { (id: arrivals[$0].item.id, position: $0) }.sorted(by: <)
       // An id that comes twice waits for another round, as each round changes an index row only once.
       while !rest.isEmpty {
         var batch = try ItemBatch(connection, time: time)
         var lastId = 0
-        rest = try rest.filter { position in
-          guard arrivals[position].item.id != lastId else { return true }
-          lastId = arrivals[position].item.id
+        rest = try rest.filter { id, position in
+          guard id != lastId else { return true }
+          lastId = id
           onChange(try batch.store(arrivals[position]))
           return false
         }

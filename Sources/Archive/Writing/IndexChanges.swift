@@ -29,12 +29,12 @@ struct IndexChanges {
         (added, "INSERT INTO \(table) (\(columns)) VALUES (\(values))"),
       ]
       for (all, sql) in passes {
-        let rows = all.filter { $0.index == index }.sorted { $0.rowid < $1.rowid }
-        guard !rows.isEmpty else { continue }
+        let order = all.indices.filter { all[$0].index == index }.map { (all[$0].rowid, $0) }.sorted(by: <)
+        guard !order.isEmpty else { continue }
         let statement = try connection.statement(sql)
-        for row in rows {
-          try statement.bind(row.rowid).bind(row.document.text)
-          if index.holdsStories { try statement.bind(row.document.title) }
+        for (rowid, position) in order {
+          try statement.bind(rowid).bind(all[position].document.text)
+          if index.holdsStories { try statement.bind(all[position].document.title) }
           try statement.run()
         }
       }

@@ -19,6 +19,7 @@ extension ArchiveWriter {
       for table in SearchIndex.allCases.map(\.rawValue) {
         // A large buffer makes one segment of each batch, which leaves less to merge.
         try connection.run("INSERT INTO \(table) (\(table), rank) VALUES ('hashsize', ?)", 64 << 20)
+        try connection.run("INSERT INTO \(table) (\(table), rank) VALUES ('automerge', ?)", 8)
         // Small pages let a rare word skip through a common one.
         try connection.run("INSERT INTO \(table) (\(table), rank) VALUES ('pgsz', ?)", 1000)
       }
