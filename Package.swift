@@ -27,5 +27,18 @@ let package = Package(
     .target(name: "CCurl"),
     .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
+
+    .testTarget(name: "UnitTests", dependencies: ["Support", "FuzzTargets", "Sync"]),
+    .testTarget(name: "EndToEndTests", dependencies: ["Support", "SQLite"]),
+    .target(name: "Support", dependencies: ["HackerNews"], path: "Tests/Support"),
+    .target(name: "FuzzTargets", dependencies: ["Interchange", "Presentation"], path: "Tests/FuzzTargets"),
   ]
 )
+
+// libFuzzer brings its own `main`, so this target links only in the build that scripts/fuzz makes.
+if Context.environment["HNARCHIVE_FUZZ"] != nil {
+  package.targets.append(
+    .executableTarget(
+      name: "Fuzzer", dependencies: ["FuzzTargets"], path: "Tests/Fuzzer",
+      swiftSettings: [.unsafeFlags(["-parse-as-library"])]))
+}

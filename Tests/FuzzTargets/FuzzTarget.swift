@@ -1,0 +1,78 @@
+import Archive
+import Basics
+import HackerNews
+import Interchange
+import JSON
+import Presentation
+import SearchText
+
+/// The code that reads untrusted bytes, with what must hold for any input.
+package enum FuzzTarget: String, CaseIterable, Sendable {
+  case query, folding, markup, dump
+
+  private static let calendar = Calendar(now: 1_714_600_000)
+
+  /// Says what went wrong; nil if nothing did.
+  package func violation(by bytes: [UInt8]) -> String? {
+    let text = String(bytes: bytes)
+    switch self {
+    case .query: return Self.checkQuery(text)
+    case .folding: return Self.checkFolding(text)
+    case .markup: return Self.checkMarkup(text)
+    case .dump: return Self.checkDump(bytes)
+    }
+  }
+
+  private static func checkQuery(_ text: String) -> String? {
+    _ = try? Query(parsing: text, calendar: calendar)
+    do {
+      let query = try Query(parsing: text, calendar: calendar, isUnfinished: true)
+      _ = Highlighter(query).ranges(in: text)
+      return query.soughtPhrases.flatMap(\.words).allSatisfy(isSafeTerm) ? nil : "a word is not one FTS5 term"
+    } catch {
+      return error.description.hasPrefix("the query") ? nil : "a half-typed query was refused: \(error)"
+    }
+  }
+
+  private static func checkFolding(_ text: String) -> String? {
+    guard FoldedText(text).words.allSatisfy(isSafeTerm) else { return "a word is not one FTS5 term" }
+    var item = Item(id: 1)
+    (item.type, item.title, item.url, item.by, item.text) = ("story", text, "https://" + text, text, text)
+    let document = IndexDocument(item, prefixes: true)
+    let terms = (document.title + document.text).split(separator: 32).map { String(bytes: $0) }
+    return terms.allSatisfy(isSafeTerm) ? nil : "an indexed term is not one FTS5 term"
+  }
+
+  private static func checkMarkup(_ html: String) -> String? {
+    var item = Item(id: 1)
+    (item.type, item.text) = ("comment", html)
+    var theme = Theme(calendar: calendar)
+    theme.highlighter = Highlighter((try? Query(parsing: "a* OR p", calendar: calendar)) ?? Query())
+    _ = theme.highlighter.snippet(of: item)
+    var prose = Prose(theme: theme, width: 12)
+    prose.fitsScreen = true
+    for line in prose.lines(html: html) {
+      if line.text.unicodeScalars.contains(where: { $0.properties.generalCategory == .control }) {
+        return "a control character reached a line"
+      }
+    }
+    return nil
+  }
+
+  private static func checkDump(_ bytes: [UInt8]) -> String? {
+    var violation: String?
+    try? DumpReader.read(try ByteSource(name: "input", bytes: bytes), dateOrder: nil) { record in
+      guard case .item(var item) = record else { return }
+      (item.story, item.type) = (nil, item.type?.nonEmpty)
+      if (try? JSONValue(parsing: item.firebaseJSON.jsonBytes)).flatMap(Item.init(firebase:)) != item {
+        violation = "item \(item.id) does not survive export and import"
+      }
+    }
+    return violation
+  }
+
+  /// Whether FTS5's tokenizer, as the index sets it up, keeps the term whole.
+  private static func isSafeTerm(_ term: String) -> Bool {
+    !term.isEmpty && term.utf8.allSatisfy { $0 >= 0x80 || "+#&.:*".utf8.contains($0) || ($0.isAlphanumeric && $0 == $0.lowercased) }
+  }
+}

@@ -1,0 +1,81 @@
+import Basics
+import HackerNews
+import Interchange
+import Support
+import Testing
+
+struct DumpTests {
+  let story = Item.story(11, "Café, \"quoted\"", score: 1200, time: 1_715_610_600).with {
+    ($0.by, $0.url, $0.descendants) = ("user_ash", "https://a.example/x", 1)
+  }
+
+  func read(_ bytes: [UInt8], order: Timestamp.FieldOrder? = nil) throws -> [DumpRecord] {
+    var records: [DumpRecord] = []
+    try DumpReader.read(try ByteSource(name: "file", bytes: bytes), dateOrder: order) { records.append($0) }
+    return records
+  }
+
+  func read(_ text: String) throws -> [DumpRecord] { try read(Array(text.utf8)) }
+
+  func summary(_ text: String) throws -> [String] {
+    try read(text).map { record in
+      switch record {
+      case .item(let item): String(item.id)
+      case .bad(let place, _): place
+      }
+    }
+  }
+
+  @Test(arguments: try files(in: fixture("dumps")))
+  func everyFormatGivesTheSameItemsHoweverItIsSaved(name: String) throws {
+    let text = try contents(of: fixture("dumps/" + name))
+    let records = try read(text)
+    let items = records.compactMap { if case .item(let item) = $0 { item.with { ($0.kids, $0.story) = (nil, nil) } } else { nil } }
+    let comment = Item.comment(12, on: 11, "One<p>two\nlines", time: 1_715_610_660).with { $0.by = "user_ivy" }
+    #expect(items.count == records.count)
+    #expect(items.first == story.with { if name == "algolia-tree.json" { $0.descendants = nil } })
+    #expect(Array(items.dropFirst()) == (name.hasPrefix("kaggle") || name.hasPrefix("hckrnews") ? [] : [comment]))
+
+    let windows = text.lines.joined(separator: "\r\n")
+    #expect(try read("\u{FEFF}" + windows + "\r\n\r\n") == records)
+    #expect(try read([0xFF, 0xFE] + windows.utf16.flatMap { [UInt8($0 & 0xFF), UInt8($0 >> 8)] }) == records)
+  }
+
+  @Test(arguments: [
+    "My export\n\nID;Title;URL;Num Points;NUM_COMMENTS;Author;Created At\n;;;;;;\n11;\"Café, \"\"quoted\"\"\";https://a.example/x;1.200;1;user_ash;13.05.2024 14:30\n",
+    "by\tid\tscore\ttitle\turl\tdescendants\ttime\ruser_ash\t11.0\t1,200\tCafé, \"quoted\"\thttps://a.example/x\t1.00\t1715610600000\r",
+  ])
+  func spreadsheetsChangeNothing(text: String) throws {
+    #expect(try read(text) == [.item(story)])
+  }
+
+  @Test func aSpreadsheetsCodePageIsRead() throws {
+    let records = try read(Array("id,title\n1,Caf".utf8) + [0xE9, 0x92])
+    #expect(records == [.item(Item(id: 1).with { ($0.type, $0.title) = ("story", "Café’") })])
+  }
+
+  @Test func ambiguityIsReportedNotGuessed() throws {
+    let text = "id,title,time\n1,a,5/6/2016\n"
+    guard case .bad("line 2", let reason) = try read(text)[0] else { throw Failure("the date was guessed") }
+    #expect(reason.contains("--date-order"))
+    #expect(try read(Array(text.utf8), order: .dayFirst) == read("id,title,time\n1,a,2016-06-05\n"))
+    #expect(try read(text + "2,b,25/6/2016\n")[0] == read("id,title,time\n1,a,2016-06-05\n")[0])
+    #expect(try summary("id,title,time,score\n1,a,1.16E+09,1\n2,b,42500,1\n3,c,,1.000\n") == ["line 2", "line 3", "line 4"])
+  }
+
+  @Test func aBadRecordCostsOnlyItself() throws {
+    #expect(try summary("{\"id\":1\n{\"id\":2}\n{\"name\":\"x\"}\nnull\n{\"id\":-4}\n{\"id\":5}") == ["line 1", "2", "line 3", "line 5", "5"])
+    #expect(try summary("[{\"id\":1},\n7,\n{\"id\":3,\"title\":\"]}\"},\n{\"id\":") == ["1", "line 2", "3", "line 4"])
+    #expect(try summary("id,title\n1,\"open\n2,fine\nx,bad\n4,\"a\nb\"\n5\n6,a,b\n") == ["line 2", "2", "line 4", "4", "line 7", "line 8"])
+  }
+
+  @Test(arguments: ["just some prose\n", "a,b\n1,2\n", "PAR1....", "<html></html>"])
+  func unknownFormatsAreRefused(text: String) {
+    #expect(throws: Failure.self) { try read(text) }
+  }
+
+  @Test func aTreeThousandsDeepIsRead() throws {
+    let opening = (1...5000).map { "{\"id\":\($0),\"author\":\"a\",\"children\":[" }.joined()
+    #expect(try read(opening + String(repeating: "]}", count: 5000)).count == 5000)
+  }
+}

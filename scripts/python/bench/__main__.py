@@ -1,0 +1,49 @@
+"""Measures hnarchive beside baselines. It needs Linux, for its memory figures."""
+
+from __future__ import annotations
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from . import loading, search
+from .common import ROOT
+from .corpus import Corpus, invent, write_items
+
+PARTS = ["import", "search", "day", "sync"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument(
+        "corpus", nargs="?", type=Path, help="JSON Lines in id order (default: 100,000 invented items)"
+    )
+    parser.add_argument("--only", action="append", choices=PARTS, help="run only this part; can be repeated")
+    parser.add_argument(
+        "--queries", type=Path, default=ROOT / "Fixtures/queries.txt", help="one query a line"
+    )
+    parser.add_argument("--work", type=Path, help="keep archives and indexes in this folder, and reuse them")
+    parser.add_argument("--stock-step", type=int, default=6, help="give stock FTS5 every Nth keystroke (6)")
+    parser.add_argument(
+        "--sync-items", type=int, default=300_000, help="the size of the site to sync (300,000)"
+    )
+    parser.add_argument("--binary", required=True, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    parts = options.only or PARTS
+    queries = [line for line in options.queries.read_text().splitlines() if line.strip()]
+
+    with tempfile.TemporaryDirectory() as scratch:
+        work = options.work or Path(scratch)
+        work.mkdir(parents=True, exist_ok=True)
+        corpus = Corpus(options.corpus or write_items(work / "invented.jsonl", invent(100_000)), work)
+        if "import" in parts:
+            loading.run_import(options.binary, corpus)
+        if "search" in parts:
+            search.run(options.binary, corpus, queries, options.stock_step)
+        if "day" in parts:
+            loading.run_day(search.load(options.binary, corpus))
+        if "sync" in parts:
+            loading.run_sync(options.binary, work, options.sync_items)
+
+
+main()

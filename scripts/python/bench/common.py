@@ -1,0 +1,67 @@
+"""Running the binary, and reporting."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+
+
+@dataclass
+class Archive:
+    binary: str
+    path: Path
+
+    def command(self, *words: str) -> list[str]:
+        return [self.binary, "--db", str(self.path), *words]
+
+    def run(self, *words: str, variables: dict[str, str] | None = None) -> tuple[float, float]:
+        """Returns the seconds taken and the peak resident memory in MB."""
+        start = time.perf_counter()
+        child = subprocess.Popen(self.command(*words), stdout=subprocess.DEVNULL, env=environment(variables))
+        peak = 0.0
+        while True:
+            # The kernel's own peak would include this process's size at the fork.
+            peak = max(peak, memory(child.pid, "VmHWM"))
+            try:
+                if child.wait(timeout=0.2):
+                    sys.exit(f"hnarchive {words[0]} failed")
+                return time.perf_counter() - start, peak
+            except subprocess.TimeoutExpired:
+                continue
+
+    def delete(self) -> None:
+        for file in self.path.parent.glob(self.path.name + "*"):
+            file.unlink()
+
+
+def environment(variables: dict[str, str] | None = None) -> dict[str, str]:
+    """The user's own settings must not steer a benchmark."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("HNARCHIVE_")}
+    return {**kept, "XDG_CONFIG_HOME": os.devnull, "no_proxy": "127.0.0.1", **(variables or {})}
+
+
+def memory(pid: int, field: str) -> float:
+    """A field of Linux's process status, in MB."""
+    with open(f"/proc/{pid}/status") as lines:
+        return next((int(line.split()[1]) * 1024 / 1e6 for line in lines if line.startswith(field + ":")), 0)
+
+
+def percentile(values: Sequence[float], share: float) -> float:
+    return sorted(values)[min(len(values) - 1, int(len(values) * share))]
+
+
+def note(text: str) -> None:
+    print(f"... {text}", file=sys.stderr, flush=True)
+
+
+def target(name: str, value: float, *, at_most: float | None = None, at_least: float | None = None) -> None:
+    is_met = (at_most is None or value <= at_most) and (at_least is None or value >= at_least)
+    goal = f"at most {at_most:g}" if at_least is None else f"at least {at_least:g}"
+    print(f"  {'met   ' if is_met else 'MISSED'} {name}: {value:,.2f} ({goal})", flush=True)
