@@ -50,7 +50,7 @@ struct ReadingTests {
     #expect(try sandbox.run("show", "99").errors.contains("hnarchive sync 99"))
   }
 
-  @Test(arguments: ["day 2024-05-01", "show 17", "show 18", "search red", "show 17 --json", "export", "bookmarks export --format markdown"])
+  @Test(arguments: ["day 2024-05-01", "show 17", "show 18", "search script", "show 17 --json", "export", "bookmarks export --format markdown"])
   func controlCharactersNeverReachTheOutput(line: String) throws {
     try sandbox.succeed("bookmarks", "add", "17", "26")
     let output = try sandbox.run(line.split(separator: " ").map(String.init)).output

@@ -32,7 +32,7 @@ struct Child {
       code: sign * process.terminationStatus, output: try contents(of: outputPath), errors: try contents(of: outputPath + ".err"))
   }
 
-  func send(_ signal: Int32) { kill(process.processIdentifier, signal) }
+  func send(_ signal: Int32) { if process.isRunning { kill(process.processIdentifier, signal) } }
 }
 
 /// The release binary, with a home and an archive of its own. Its URLs never leave loopback.
@@ -81,6 +81,11 @@ final class Sandbox {
     process.standardInput = FileHandle.nullDevice
     process.standardOutput = FileHandle(forWritingAtPath: path)
     process.standardError = FileHandle(forWritingAtPath: try scratch.write("runs/\(runCount).err", ""))
+    // The threads that tests run on block signals, and a child would inherit that.
+    var (none, blocked) = (sigset_t(), sigset_t())
+    sigemptyset(&none)
+    pthread_sigmask(SIG_SETMASK, &none, &blocked)
+    defer { pthread_sigmask(SIG_SETMASK, &blocked, nil) }
     try process.run()
     return Child(process: process, outputPath: path)
   }

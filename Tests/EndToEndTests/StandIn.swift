@@ -23,7 +23,7 @@ final class StandIn {
     for case let (name, value)? in try readLine().split(separator: " ").map({ $0.cut(at: "=") }) { variables[name] = value }
   }
 
-  deinit { kill(process.processIdentifier, SIGKILL) }
+  deinit { if process.isRunning { kill(process.processIdentifier, SIGKILL) } }
 
   var origin: String { variables["HNARCHIVE_SITE_URL"] ?? "" }
 

@@ -57,7 +57,7 @@ class StockFTS5:
 
 
 class Tantivy:
-    """The unfinished word is a regular expression, and a fast field gives the order. Its results are exact."""
+    """Exact results: the unfinished word is a regular expression, and a fast field gives the order."""
 
     def __init__(self, corpus: Corpus, scope: str) -> None:
         builder = tantivy.SchemaBuilder()

@@ -91,7 +91,7 @@ class Corpus:
         return Corpus(tenth, self.work)
 
     def texts(self) -> sqlite3.Connection:
-        """A table of the live items' plain text. One story in a hundred has a `raised` score, to set later."""
+        """The live items' plain text. One story in a hundred has a `raised` score, to set later."""
         path = self.derived(".texts.db")
         database = sqlite3.connect(path)
         if not database.execute("SELECT 1 FROM sqlite_schema WHERE name = 'texts'").fetchone():

@@ -26,9 +26,7 @@ def run_import(binary: str, corpus: Corpus) -> None:
         figures.append(archive.run("import", str(source)))
     (_, small_peak), (seconds, peak) = figures
     stock = StockFTS5(corpus).build()
-    print(
-        f"Import of {corpus.path.name}, newest first: {seconds:.0f} s; stock FTS5 indexing its text: {stock:.0f} s"
-    )
+    print(f"Import of {corpus.path.name}, newest first: {seconds:.0f} s; stock FTS5: {stock:.0f} s")
     target("our time over stock FTS5's", seconds / stock, at_most=1.5)
     target("peak memory, MB", peak, at_most=500)
     target("peak memory over that for a tenth", peak / small_peak, at_most=1.5)
@@ -54,9 +52,8 @@ def run_sync(binary: str, work: Path, count: int) -> None:
         "items"
     ]
     ceiling = CONCURRENCY / LATENCY
-    print(
-        f"sync --all of {count:,} items at {LATENCY * 1000:.0f} ms of latency: {seconds:.1f} s, {count / seconds:,.0f} a second,"
-    )
+    print(f"sync --all of {count:,} items at {LATENCY * 1000:.0f} ms of latency:", end=" ")
+    print(f"{seconds:.1f} s, {count / seconds:,.0f} a second,")
     print(f"  {requests['firebase']:,} Firebase and {requests['algolia']:,} Algolia requests")
     target("items not stored", count - stored, at_most=0)
     target(
