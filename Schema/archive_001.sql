@@ -82,6 +82,24 @@ CREATE TABLE profile (
   fetched INTEGER NOT NULL
 );
 
+-- A past day's front page, as the website lists it.
+CREATE TABLE front_page (
+  day INTEGER PRIMARY KEY,
+  fetched INTEGER NOT NULL,
+  ids TEXT NOT NULL  -- JSON array
+);
+
+-- What came of fetching a story's link.
+CREATE TABLE article (
+  id INTEGER PRIMARY KEY,
+  status TEXT NOT NULL,  -- saved, pdf, paywall or failed
+  fetched INTEGER NOT NULL,
+  url TEXT NOT NULL,
+  reason TEXT,
+  title TEXT,
+  blocks TEXT            -- JSON array
+);
+
 CREATE VIEW items AS
 SELECT id, type, iif(deleted, NULL, by) AS by, time, date(time, 'unixepoch') AS day,
   iif(deleted, NULL, title) AS title, iif(deleted, NULL, url) AS url, iif(deleted, NULL, text) AS text,

@@ -7,6 +7,7 @@ DROP VIEW IF EXISTS comment_search;
 DROP TABLE IF EXISTS story_by_points;
 DROP TABLE IF EXISTS story_by_id;
 DROP TABLE IF EXISTS comment_by_id;
+DROP TABLE IF EXISTS article_by_id;
 DROP TABLE IF EXISTS vocabulary;
 
 -- rowid = -(points << 40 | id)
@@ -18,6 +19,10 @@ CREATE VIRTUAL TABLE story_by_id USING fts5 (
   title, text, content = '', columnsize = 0, tokenize = "ascii tokenchars '+#&.:*'"
 );
 CREATE VIRTUAL TABLE comment_by_id USING fts5 (
+  text, content = '', columnsize = 0, tokenize = "ascii tokenchars '+#&.:*'"
+);
+
+CREATE VIRTUAL TABLE article_by_id USING fts5 (
   text, content = '', columnsize = 0, tokenize = "ascii tokenchars '+#&.:*'"
 );
 

@@ -44,6 +44,12 @@ package struct Item: Equatable, Sendable {
   /// The title as text. Titles may hold entities, but what looks like a tag in one is text.
   package var plainTitle: String? { title.map(Entities.decoded) }
 
+  /// What to call the item in a document: its title, or for a comment, who wrote it on which `story`.
+  package func name(in story: Item?) -> String {
+    guard isComment else { return plainTitle?.nonEmpty ?? "Item \(id)" }
+    return "Comment" + (by.map { " by \($0)" } ?? "") + (story?.plainTitle.map { " on: \($0)" } ?? "")
+  }
+
   package var site: String? { url.flatMap { WebAddress($0)?.site } }
 
   package var discussionURL: String { "https://news.ycombinator.com/item?id=\(id)" }

@@ -17,6 +17,25 @@ package struct Run: Equatable, Sendable {
 package enum Block: Equatable, Sendable {
   case paragraph([Run], quoteDepth: Int)
   case code(String)
+  /// Only articles have headings and lists. An empty marker continues the item before it.
+  case heading([Run], level: Int)
+  case listItem([Run], marker: String, depth: Int)
+
+  package var runs: [Run] {
+    switch self {
+    case .paragraph(let runs, _), .heading(let runs, _), .listItem(let runs, _, _): runs
+    case .code(let code): [Run(code)]
+    }
+  }
+
+  package var plainText: String {
+    let text = runs.map(\.text).joined()
+    switch self {
+    case .listItem(_, let marker, _) where !marker.isEmpty: return marker + " " + text
+    case .paragraph(_, let quoteDepth): return String(repeating: "> ", count: quoteDepth) + text
+    default: return text
+    }
+  }
 }
 
 /// The HTML of comments, story texts and profiles.
@@ -58,10 +77,7 @@ package enum Markup {
 
   /// The targets of the text's links to web pages, in order, each once.
   package static func links(in blocks: [Block]) -> [String] {
-    blocks.flatMap { block -> [String] in
-      guard case .paragraph(let runs, _) = block else { return [] }
-      return runs.compactMap { $0.link.flatMap { WebAddress($0)?.text } }
-    }.uniqued
+    blocks.flatMap(\.runs).compactMap { $0.link.flatMap { WebAddress($0)?.text } }.uniqued
   }
 
   /// A link's label, unless it only repeats the target or the start of it.

@@ -13,29 +13,46 @@ package struct Prose {
     self.width = width
   }
 
-  package func lines(html: String) -> [Line] {
-    let blocks = Markup.blocks(html)
-    let links = fitsScreen ? Markup.links(in: blocks) : []
-    return Array(blocks.map { lines(of: $0, links: links) }.joined(separator: [Line()]))
-  }
+  package func lines(html: String) -> [Line] { lines(of: Markup.blocks(html), numbersLinks: fitsScreen) }
 
-  private func lines(of block: Block, links: [String]) -> [Line] {
-    switch block {
-    case .code(let code):
-      return code.lines.map { theme.highlighted(Line(Self.expandingTabs($0))) }.flatMap(continued)
-    case .paragraph(let runs, let quoteDepth):
-      let bar = Line(
-        String(repeating: theme.glyphs.quote + " ", count: min(quoteDepth, max(1, width / 8))), .accent)
-      let margin = quoteDepth == 0 ? Line() : bar
-      let text = theme.highlighted(Line(runs.flatMap { spans(of: $0, links: links) }))
-      return text.wrapped(to: width - margin.width, keepsLinksWhole: !fitsScreen).map { margin + $0 }
+  package func lines(of blocks: [Block], numbersLinks: Bool) -> [Line] {
+    let links = Dictionary(uniqueKeysWithValues: zip(numbersLinks ? Markup.links(in: blocks) : [], 1...))
+    var result: [Line] = []
+    for (position, block) in blocks.enumerated() {
+      if case .listItem(_, let marker, _) = block, case .listItem = blocks[safe: position - 1], !marker.isEmpty {
+        result += lines(of: block, links: links)
+      } else {
+        result += (position == 0 ? [] : [Line()]) + lines(of: block, links: links)
+      }
     }
+    return result
   }
 
-  private func spans(of run: Run, links: [String]) -> [Span] {
+  private func lines(of block: Block, links: [String: Int]) -> [Line] {
+    if case .code(let code) = block {
+      return code.lines.map { theme.highlighted(Line(Self.expandingTabs($0))) }.flatMap(continued)
+    }
+    var text = theme.highlighted(Line(block.runs.flatMap { spans(of: $0, links: links) }))
+    var (lead, margin) = (Line(), Line())
+    switch block {
+    case .paragraph(_, let quoteDepth):
+      margin = Line(String(repeating: theme.glyphs.quote + " ", count: min(quoteDepth, max(1, width / 8))), .accent)
+      lead = margin
+    case .heading(_, let level):
+      text = Line(String(repeating: "#", count: level.clamped(to: 1...6)) + " ", .accent) + text.adding(.bold)
+    case .listItem(_, let marker, let depth):
+      lead = Line(.spaces(2 * min(depth, width / 8)) + (marker.isEmpty ? "  " : marker + " "), .accent)
+      margin = Line(.spaces(lead.width))
+    case .code:
+      break
+    }
+    return text.wrapped(to: width - margin.width, keepsLinksWhole: !fitsScreen).enumerated().map { ($0 == 0 ? lead : margin) + $1 }
+  }
+
+  private func spans(of run: Run, links: [String: Int]) -> [Span] {
     if let link = run.link {
-      let number = WebAddress(link).flatMap { links.firstIndex(of: $0.text) }.map { "[\($0 + 1)]" }
-      return [Span(number ?? "", [.bold, .accent]), Span(run.text, .underline)]
+      let number = Span(WebAddress(link).flatMap { links[$0.text] }.map { "[\($0)]" } ?? "", [.bold, .accent])
+      return run.text == link ? [number, Span(run.text, .underline)] : [Span(run.text, .underline), number]
     }
     guard run.isItalic, !theme.isStyled, let words = run.text.trimmed.nonEmpty else {
       return [Span(run.text, run.isItalic ? .italic : [])]

@@ -73,7 +73,7 @@ package struct ThreadLayout {
 
   private func author(_ row: Discussion.Row) -> Line {
     let item = row.entry.item
-    let state = item.deleted ? "[deleted]" : item.dead ? "[dead]" : "[muted]"
+    let state = "[\(row.absence)]"
     guard !row.isPlaceholder else { return Line(state, .dim) }
     let isSubmitter = item.by != nil && item.by == submitter
     return Line(item.by ?? "(unknown)", isSubmitter ? [.bold, .accent] : .bold)

@@ -50,6 +50,9 @@ package struct IndexDocument: Equatable, Sendable {
     }
   }
 
+  /// The terms of plain text, in which a phrase's `needles` can be looked for.
+  package static func terms(of text: String) -> [UInt8] { terms(of: FoldedText(text), prefixes: false) }
+
   /// A copy with more facets.
   package func adding(_ facets: [Facet]) -> IndexDocument {
     var copy = self

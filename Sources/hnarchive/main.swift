@@ -16,6 +16,7 @@ func run(_ words: [String]) -> Int32 {
     for warning in settings.warnings { context.hint("hnarchive: warning: \(warning)") }
     do {
       try command.run(context)
+      context.hintAtMutedItems()
     } catch {
       try? context.console.finish()
       throw error

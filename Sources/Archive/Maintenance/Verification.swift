@@ -41,8 +41,8 @@ extension Library {
   private func indexProblems() throws -> [String] {
     guard try hasCurrentIndex else { return ["the search index is unfinished, or from another release"] }
     var expected: [SearchIndex: Checksum] = [:]
-    try connection.forEachBatchOfItems { items in
-      for row in items.flatMap(IndexRow.rows) {
+    func expect(_ rows: [IndexRow]) {
+      for row in rows {
         for column in [row.document.title, row.document.text] {
           column.withUnsafeBufferPointer {
             expected[row.index, default: Checksum()].add(terms: $0, rowid: row.rowid)
@@ -50,6 +50,8 @@ extension Library {
         }
       }
     }
+    try connection.forEachBatchOfItems { expect($0.flatMap(IndexRow.rows)) }
+    try connection.forEachBatchOfArticles { expect($0.flatMap(IndexRow.rows)) }
     try connection.execute(script: "PRAGMA query_only = OFF")
     defer { try? connection.execute(script: "PRAGMA query_only = ON") }
     return try SearchIndex.allCases.compactMap { index in

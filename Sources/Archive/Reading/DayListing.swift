@@ -63,7 +63,7 @@ extension Library {
       .bind(times.lowerBound).bind(times.upperBound).bind(filter.minPoints)
     while try rows.step() {
       let entry = try entry(for: StoredItem(row: rows).item)
-      if filter.unreadOnly, entry.isRead { continue }
+      if (filter.unreadOnly && entry.isRead) || !mutes.allows(entry) { continue }
       guard try visit(entry) else { return }
     }
   }

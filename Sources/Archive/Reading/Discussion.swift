@@ -8,7 +8,7 @@ package struct Discussion: Sendable {
     package var entry: Entry
     /// 0 for the story.
     package let depth: Int
-    /// A dead or deleted comment that stands only for its replies' sake. Its words are withheld.
+    /// A dead, deleted or muted comment that stands only for its replies' sake. Its words are withheld.
     package let isPlaceholder: Bool
 
     package init(_ entry: Entry, depth: Int, isPlaceholder: Bool = false) {
@@ -16,6 +16,9 @@ package struct Discussion: Sendable {
       self.depth = depth
       self.isPlaceholder = isPlaceholder
     }
+
+    /// Why a placeholder is one.
+    package var absence: String { entry.item.deleted ? "deleted" : entry.item.dead ? "dead" : "muted" }
   }
 
   package var rows: [Row]
@@ -57,9 +60,9 @@ extension Library {
       var nextDepth = 0
       for (item, depth) in nodes.reversed() {
         let isAskedFor = item.id == id || !item.isComment
-        let isShown = (!item.dead || showsDead || isAskedFor) && (!item.deleted || revealsRemoved)
-        guard isShown || item.id == id || nextDepth > depth else { continue }
         var entry = try entry(for: item)
+        let isShown = (!item.dead || showsDead || isAskedFor) && (!item.deleted || revealsRemoved) && (isAskedFor || mutes.allows(entry))
+        guard isShown || item.id == id || nextDepth > depth else { continue }
         if !isShown { entry.item.text = nil }
         discussion.rows.append(Discussion.Row(entry, depth: depth, isPlaceholder: !isShown))
         nextDepth = depth
@@ -67,20 +70,6 @@ extension Library {
       discussion.rows.reverse()
       return discussion
     }
-  }
-
-  /// How many live comments in a story's thread are unread.
-  package func unreadCommentCount(in story: Int) throws -> Int {
-    try connection.integer(
-      """
-      SELECT count(*) FROM item WHERE story = ? AND type = 'comment' AND dead = 0 AND deleted = 0
-        AND NOT EXISTS (SELECT 1 FROM read_mark WHERE read_mark.id = item.id AND active)
-      """, story) ?? 0
-  }
-
-  /// The ids of the archived comments in a story's thread.
-  package func commentIds(in story: Int) throws -> [Int] {
-    try connection.integers("SELECT id FROM item WHERE story = ? AND type = 'comment'", story)
   }
 
   private func descend(

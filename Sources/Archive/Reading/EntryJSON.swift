@@ -17,6 +17,7 @@ extension Discussion.Row {
   package func json(calendar: Calendar) -> JSONObject {
     var object = entry.json(calendar: calendar)
     object.add("depth", depth)
+    if isPlaceholder, entry.item.isLive { object.add("muted", true) }
     return object
   }
 }

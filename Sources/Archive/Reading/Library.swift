@@ -24,12 +24,14 @@ package final class Library {
   package let location: ArchiveLocation
   /// Whether what authors deleted is shown.
   package var revealsRemoved = false
+  package let mutes: MuteFilter
   let connection: Connection
 
-  package init(_ location: ArchiveLocation) throws {
+  package init(_ location: ArchiveLocation, appliesMutes: Bool = true) throws {
     try location.requireArchive()
     self.location = location
-    connection = try FileFormat.archive.openForReading(location.path).connection
+    let connection = try FileFormat.archive.openForReading(location.path).connection
+    self.connection = connection
     if Files.size(of: location.statePath) ?? 0 > 0 {
       // The first connection stays open meanwhile, so that the file's log is set up only once.
       let (state, parameters) = try FileFormat.state.openForReading(location.statePath)
@@ -40,11 +42,15 @@ package final class Library {
     } else {
       try connection.run("ATTACH ':memory:' AS state")
       try connection.execute(
-        script:
-          "CREATE TABLE state.bookmark (id, active, created, tags, note); CREATE TABLE state.read_mark (id, active)"
+        script: """
+          CREATE TABLE state.bookmark (id, active, changed, created, tags, note);
+          CREATE TABLE state.read_mark (id, active, changed); CREATE TABLE state.mute (rule, active, changed);
+          CREATE TABLE state.announced (id)
+          """
       )
     }
     try connection.execute(script: "PRAGMA query_only = ON")
+    mutes = MuteFilter(appliesMutes ? try connection.muteRules() : [])
   }
 
   package var hasCurrentIndex: Bool {

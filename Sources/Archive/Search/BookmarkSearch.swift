@@ -11,11 +11,7 @@ package struct SavedEntry: Equatable, Sendable {
   package let story: Item?
 
   /// What to call the bookmark.
-  package var title: String {
-    let item = entry.item
-    guard item.isComment else { return item.plainTitle?.nonEmpty ?? "Item \(item.id)" }
-    return "Comment" + (item.by.map { " by \($0)" } ?? "") + (story?.plainTitle.map { " on: \($0)" } ?? "")
-  }
+  package var title: String { entry.item.name(in: story) }
 }
 
 extension Library {

@@ -76,7 +76,7 @@ struct Matcher {
 }
 
 extension Query.Clause {
-  fileprivate var needsText: Bool {
+  var needsText: Bool {
     terms.contains { if case .text = $0.condition { true } else { false } }
   }
 }

@@ -7,11 +7,12 @@ enum SearchIndex: String, CaseIterable {
   case storiesByPoints = "story_by_points"
   case storiesById = "story_by_id"
   case commentsById = "comment_by_id"
+  case articlesById = "article_by_id"
 
   private static let idBits = 40
   static let scores = 0...(1 << 22 - 1)
 
-  var holdsStories: Bool { self != .commentsById }
+  var holdsStories: Bool { self == .storiesByPoints || self == .storiesById }
 
   /// Ascending rowids run from the most points, or from the newest.
   func rowid(id: Int, score: Int?) -> Int {
@@ -26,6 +27,10 @@ struct IndexRow: Equatable {
   let index: SearchIndex
   let rowid: Int
   let document: IndexDocument
+
+  static func rows(for article: Article) -> [IndexRow] {
+    article.status == .saved ? [IndexRow(index: .articlesById, rowid: -article.id, document: IndexDocument(article.asComment))] : []
+  }
 
   /// Each story index gets facets for the filter that its rowid cannot answer.
   static func rows(for item: Item) -> [IndexRow] {

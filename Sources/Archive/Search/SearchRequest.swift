@@ -9,7 +9,7 @@ enum Corpus: String, CaseIterable {
 
 package struct SearchRequest: Equatable, Sendable {
   package enum Scope: String, CaseIterable, Sendable {
-    case stories, comments, all
+    case stories, comments, all, articles
   }
 
   package enum Order: String, CaseIterable, Sendable {

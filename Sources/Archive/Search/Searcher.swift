@@ -26,15 +26,10 @@ package final class Searcher {
 
   package func search(_ request: SearchRequest) throws -> SearchResult {
     try library.connection.snapshot {
-      try cache.dropIfStale()
-      let limit = min(request.limit, 1 << 40) + min(request.offset, 1 << 40)
-      var result = SearchResult()
-      let lists = try request.corpora.map { corpus in
-        corpus == .stories
-          ? try stories(request, limit: limit) : try comments(request, limit: limit, noting: &result)
-      }
-      let ids = lists.count == 1 ? lists[0] : try merge(lists[0], lists[1], for: request, limit: limit)
-      result.ids = Array(ids.prefix(limit).dropFirst(request.offset))
+      let wanted = min(request.limit, 1 << 40) + min(request.offset, 1 << 40)
+      guard library.mutes.isEmpty else { return try unmuted(request, wanted: wanted) }
+      var result = try unfiltered(request, limit: wanted)
+      result.ids = Array(result.ids.dropFirst(request.offset))
       return result
     }
   }
@@ -42,8 +37,60 @@ package final class Searcher {
   package func count(_ request: SearchRequest) throws -> Int {
     try library.connection.snapshot {
       try cache.dropIfStale()
-      return try request.corpora.reduce(0) { try $0 + scan(request.query, in: $1.newestFirst).count() }
+      guard request.scope != .articles else {
+        return try library.entries(articles(request)).count(where: library.mutes.allows)
+      }
+      return try request.corpora.reduce(0) { sum, corpus in
+        try sum + scan(request.query, in: corpus.newestFirst).count() - mutedCount(request.query, in: corpus)
+      }
     }
+  }
+
+  /// The first matches, whatever the request's offset and the user's mutes.
+  func unfiltered(_ request: SearchRequest, limit: Int) throws -> SearchResult {
+    try cache.dropIfStale()
+    var result = SearchResult()
+    let lists = try request.corpora.map { corpus in
+      corpus == .stories ? try stories(request, limit: limit) : try comments(request, limit: limit, noting: &result)
+    }
+    let ids = try lists.count == 2 ? merge(lists[0], lists[1], for: request, limit: limit) : lists.first ?? articles(request)
+    result.ids = Array(ids.prefix(limit))
+    return result
+  }
+
+  /// Asks for ever more matches, until enough of them are not muted.
+  private func unmuted(_ request: SearchRequest, wanted: Int) throws -> SearchResult {
+    var limit = wanted + 8
+    while true {
+      var result = try unfiltered(request, limit: limit)
+      var shown: [Int] = []
+      for id in result.ids where shown.count < wanted {
+        guard let entry = try library.entry(id) else { continue }
+        // What is hidden on earlier pages was counted there.
+        if shown.count < request.offset ? !library.mutes.hides(entry) : library.mutes.allows(entry) { shown.append(id) }
+      }
+      if shown.count == wanted || result.ids.count < limit {
+        result.ids = Array(shown.dropFirst(request.offset))
+        return result
+      }
+      limit *= 4
+    }
+  }
+
+  /// Only the matches that the index says a mute may hide are looked at.
+  private func mutedCount(_ query: Query, in corpus: Corpus) throws -> Int {
+    let conditions = library.mutes.conditions.filter { if case .author = $0 { true } else { corpus == .stories } }
+    guard !conditions.isEmpty else { return 0 }
+    let suspects = Query(clauses: query.clauses + [Query.Clause(conditions.map { Query.Term($0) })])
+    return try scan(suspects, in: corpus.newestFirst).run(limit: .max).ids.count { id in
+      try library.entry(id).map(library.mutes.allows) == false
+    }
+  }
+
+  private func articles(_ request: SearchRequest) throws -> [Int] {
+    let relevance = Relevance(request.query)
+    let ids = try ArticleSearch(query: request.query, visibility: visibility(for: request.query), cache: cache).matches()
+    return try ranked(ids) { try score($0, for: request, relevance) }
   }
 
   private func visibility(for query: Query) -> Visibility {

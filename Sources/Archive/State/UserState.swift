@@ -39,6 +39,16 @@ package final class UserState {
       """, bookmark.id, clock(), bookmark.created, bookmark.tags.jsonBytes, bookmark.note)
   }
 
+  /// Adds a bookmark. One that is there already keeps its date, and gains the tags and a note that it lacks.
+  /// Returns whether it is new.
+  package func adopt(_ offered: Bookmark) throws -> Bool {
+    let old = try bookmark(offered.id)
+    var merged = old ?? offered
+    (merged.tags, merged.note) = ((merged.tags + offered.tags).uniqued, merged.note ?? offered.note)
+    if merged != old { try save(merged) }
+    return old == nil
+  }
+
   /// Returns false if there was no such bookmark.
   @discardableResult package func removeBookmark(_ id: Int) throws -> Bool {
     try connection.run(

@@ -8,6 +8,8 @@ struct IndexChanges {
 
   mutating func add(_ rows: [IndexRow]) { added += rows }
 
+  mutating func remove(_ rows: [IndexRow]) { removed += rows }
+
   mutating func remove(_ item: Item) { removed += IndexRow.rows(for: item) }
 
   mutating func replace(_ old: Item, with new: Item) {

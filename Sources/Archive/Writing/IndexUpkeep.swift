@@ -33,6 +33,11 @@ extension ArchiveWriter {
       }
       try transaction { try changes.write(to: connection) }
     }
+    try connection.forEachBatchOfArticles { articles in
+      var changes = IndexChanges()
+      changes.add(articles.flatMap(IndexRow.rows))
+      try transaction { try changes.write(to: connection) }
+    }
     try transaction {
       try connection.run("DELETE FROM tally")
       try tally.write(to: connection)

@@ -40,7 +40,7 @@ struct Option: Sendable {
   static let fetch = Option("--fetch", "Get what is missing from the network first")
 
   /// The options that every command takes, before or after its name.
-  static let global = [json, help, version] + Setting.allCases.map(Option.init)
+  static let global = [json, Option("--no-mute", "List what mutes would hide"), help, version] + Setting.allCases.map(Option.init)
 }
 
 /// A row of the command table, from which parsing, help and completions all derive.
@@ -59,7 +59,7 @@ struct Command: Sendable {
   let run: @Sendable (Context) throws -> Void
 
   static let all: [Command] = [
-    .sync, .day, .feed, .search, .show, .user, .open, .mark, .bookmarks, .status, .import, .export, .verify,
+    .sync, .day, .feed, .search, .show, .user, .open, .mark, .bookmarks, .catchup, .mute, .state, .status, .import, .export, .verify,
     .backup, .prune, .help,
   ]
 }

@@ -23,6 +23,8 @@ final class Console {
     theme = Theme(calendar: settings.calendar)
     theme.glyphs = Locale.isUnicode(environment: environment) ? .unicode : .ascii
     theme.isStyled = settings.usesColor(onTerminal: isTerminal)
+    theme.accent = Accent(rawValue: settings[.accent]) ?? .none
+    theme.dimsRead = settings.isOn(.dimRead)
     theme.width =
       settings.number(.width) > 0 ? max(20, settings.number(.width)) : isTerminal ? output.columns ?? 80 : nil
   }

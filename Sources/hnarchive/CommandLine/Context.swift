@@ -12,6 +12,7 @@ final class Context {
   let console: Console
   let location: ArchiveLocation
   let calendar: Calendar
+  private var mutes: MuteFilter?
 
   init(arguments: Arguments, settings: Settings) {
     self.arguments = arguments
@@ -24,10 +25,17 @@ final class Context {
   var wantsJSON: Bool { arguments.has("--json") }
   var isQuiet: Bool { arguments.has("--quiet") }
 
-  func library() throws -> Library {
-    let library = try Library(location)
+  func library(appliesMutes: Bool = true) throws -> Library {
+    let library = try Library(location, appliesMutes: appliesMutes && !arguments.has("--no-mute"))
     library.revealsRemoved = arguments.has("--removed")
+    mutes = library.mutes
     return library
+  }
+
+  /// Says how much the mutes kept out of whatever the command listed.
+  func hintAtMutedItems() {
+    guard let count = mutes?.takeHiddenCount(), count > 0 else { return }
+    hint("Hid \(count.counting("muted item")); --no-mute shows \(count == 1 ? "it" : "them").")
   }
 
   /// An index from another release is rebuilt first.

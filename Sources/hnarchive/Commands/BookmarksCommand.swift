@@ -7,25 +7,26 @@ import Presentation
 import SearchText
 
 private enum Action: String, CaseIterable {
-  case list, add, remove, export
+  case list, add, remove, export, `import`
 
   var options: [String] {
     switch self {
     case .list: ["--limit", "--removed"]
     case .add: ["--tag", "--untag", "--note"]
-    case .remove: []
-    case .export: ["--format", "--output", "--limit", "--removed"]
+    case .remove, .import: []
+    case .export: ["--format", "--output", "--with-comments", "--limit", "--removed"]
     }
   }
 }
 
 extension Command {
   static let bookmarks = Command(
-    name: "bookmarks", summary: "List, add, remove and export bookmarks",
-    forms: ["[list] [QUERY]", "add ID... [--tag T]... [--note TEXT]", "remove ID...", "export [QUERY]"],
+    name: "bookmarks", summary: "List, add, remove, export and import bookmarks",
+    forms: ["[list] [QUERY]", "add ID... [--tag T]... [--note TEXT]", "remove ID...", "export [QUERY] [--format F] [--output FILE]", "import FILE"],
     details: """
       A query also looks in notes and tags. Adding a bookmark again edits it. An id that is not archived is \
-      kept, and the next sync gets its thread.
+      kept, and the next sync gets its thread. Import reads each of the exports, browsers' bookmark files, the \
+      files of Hacki, Harmonic, Materialistic, circumflex, Ember and Hackers, and any text with links to items.
       """,
     keywords: Action.names,
     options: [
@@ -36,11 +37,11 @@ extension Command {
         "--format", choices: BookmarkFormat.names,
         "The export's format (default: by --output's ending, else json)"),
       Option("--output", value: "FILE", "Export to a file, which is replaced only once the new one is whole"),
-      .limit, .removed,
+      Option("--with-comments", "Export each thread and saved article too"), .limit, .removed,
     ],
     examples: [
       "bookmarks add 8863 --tag startups --note 'The famous comment'", "bookmarks tag:startups",
-      "bookmarks export --format markdown",
+      "bookmarks export --format markdown", "bookmarks import favorites.toml",
     ],
     takesQuery: true
   ) { context in
@@ -61,6 +62,7 @@ extension Command {
     case .remove: try remove(try arguments.ids(skipping: 1), context)
     case .list: try list(words, context)
     case .export: try exportBookmarks(words, context)
+    case .import: try importBookmarks(words, context)
     }
   }
 }
@@ -124,21 +126,4 @@ private func list(_ words: [String], _ context: Context) throws {
     try console.print(layout.rows(entry, story: saved.story, excerpt: excerpt))
     if let remarks = console.theme.remarks(on: saved.bookmark) { try console.print(layout.details(remarks)) }
   }
-}
-
-private func exportBookmarks(_ words: [String], _ context: Context) throws {
-  let arguments = context.arguments
-  let query = try Query(parsing: words.joined(separator: " "), calendar: context.calendar)
-  let path = arguments["--output"].flatMap { $0 == "-" ? nil : $0 }
-  let standard: BookmarkFormat = context.wantsJSON && path == nil ? .jsonl : .json
-  let format = try arguments.choice("--format") ?? path.flatMap(BookmarkFormat.init(path:)) ?? standard
-  let limit = try arguments.limit()
-  let library = try context.library()
-  let entries = Array(try library.savedEntries(matching: query).prefix(limit))
-  let export = BookmarkExport(calendar: context.calendar)
-  guard let path else { return try export.write(entries, as: format, to: context.console.output) }
-  try context.write(to: path) { try export.write(entries, as: format, to: $0) }
-  try context.report(
-    "Wrote \(entries.count.counting("bookmark")) to \(path).",
-    json: ["exported": entries.count, "path": path])
 }

@@ -31,7 +31,10 @@ extension Context {
       try library.entry(id).map { (rank: rank, entry: $0) }
     }
     let minPoints = try arguments.number("--min-points") ?? .min
-    let rows = found.filter { $0.entry.item.isLive && $0.entry.item.score ?? 0 >= minPoints }.prefix(limit)
+    var rows: [(rank: Int, entry: Entry)] = []
+    for (rank, entry) in found where rows.count < limit && entry.item.isLive && entry.item.score ?? 0 >= minPoints {
+      if !(arguments.has("--unread") && entry.isRead), library.mutes.allows(entry) { rows.append((rank, entry)) }
+    }
     let layout = ListLayout(
       theme: console.theme, highestId: ids.max() ?? 0, highestRank: rows.last?.rank ?? 1)
     try page()

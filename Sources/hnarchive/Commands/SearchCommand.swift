@@ -114,6 +114,7 @@ struct SearchRun {
         let result = try searcher.search(request)
         let highlighter = Highlighter(request.query)
         reply.add("exact", result.isExact)
+        if case let hidden = searcher.library.mutes.takeHiddenCount(), hidden > 0 { reply.add("muted", hidden) }
         reply.add(
           "hits",
           try searcher.library.entries(result.ids).map {

@@ -35,9 +35,26 @@ enum MarkdownText {
     return "[\(escaped(label))](\(safe))"
   }
 
+  /// What `escaped` was given, but for its line breaks.
+  static func unescaped(_ markdown: String) -> String {
+    var isEscaped = false
+    return String(
+      String.UnicodeScalarView(
+        markdown.unicodeScalars.filter { scalar in
+          isEscaped = scalar == "\\" && !isEscaped
+          return !isEscaped
+        }))
+  }
+
   /// The site's HTML as lines of Markdown.
-  static func lines(html: String) -> [String] {
-    Array(Markup.blocks(html).map(lines(of:)).joined(separator: [""]))
+  static func lines(html: String) -> [String] { lines(of: Markup.blocks(html)) }
+
+  static func lines(of blocks: [Block]) -> [String] { Array(blocks.map(lines(of:)).joined(separator: [""])) }
+
+  /// The lines inside `depth` levels of quotation.
+  static func quoted(_ lines: [String], depth: Int = 1) -> [String] {
+    let margin = String(repeating: "> ", count: min(depth, 8))
+    return lines.map { $0.isEmpty ? margin.trimmed : margin + $0 }
   }
 
   private static func lines(of block: Block) -> [String] {
@@ -47,22 +64,29 @@ enum MarkdownText {
       let fence = String(repeating: "`", count: max(3, longestRun + 1))
       return [fence] + code.lines.map(\.withoutControls) + [fence]
     case .paragraph(let runs, let quoteDepth):
-      var text = ""
-      for run in runs {
-        if let target = run.link {
-          // "!" before a link would make it an image.
-          if text.utf8.last == UInt8(ascii: "!") { text += " " }
-          text += link(run.text, to: target)
-        } else if run.isItalic, let words = run.text.trimmed.nonEmpty {
-          text +=
-            (run.text.first?.isWhitespace == true ? " *" : "*") + escaped(words)
-            + (run.text.last?.isWhitespace == true ? "* " : "*")
-        } else {
-          text += escaped(run.text)
-        }
-      }
-      return [String(repeating: "> ", count: min(quoteDepth, 8)) + startingLine(text)]
+      return quoted([startingLine(inline(runs))], depth: quoteDepth)
+    case .heading(let runs, let level):
+      return [String(repeating: "#", count: level.clamped(to: 1...6)) + " " + inline(runs).trimmed]
+    case .listItem(let runs, let marker, let depth):
+      // Four spaces would start a code block, so deeper lists are flattened.
+      return [(depth > 0 ? "   " : "") + (marker.isEmpty ? "  " : marker + " ") + startingLine(inline(runs))]
     }
+  }
+
+  private static func inline(_ runs: [Run]) -> String {
+    var text = ""
+    for run in runs {
+      if let target = run.link {
+        // "!" before a link would make it an image.
+        if text.utf8.last == UInt8(ascii: "!") { text += " " }
+        text += link(run.text, to: target)
+      } else if run.isItalic, let words = run.text.trimmed.nonEmpty {
+        text += (run.text.first?.isWhitespace == true ? " *" : "*") + escaped(words) + (run.text.last?.isWhitespace == true ? "* " : "*")
+      } else {
+        text += escaped(run.text)
+      }
+    }
+    return text
   }
 }
 

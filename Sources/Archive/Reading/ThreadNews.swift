@@ -1,0 +1,91 @@
+import Basics
+import HackerNews
+import SQLite
+import SearchText
+
+/// A bookmarked story or comment that has gained replies.
+package struct GrownThread: Sendable {
+  package let saved: SavedEntry
+  package let newComments: [Int]
+}
+
+/// What the user has not seen in threads.
+extension Library {
+  private struct Member {
+    let id: Int
+    let parent: Int
+    let time: Int
+    let isRead: Bool
+    let isAnnounced: Bool
+    /// Whether a thread would show it.
+    let isVisible: Bool
+  }
+
+  /// How many of the comments that a story's thread shows are unread.
+  package func unreadCommentCount(in story: Int) throws -> Int {
+    try members(of: story).count { $0.isVisible && !$0.isRead }
+  }
+
+  /// Bookmarks with unread replies that came after they were made, or after the last reply that was read.
+  package func grownThreads() throws -> [GrownThread] {
+    try connection.snapshot {
+      try bookmarks().compactMap { bookmark in
+        guard let root = try item(bookmark.id)?.root else { return nil }
+        let thread = try members(of: root)
+        let replies = root == bookmark.id ? thread : Self.descendants(of: bookmark.id, among: thread)
+        let lastRead = replies.last(where: \.isRead)?.id ?? .max
+        let new = replies.filter {
+          $0.isVisible && !$0.isRead && !$0.isAnnounced && ($0.time > bookmark.created || $0.id > lastRead)
+        }
+        return new.isEmpty ? nil : GrownThread(saved: try savedEntry(for: bookmark), newComments: new.map(\.id))
+      }
+    }
+  }
+
+  /// In id order.
+  private func members(of story: Int) throws -> [Member] {
+    try connection.rows(
+      """
+      SELECT id, parent, time, (SELECT active FROM read_mark WHERE read_mark.id = item.id),
+        id IN (SELECT id FROM announced), dead OR deleted, by
+      FROM item WHERE story = ? AND type = 'comment' ORDER BY id
+      """, story
+    ) {
+      Member(
+        id: $0[0], parent: $0[1], time: $0[2], isRead: $0[3] != 0, isAnnounced: $0[4] != 0,
+        isVisible: $0[5] == 0 && !mutes.hides(author: $0.text(6)))
+    }
+  }
+
+  private static func descendants(of id: Int, among thread: [Member]) -> [Member] {
+    var replies = Dictionary(grouping: thread, by: \.parent)
+    var (found, parents) = ([Member](), [id])
+    while let parent = parents.popLast() {
+      let children = replies.removeValue(forKey: parent) ?? []
+      found += children
+      parents += children.map(\.id)
+    }
+    return found.sorted { $0.id < $1.id }
+  }
+}
+
+extension Searcher {
+  /// Unread direct replies to a member's stories and comments, posted from `time` on, newest first.
+  package func unreadReplies(to name: String, since time: Int) throws -> [Entry] {
+    var query = Query()
+    query.require(.author(name))
+    // Threads close after two weeks, so older items get no replies.
+    query.require(.time(max(0, time - 30 * Day.seconds)...Item.validTimes.upperBound))
+    let own = try unfiltered(SearchRequest(query, scope: .all, order: .recent), limit: 1 << 40).ids
+    let ownIds = Set(own)
+    var ids: [Int] = []
+    for root in try own.compactMap({ try library.item($0)?.root }).uniqued {
+      let members = try library.connection.rows("SELECT id, parent FROM item WHERE story = ?", root) { ($0[0], $0[1]) }
+      ids += members.filter { ownIds.contains($1) }.map(\.0)
+    }
+    for id in own { ids += try library.connection.integers(ThreadRoots.orphansOfParent, id) }
+    return try library.entries(Set(ids).subtracting(ownIds).sorted(by: >)).filter {
+      $0.item.isLive && !$0.isRead && $0.item.time ?? 0 >= time && library.mutes.allows($0)
+    }
+  }
+}

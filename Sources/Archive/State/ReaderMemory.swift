@@ -1,0 +1,65 @@
+import HackerNews
+import JSON
+import SQLite
+
+/// Where the reader left a thread.
+package struct ThreadPlace: Equatable, Sendable {
+  package var selected: Int
+  /// The item at the top of the screen, and how many of its lines are scrolled off.
+  package var top: Int
+  package var topLine: Int
+  package var folded: [Int]
+
+  package init(selected: Int, top: Int, topLine: Int, folded: [Int]) {
+    self.selected = selected
+    self.top = top
+    self.topLine = topLine
+    self.folded = folded
+  }
+}
+
+/// What the reader remembers between runs.
+extension UserState {
+  private static let historyLength = 500
+
+  /// Commits without waiting for the disk, so that scrolling never does. A kill loses none of it, but a power
+  /// cut may lose the last moments.
+  package func casually(_ body: () throws -> Void) throws {
+    try connection.execute(script: "PRAGMA synchronous = NORMAL")
+    defer { try? connection.execute(script: "PRAGMA synchronous = FULL") }
+    try transaction(body)
+  }
+
+  package func place(in story: Int) throws -> ThreadPlace? {
+    try connection.rows("SELECT selected, top, top_line, folded FROM thread_place WHERE id = ?", story) {
+      ThreadPlace(selected: $0[0], top: $0[1], topLine: $0[2], folded: $0.text(3).flatMap(Item.ids(in:)) ?? [])
+    }.first
+  }
+
+  package func save(_ place: ThreadPlace, in story: Int) throws {
+    try connection.run(
+      "REPLACE INTO thread_place VALUES (?, ?, ?, ?, ?)", story, place.selected, place.top, place.topLine, place.folded.jsonBytes)
+  }
+
+  package func recall(_ key: String) throws -> String? {
+    try connection.rows("SELECT value FROM reader_memory WHERE key = ?", key) { $0.text(0) ?? "" }.first
+  }
+
+  package func remember(_ value: String, as key: String) throws {
+    try connection.run("REPLACE INTO reader_memory VALUES (?, ?)", key, value)
+  }
+
+  /// Newest first.
+  package func searchHistory() throws -> [String] {
+    try connection.rows("SELECT query FROM search_history ORDER BY position DESC") { $0.text(0) ?? "" }
+  }
+
+  package func addToSearchHistory(_ query: String) throws {
+    try casually {
+      try connection.run("REPLACE INTO search_history (query) VALUES (?)", query)
+      try connection.run(
+        "DELETE FROM search_history WHERE position IN (SELECT position FROM search_history ORDER BY position DESC LIMIT -1 OFFSET ?)",
+        Self.historyLength)
+    }
+  }
+}

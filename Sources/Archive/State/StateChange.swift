@@ -1,0 +1,80 @@
+import JSON
+import SQLite
+
+/// The last change to one piece of the user's state. Times are in milliseconds.
+package enum StateChange: Equatable, Sendable {
+  case bookmark(Bookmark, isActive: Bool, changed: Int)
+  case readMarks([Int], isRead: Bool, changed: Int)
+  case mute(String, isActive: Bool, changed: Int)
+  /// Comments that a catch-up has counted.
+  case announced([Int])
+}
+
+extension Library {
+  /// Visits the whole state, removals included, in an order that depends only on its content.
+  package func forEachStateChange(_ visit: (StateChange) throws -> Void) throws {
+    
+    try connection.snapshot {
+      let bookmarks = try connection.statement("SELECT \(Bookmark.columns), active, changed FROM bookmark ORDER BY id")
+      while try bookmarks.step() {
+        try visit(.bookmark(Bookmark(row: bookmarks), isActive: bookmarks[4] != 0, changed: bookmarks[5]))
+      }
+      let mutes = try connection.rows("SELECT rule, active, changed FROM mute ORDER BY rule") {
+        StateChange.mute($0.text(0) ?? "", isActive: $0[1] != 0, changed: $0[2])
+      }
+      for mute in mutes { try visit(mute) }
+      let marks = try connection.statement("SELECT id, active, changed FROM read_mark ORDER BY changed, active, id")
+      var (ids, isRead, changed) = ([Int](), false, 0)
+      while try marks.step() {
+        if !ids.isEmpty, (marks[1] != 0, marks[2]) != (isRead, changed) || ids.count == Self.idsPerChange {
+          try visit(.readMarks(ids, isRead: isRead, changed: changed))
+          ids = []
+        }
+        ids.append(marks[0])
+        (isRead, changed) = (marks[1] != 0, marks[2])
+      }
+      if !ids.isEmpty { try visit(.readMarks(ids, isRead: isRead, changed: changed)) }
+      for chunk in try connection.integers("SELECT id FROM announced ORDER BY id").chunks(of: Self.idsPerChange) {
+        try visit(.announced(Array(chunk)))
+      }
+    }
+  }
+
+  private static let idsPerChange = 10000
+}
+
+extension UserState {
+  /// Takes the parts of a change that are later than what is here, and returns how many those were.
+  ///
+  /// Of two changes in one millisecond the greater by content wins, so the order of merging never matters.
+  package func merge(_ change: StateChange) throws -> Int {
+    let ifLater = """
+      ON CONFLICT DO UPDATE SET active = excluded.active, changed = excluded.changed
+      WHERE (excluded.changed, excluded.active) > (changed, active)
+      """
+    switch change {
+    case .bookmark(let bookmark, let isActive, let changed):
+      try connection.run(
+        """
+        INSERT INTO bookmark VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET active = excluded.active,
+          changed = excluded.changed, created = excluded.created, tags = excluded.tags, note = excluded.note
+        WHERE (excluded.changed, excluded.active, excluded.created, excluded.tags, coalesce(excluded.note, ''))
+          > (changed, active, created, tags, coalesce(note, ''))
+        """, bookmark.id, isActive, changed, bookmark.created, bookmark.tags.jsonBytes, bookmark.note)
+      return connection.changes
+    case .mute(let rule, let isActive, let changed):
+      try connection.run("INSERT INTO mute VALUES (?, ?, ?) \(ifLater)", rule, isActive, changed)
+      return connection.changes
+    case .readMarks(let ids, let isRead, let changed):
+      return try ids.reduce(0) { count, id in
+        try connection.run("INSERT INTO read_mark VALUES (?, ?, ?) \(ifLater)", id, isRead, changed)
+        return count + connection.changes
+      }
+    case .announced(let ids):
+      return try ids.reduce(0) { count, id in
+        try connection.run("INSERT OR IGNORE INTO announced VALUES (?)", id)
+        return count + connection.changes
+      }
+    }
+  }
+}

@@ -1,0 +1,167 @@
+import Archive
+import Basics
+import HackerNews
+import JSON
+import Platform
+
+package enum BookmarkFormat: String, CaseIterable, Sendable {
+  case json, jsonl, csv, markdown, html, ids
+
+  /// The format that a file's ending stands for.
+  package init?(path: String) {
+    let ending = path.split(separator: ".").dropFirst().last?.lowercased() ?? ""
+    self.init(rawValue: ["md": "markdown", "ndjson": "jsonl", "htm": "html", "txt": "ids"][ending] ?? ending)
+  }
+}
+
+/// Writes bookmarks for other programs. Titles and notes stay text in every format.
+package struct BookmarkExport {
+  /// What `--with-comments` adds to a bookmark.
+  private struct Extras {
+    /// The bookmark's replies, or for a comment also its ancestors, depth first.
+    var thread: [Discussion.Row] = []
+    var article: Article?
+  }
+
+  static let markdownHeading = "# Hacker News bookmarks"
+  private static let csvHeader = "id,type,title,url,hn_url,by,time,score,comments,bookmarked_at,tags,note,text"
+
+  private let calendar: Calendar
+  private let threadSource: Library?
+
+  /// With a `threadSource`, each bookmark's thread and saved article are written too.
+  package init(calendar: Calendar, threadSource: Library?) {
+    self.calendar = calendar
+    self.threadSource = threadSource
+  }
+
+  package func write(_ entries: [SavedEntry], as format: BookmarkFormat, to output: Output) throws {
+    let (opening, closing) = frame(of: format, isEmpty: entries.isEmpty)
+    try output.write(opening.utf8)
+    for (position, saved) in entries.enumerated() {
+      let extras = try extras(of: saved)
+      let text =
+        switch format {
+        case .json: (position == 0 ? "\n" : ",\n") + json(saved, extras).jsonText
+        case .jsonl: json(saved, extras).jsonText + "\n"
+        case .csv: csv(saved, extras)
+        case .markdown: markdown(saved, extras).map { $0 + "\n" }.joined()
+        case .html: html(saved, extras)
+        case .ids: ([saved.bookmark.id] + extras.thread.map(\.entry.item.id)).uniqued.map { "\($0)\n" }.joined()
+        }
+      try output.write(text.utf8)
+    }
+    try output.write(closing.utf8)
+  }
+
+  private func frame(of format: BookmarkFormat, isEmpty: Bool) -> (opening: String, closing: String) {
+    switch format {
+    case .json: ("[", isEmpty ? "]\n" : "\n]\n")
+    case .jsonl, .ids: ("", "")
+    case .csv: (Self.csvHeader + (threadSource == nil ? "" : ",in_thread_of,parent,depth,article") + "\r\n", "")
+    case .markdown: (Self.markdownHeading + "\n\n", "")
+    case .html:
+      (
+        """
+        <!DOCTYPE NETSCAPE-Bookmark-file-1>
+        <META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=UTF-8">
+        <TITLE>Hacker News bookmarks</TITLE>
+        <H1>Hacker News bookmarks</H1>
+        <DL><p>
+
+        """, "</DL><p>\n"
+      )
+    }
+  }
+
+  private func extras(of saved: SavedEntry) throws -> Extras {
+    guard let library = threadSource else { return Extras() }
+    let rows = try library.discussion(around: saved.bookmark.id)?.rows ?? []
+    let article = try library.article(saved.bookmark.id)
+    return Extras(thread: rows.filter { $0.depth > 0 }, article: article?.status == .saved ? article : nil)
+  }
+
+  private func json(_ saved: SavedEntry, _ extras: Extras) -> JSONObject {
+    var object = saved.json(calendar: calendar)
+    if threadSource != nil { object.add("comments", extras.thread.map { $0.json(calendar: calendar) }) }
+    object.add("article", extras.article?.json)
+    return object
+  }
+
+  /// A thread's comments follow their bookmark as rows of their own, without a `bookmarked_at`.
+  private func csv(_ saved: SavedEntry, _ extras: Extras) -> String {
+    func row(_ item: Item, title: String?, bookmark: Bookmark?, more: [String?]) -> String {
+      let text = item.text.map { Markup.blocks($0).map(\.plainText).joined(separator: "\n\n") }
+      let fields: [String?] = [
+        String(item.id), CSVText.field(item.type), CSVText.field(title),
+        CSVText.field(item.url.flatMap(WebAddress.init)?.text), item.discussionURL, CSVText.field(item.by),
+        item.time.map(Timestamp.iso), item.score.map(String.init), item.descendants.map { String(max(0, $0)) },
+        bookmark.map { Timestamp.iso($0.created) }, CSVText.field(bookmark?.tags.joined(separator: ",")),
+        CSVText.field(bookmark?.note), CSVText.field(text),
+      ]
+      return (fields + (threadSource == nil ? [] : more)).map { $0 ?? "" }.joined(separator: ",") + "\r\n"
+    }
+    let replies = extras.thread.map { reply in
+      let place = [saved.bookmark.id, reply.entry.item.container, reply.depth].map { $0.map(String.init) }
+      return row(reply.entry.item, title: nil, bookmark: nil, more: place + [nil])
+    }
+    let article = CSVText.field(extras.article?.plainText)
+    return row(saved.entry.item, title: saved.title, bookmark: saved.bookmark, more: [nil, nil, nil, article]) + replies.joined()
+  }
+
+  private func markdown(_ saved: SavedEntry, _ extras: Extras) -> [String] {
+    let item = saved.entry.item
+    var below = item.isComment ? MarkdownText.quoted(MarkdownText.lines(html: item.text ?? "")) : []
+    if !saved.bookmark.tags.isEmpty {
+      below.append("- Tags: " + MarkdownText.escaped(saved.bookmark.tags.joined(separator: ", ")))
+    }
+    if let note = saved.bookmark.note { below.append("- Note: " + MarkdownText.escaped(note)) }
+    if threadSource != nil, !item.isComment, let text = item.text {
+      below += [""] + MarkdownText.quoted(MarkdownText.lines(html: text))
+    }
+    if let article = extras.article {
+      below += [""] + MarkdownText.quoted(["**Article**", ""] + MarkdownText.lines(of: article.blocks))
+    }
+    for row in extras.thread {
+      let text = MarkdownText.lines(html: row.entry.item.text ?? "")
+      below += [""] + MarkdownText.quoted(["**\(MarkdownText.escaped(byline(row)))**", ""] + text, depth: row.depth)
+    }
+    let date = item.time.map { ", \(calendar.day(of: $0))" } ?? ""
+    return ["- " + MarkdownText.summary(of: item, title: saved.title) + date] + below.map { $0.isEmpty ? "" : "  " + $0 }
+  }
+
+  /// The link is the item's page on the site, from which the id can be read back.
+  private func html(_ saved: SavedEntry, _ extras: Extras) -> String {
+    let (item, bookmark) = (saved.entry.item, saved.bookmark)
+    let tags = bookmark.tags.isEmpty ? "" : " TAGS=\"\(HTMLText.escaped(bookmark.tags.joined(separator: ",")))\""
+    var text = "<DT><A HREF=\"\(item.discussionURL)\" ADD_DATE=\"\(bookmark.created)\"\(tags)>\(HTMLText.escaped(saved.title))</A>\n"
+    var quotes: [(depth: Int, blocks: [Block])] = extras.thread.map { row in
+      (row.depth, [.heading([Run(byline(row))], level: 3)] + Markup.blocks(row.entry.item.text ?? ""))
+    }
+    if let article = extras.article { quotes.insert((0, article.blocks), at: 0) }
+    if threadSource != nil, !item.isComment, let own = item.text { quotes.insert((0, Markup.blocks(own)), at: 0) }
+    if bookmark.note != nil || !quotes.isEmpty { text += "<DD>\(HTMLText.escaped(bookmark.note ?? ""))\n" }
+    for (depth, blocks) in quotes {
+      text += "<blockquote style=\"margin-left:\(min(depth, 12) * 2)em\">\(HTMLText.text(of: blocks, linking: false))</blockquote>\n"
+    }
+    return text
+  }
+
+  private func byline(_ row: Discussion.Row) -> String {
+    let item = row.entry.item
+    if item.type == "pollopt" { return max(0, item.score ?? 0).counting("vote") }
+    return (row.isPlaceholder ? "[\(row.absence)]" : item.by ?? "(unknown)") + (item.time.map { ", " + calendar.dateAndTime($0) } ?? "")
+  }
+}
+
+extension MarkdownText {
+  /// "[Title](link) (site): 12 points, [3 comments](page on the site)".
+  static func summary(of item: Item, title: String) -> String {
+    let facts = [
+      item.score.map { $0.counting("point") },
+      link(item.descendants.map { max(0, $0).counting("comment") } ?? "discussion", to: item.discussionURL),
+    ]
+    let site = item.site.map { " (\(escaped($0)))" } ?? ""
+    return "\(link(title, to: item.safeURL))\(site): " + facts.compactMap(\.self).joined(separator: ", ")
+  }
+}

@@ -1,0 +1,44 @@
+import Archive
+import Basics
+import Interchange
+import JSON
+import Platform
+import SearchText
+
+func exportBookmarks(_ words: [String], _ context: Context) throws {
+  let arguments = context.arguments
+  let query = try Query(parsing: words.joined(separator: " "), calendar: context.calendar)
+  let path = arguments["--output"].flatMap { $0 == "-" ? nil : $0 }
+  let standard: BookmarkFormat = context.wantsJSON && path == nil ? .jsonl : .json
+  let format = try arguments.choice("--format") ?? path.flatMap(BookmarkFormat.init(path:)) ?? standard
+  let limit = try arguments.limit()
+  // An export is a record, not a list to read, so mutes leave it whole.
+  let library = try context.library(appliesMutes: false)
+  let entries = Array(try library.savedEntries(matching: query).prefix(limit))
+  let export = BookmarkExport(calendar: context.calendar, threadSource: arguments.has("--with-comments") ? library : nil)
+  guard let path else { return try export.write(entries, as: format, to: context.console.output) }
+  try context.write(to: path) { try export.write(entries, as: format, to: $0) }
+  try context.report(
+    "Wrote \(entries.count.counting("bookmark")) to \(path).",
+    json: ["exported": entries.count, "path": path])
+}
+
+func importBookmarks(_ paths: [String], _ context: Context) throws {
+  guard paths.count == 1 else { throw Failure.usage("bookmarks import needs one file, or - for standard input") }
+  let file = try BookmarkFile(reading: try ByteSource(path: paths[0]), now: context.calendar.now)
+  let state = try context.state()
+  let added = try state.transaction { try file.bookmarks.count(where: state.adopt) }
+  let reasons = Dictionary(grouping: file.skipped, by: \.reason)
+  for reason in file.skipped.map(\.reason).uniqued.prefix(100) {
+    let places = reasons[reason]?.map(\.place) ?? []
+    let more = places.count > 3 ? " and \((places.count - 3).grouped) more" : ""
+    context.hint("Skipped \(places.prefix(3).joined(separator: ", "))\(more): \(reason).")
+  }
+  let known = file.bookmarks.count - added
+  try context.report(
+    "Read \(file.format): \(added.grouped) added, \(known.grouped) already there, \(file.skipped.count.grouped) skipped.",
+    json: [
+      "format": file.format, "added": added, "already_there": known, "skipped": file.skipped.count,
+      "problems": file.skipped.map { ["place": $0.place, "reason": $0.reason] as JSONObject },
+    ])
+}
