@@ -1,0 +1,54 @@
+/// The reader's keys, for its help screen and the man page.
+package enum KeyGuide {
+  package static let sections: [(heading: String, keys: [(String, String)])] = [
+    (
+      "Everywhere",
+      [
+        ("j k, arrows", "Next and previous"), ("Space b", "A page down and up; also the page keys"),
+        ("Ctrl-D Ctrl-U", "Half a page down and up"), ("g G", "Start and end"), ("s", "Search"),
+        ("q Esc", "Back, or quit from the first screen"), ("Q Ctrl-C", "Quit"), ("Ctrl-Z", "Suspend"),
+        ("? F1", "These keys"),
+      ]
+    ),
+    (
+      "On a story or a comment",
+      [
+        ("o", "Open the story's link"), ("c", "Open the page on the site"), ("a", "Read the saved article"),
+        ("f", "Bookmark, or remove the bookmark"), ("u", "Mark as read or unread"),
+        ("y Y", "Copy the link to the site, or the story's link"), ("@", "The author's profile"),
+      ]
+    ),
+    (
+      "Lists",
+      [
+        ("Enter l", "Open the thread"), ("/", "Search"), ("Tab Shift-Tab", "Next and previous list"),
+        ("1 to 9, 0", "Days, Top, New, Best, Ask, Show, Jobs, Active, Bookmarks, Catch-up"),
+        ("n N", "Next and previous day"),
+        ("d", "Go to a date"), ("t", "Step the days' threshold: all, 100, 300, 500"),
+        ("r", "Load again what a sync has added"),
+        ("M", "In Catch-up: mark everything as read"),
+      ]
+    ),
+    (
+      "Threads",
+      [
+        ("h l Enter", "Fold, unfold, or either; h on a folded comment goes to its parent"),
+        ("H L", "Fold all replies; unfold everything"),
+        ("n N", "Next and previous top-level comment, or match; J and K ignore matches"), ("p", "The parent"),
+        ("Tab Shift-Tab", "Next and previous unread comment"), ("/", "Find in the thread"),
+        ("1 to 9", "Open a numbered link"),
+      ]
+    ),
+    (
+      "Search",
+      [
+        ("Up Down", "Choose a hit"), ("Enter", "Open it"), ("Tab", "Stories, comments, both or articles"),
+        ("Ctrl-O", "Popular, recent or relevance"),
+        ("Ctrl-T", "All time, or the past day, week, month or year"),
+        ("Ctrl-R Ctrl-S", "Older and newer searches; also Up in an empty box"),
+        ("Ctrl-A E B F", "Move in the box; Alt-B and Alt-F move by words"),
+        ("Ctrl-W U K Y", "Cut a word, to the start or to the end; put it back"),
+      ]
+    ),
+  ]
+}

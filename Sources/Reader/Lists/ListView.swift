@@ -1,0 +1,113 @@
+import Archive
+import Basics
+import HackerNews
+import Presentation
+
+/// Rows from a source, loaded as they are scrolled to.
+final class ListView {
+  private let source: any ListSource
+  private let desk: Desk
+  private let showsDates: Bool
+  private(set) var rows: [ListRow] = []
+  private var scroller = Scroller()
+  private var isExhausted = false
+  /// The rows whose marks have been read since they last may have changed.
+  private var fresh: [Int: Hit] = [:]
+
+  init(_ source: any ListSource, showsDates: Bool = true, desk: Desk) throws {
+    self.source = source
+    self.showsDates = showsDates
+    self.desk = desk
+    try loadAhead()
+  }
+
+  var selectedHit: Hit? { rows[safe: scroller.selected]?.hit }
+
+  /// The day that the selection is under.
+  var selectedDay: Day? { rows.prefix(scroller.selected + 1).last { $0.hit == nil }?.day }
+
+  func forgetMarks() { fresh = [:] }
+
+  func select(id: Int) {
+    if let row = rows.firstIndex(where: { $0.hit?.entry.item.id == id }) {
+      scroller.select(row, in: geometry)
+    }
+  }
+
+  /// Handles the keys that move. Returns false for any other.
+  func handle(_ key: Key) throws -> Bool {
+    scroller.settle(in: geometry)
+    if ["k", "b", "N", .up, .pageUp, .control("b"), .control("p"), .control("u")].contains(key),
+      scroller.top <= desk.bodyHeight || key == "N"
+    {
+      let earlier = try source.earlier()
+      rows = earlier + rows
+      scroller.top += earlier.count
+      scroller.selected += earlier.count
+    }
+    if key == "n" || key == "N" {
+      try jumpToHeading(forward: key == "n")
+    } else if !scroller.handle(key, in: geometry) {
+      return false
+    }
+    try loadAhead()
+    return true
+  }
+
+  func lines() throws -> [Line] {
+    try loadAhead()
+    scroller.settle(in: geometry)
+    return try scroller.visible(in: geometry).flatMap { index, range in
+      let row = try rows[index].hit.map { ListRow.hit(try refreshed($0)) } ?? rows[index]
+      return layout.lines(row, isSelected: index == scroller.selected).prefix(range.upperBound).dropFirst(
+        range.lowerBound)
+    }
+  }
+
+  private var layout: RowLayout {
+    RowLayout(
+      theme: desk.theme(width: desk.size.columns), isCompact: desk.options.isCompact, showsDates: showsDates)
+  }
+
+  private var geometry: Scroller.Geometry {
+    let (rows, layout) = (rows, layout)
+    return Scroller.Geometry(
+      count: rows.count, height: desk.bodyHeight, rowHeight: { layout.lines(rows[$0]).count },
+      isSelectable: { rows[$0].hit != nil })
+  }
+
+  private func jumpToHeading(forward: Bool) throws {
+    func headings() -> [Int] { rows.indices.filter { rows[$0].hit == nil } }
+    if forward, !headings().contains(where: { $0 > scroller.selected }) { rows += try source.later() }
+    guard
+      let heading = forward
+        ? headings().first(where: { $0 > scroller.selected })
+        : headings().last(where: { $0 < scroller.selected - 1 })
+    else { return }
+    scroller.selected = heading
+    try loadAhead()
+    scroller.jump(to: heading, in: geometry)
+  }
+
+  private func loadAhead() throws {
+    while !isExhausted, rows.count < scroller.selected + 3 * desk.bodyHeight {
+      let more = try source.later()
+      isExhausted = more.isEmpty
+      rows += more
+    }
+  }
+
+  private func refreshed(_ hit: Hit) throws -> Hit {
+    let item = hit.entry.item
+    if let known = fresh[item.id], known.newComments == hit.newComments || hit.newComments == nil {
+      return known
+    }
+    var hit = hit
+    hit.entry = try desk.library.entry(for: item)
+    if item.isPost, hit.entry.isRead || hit.newComments != nil {
+      hit.newComments = min(hit.newComments ?? .max, try desk.library.unreadCommentCount(in: item.id))
+    }
+    fresh[item.id] = hit
+    return hit
+  }
+}

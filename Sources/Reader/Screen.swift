@@ -1,0 +1,52 @@
+import Presentation
+
+/// What a screen wants done after a key.
+enum Action {
+  case stay
+  /// The key is not the screen's, so it may be one that works everywhere.
+  case pass
+  case push(any Screen)
+  case back
+}
+
+/// What a screen shows, between the edges of the terminal and above the status line.
+struct Page {
+  var header: Line
+  /// Shown at the right of the header, if there is room.
+  var detail = Line()
+  var body: [Line]
+  /// The main keys, most useful first, for the status line.
+  var hints: [(key: String, meaning: String)]
+  /// The column of a cursor in the header.
+  var cursor: Int?
+}
+
+/// One of the reader's views. None touches the terminal.
+protocol Screen: AnyObject {
+  func handle(_ key: Key) throws -> Action
+  func page() throws -> Page
+  /// Called once the last page has reached the terminal.
+  func didShow() throws
+  /// Called when the screen above has gone, which may have changed marks.
+  func didReturn() throws
+}
+
+extension Screen {
+  func didShow() throws {}
+  func didReturn() throws {}
+}
+
+/// The whole terminal's content.
+package struct Frame: Equatable {
+  package var lines: [Line]
+  package var cursorRow: Int?
+  package var cursorColumn = 0
+}
+
+/// What only the terminal's owner can do.
+package enum Effect: Equatable {
+  case browse(String)
+  case copy(String)
+  case suspend
+  case redraw
+}

@@ -1,0 +1,54 @@
+import Archive
+import Basics
+import HackerNews
+import Platform
+import Presentation
+
+/// Joins the navigator to the terminal and the search thread.
+package enum ReaderLoop {
+  /// A search that answers within this is drawn together with its key, without an empty list in between.
+  private static let searchPatience = 0.05
+
+  package static func run(
+    _ start: Navigator.Start, searcher: Searcher, state: UserState, options: ReaderOptions,
+    environment: [String: String],
+    calendar: () -> Calendar
+  ) throws {
+    let searches = try SearchThread(
+      location: searcher.library.location, appliesMutes: !searcher.library.mutes.isEmpty)
+    defer { searches.stop() }
+    let navigator = try Navigator(
+      start, searcher: searcher, state: state, searches: searches, options: options)
+    CurrentProcess.catchStopSignals()
+    let terminal = try Terminal(accent: options.theme.accent, isUnicode: options.theme.glyphs == .unicode)
+    defer { terminal.close() }
+
+    var drawDeadline = monotonicSeconds() + searchPatience
+    var waitingKey: Key?
+    repeat {
+      navigator.setCalendar(calendar())
+      // One key for each frame: what a held key scrolls past has then really been on screen.
+      let key = waitingKey ?? terminal.nextKey()
+      let size = terminal.size
+      navigator.resize(columns: size.columns, rows: size.rows)
+      if let key {
+        let wasSearching = navigator.isSearching
+        for effect in navigator.handle(key) {
+          do { try terminal.perform(effect, environment: environment) } catch { navigator.report(error) }
+        }
+        if !wasSearching { drawDeadline = monotonicSeconds() + searchPatience }
+      }
+      for answer in searches.takeAnswers() { navigator.receive(answer) }
+      guard !navigator.isFinished else { return }
+      let patience = navigator.isSearching ? drawDeadline - monotonicSeconds() : 0
+      if patience <= 0 {
+        terminal.show(navigator.frame())
+        navigator.didShow()
+      }
+      waitingKey = terminal.nextKey()
+      let isResized = terminal.size != size
+      let seconds = waitingKey != nil || isResized ? 0 : patience > 0 ? patience : 1
+      guard terminal.wait(seconds: seconds, orFor: searches.wakeDescriptor) else { return }
+    } while CurrentProcess.stopSignal == nil
+  }
+}

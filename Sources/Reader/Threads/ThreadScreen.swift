@@ -1,0 +1,255 @@
+import Archive
+import Basics
+import HackerNews
+import Presentation
+import SearchText
+
+/// A story with its comments. Rows are laid out only when they come near the screen.
+final class ThreadScreen: Screen {
+  private let desk: Desk
+  private var discussion: Discussion
+  private var outline: Outline
+  private var tracker: ReadTracker
+  private var scroller = Scroller()
+  private var highlighter: Highlighter
+  private let mutedCount: Int
+  /// The rows that match what is being looked for.
+  private var found: Set<Int>?
+  private var savedPlace: ThreadPlace?
+  /// A row to go to once the screen's size is known.
+  private var target: Int?
+  private var laidOut: (columns: Int, layout: ThreadLayout, lines: [Int: [Line]])?
+
+  /// Opens the whole thread: at a comment, or for a story, where it was left. Nil if `id` is not archived.
+  init?(opening id: Int, highlighter: Highlighter?, desk: Desk) throws {
+    let library = desk.library
+    _ = library.mutes.takeHiddenCount()
+    guard let item = try library.item(id) else { return nil }
+    let whole = try library.discussion(around: item.root ?? id, showsDead: item.dead)
+    guard
+      let discussion = try whole?.rows.contains(where: { $0.entry.item.id == id }) == true
+        ? whole : library.discussion(around: id)
+    else { return nil }
+    self.desk = desk
+    self.discussion = discussion
+    self.highlighter = highlighter ?? Highlighter(Query())
+    mutedCount = library.mutes.takeHiddenCount()
+    outline = Outline(depths: discussion.rows.map(\.depth))
+    tracker = ReadTracker(discussion.rows)
+    let rowOfId = Dictionary(zip(discussion.rows.map(\.entry.item.id), 0...)) { first, _ in first }
+    savedPlace = try desk.state.place(in: discussion.rows[0].entry.item.id)
+    if let place = savedPlace {
+      outline.setFolded(place.folded.compactMap { rowOfId[$0] }, true)
+      scroller.selected = outline.position(of: rowOfId[place.selected] ?? rowOfId[place.top] ?? 0)
+      (scroller.top, scroller.topLine) =
+        rowOfId[place.top].map { (outline.position(of: $0), place.topLine) } ?? (scroller.selected, 0)
+    }
+    if item.isComment { target = rowOfId[id] }
+  }
+
+  private var rows: [Discussion.Row] { discussion.rows }
+  private var selected: Int { outline.shown[safe: scroller.selected] ?? 0 }
+
+  func handle(_ key: Key) throws -> Action {
+    settle()
+    if scroller.handle(key, in: geometry) { return .stay }
+    let row = selected
+    switch key {
+    case "h", .left:
+      guard rows[row].entry.item.isComment else { return .pass }
+      if !outline.folded.contains(row) {
+        fold([row], true)
+      } else if let parent = outline.parent(of: row) {
+        go(to: parent)
+      }
+    case "l", .right: fold([row], false)
+    case .enter: fold([row], !outline.folded.contains(row))
+    case "H": fold(rows.indices.filter { rows[$0].depth == 2 }, true)
+    case "L": fold(Array(outline.folded), false)
+    case "p": if let parent = outline.parent(of: row) { go(to: parent) }
+    case "n" where found != nil, "N" where found != nil: return goToMatch(forward: key == "n")
+    case "n", "N", "J", "K":
+      guard
+        let next = outline.next(
+          from: row, forward: key == "n" || key == "J",
+          where: { rows[$0].depth <= 1 && rows[$0].entry.item.type != "pollopt" })
+      else { return desk.say("No more top-level comments") }
+      scroller.jump(to: outline.position(of: next), in: geometry)
+    case .tab, .backTab:
+      let forward = key == .tab
+      let unread = { [self] (row: Int) in rows[row].entry.item.isComment && tracker.unread.contains(row) }
+      guard
+        let next = outline.next(from: row, forward: forward, where: { unread($0) || isNew($0) })
+          ?? outline.next(from: row, forward: forward, wraps: true, where: unread)
+      else { return desk.say("No more unread comments") }
+      go(to: next)
+    case "/": return desk.ask("Find in thread: ", then: find)
+    case .escape where found != nil: (found, highlighter, laidOut) = (nil, Highlighter(Query()), nil)
+    default: return try handle(key, onRow: row)
+    }
+    return .stay
+  }
+
+  func page() throws -> Page {
+    settle()
+    let theme = desk.theme
+    let body = scroller.visible(in: geometry).flatMap { position, range in
+      let all = lines(of: outline.shown[position])
+      let mark = Line(theme.glyphs.selection, [.bold, .accent])
+      return range.map {
+        (position == scroller.selected && $0 < max(1, all.count - 1) ? mark : Line(" ")) + all[$0]
+      }
+    }
+    let comments = rows.indices.filter { rows[$0].entry.item.isComment }
+    let unread = comments.count(where: tracker.unread.contains)
+    let detail =
+      theme.joined([
+        mutedCount > 0 ? Line("\(mutedCount) muted") : nil,
+        unread > 0 ? Line("\(unread.grouped) unread") : nil,
+        Line("\(comments.count { $0 <= selected }.grouped)/\(comments.count.grouped)"),
+      ]) + Line(" ")
+    let title = Line(" " + rows[0].entry.item.name(in: nil), .bold)
+    let hints =
+      found != nil
+      ? [("n/N", "next/previous match"), ("Esc", "stop finding"), ("?", "keys")]
+      : [
+        ("h/l", "fold"), ("n/N", "top-level"), ("Tab", "unread"), ("q", "back"), ("p", "parent"),
+        ("/", "find"), ("f", "bookmark"), ("o", "link"), ("a", "article"), ("?", "keys"),
+      ]
+    return Page(
+      header: title.truncated(
+        to: max(8, desk.size.columns - detail.width - 2), ellipsis: theme.glyphs.ellipsis), detail: detail,
+      body: body, hints: hints)
+  }
+
+  func didShow() throws {
+    let read = scroller.visible(in: geometry).compactMap { position, range in
+      let row = outline.shown[position]
+      guard !outline.folded.contains(row) else { return Int?.none }
+      // A story counts as read once it is opened, however long its text.
+      let showsEnd = range.upperBound >= lines(of: row).count - 1
+      return tracker.note(row, showsStart: range.lowerBound == 0, showsEnd: showsEnd || rows[row].depth == 0)
+        ? row : nil
+    }
+    func id(_ row: Int) -> Int { rows[row].entry.item.id }
+    let place = ThreadPlace(
+      selected: id(selected), top: id(outline.shown[scroller.top]), topLine: scroller.topLine,
+      folded: outline.folded.sorted().map(id))
+    guard !read.isEmpty || place != savedPlace else { return }
+    savedPlace = place
+    try desk.state.casually {
+      try desk.state.mark(read.map(id), read: true)
+      try desk.state.save(place, in: id(0))
+    }
+  }
+
+  private func handle(_ key: Key, onRow row: Int) throws -> Action {
+    let item = rows[row].entry.item
+    if let digit = key.digit {
+      return try desk.follow(digit: digit, among: Markup.links(in: Markup.blocks(item.text ?? "")))
+    }
+    let action = try desk.handle(key, on: item)
+    if key == "u" { tracker.set(row, isRead: try desk.library.entry(for: item).isRead) }
+    laidOut?.lines[row] = nil
+    return action
+  }
+
+  private func find(_ text: String) throws -> Action {
+    let words = FoldedText(text).words
+    guard !words.isEmpty else { return .stay }
+    var query = Query()
+    query.require(.text(Phrase(words: words, isPrefix: true)))
+    let sought = Highlighter(query)
+    let matches = rows.indices.filter { row in
+      let item = rows[row].entry.item
+      return [item.by, item.plainTitle, item.text.map(Markup.plainLine)].contains {
+        !sought.ranges(in: $0 ?? "").isEmpty
+      }
+    }
+    guard !matches.isEmpty else { return desk.say("Nothing in this thread matches '\(text)'") }
+    (found, highlighter, laidOut) = (Set(matches), sought, nil)
+    return goToMatch(forward: true)
+  }
+
+  private func goToMatch(forward: Bool) -> Action {
+    let matches = found ?? []
+    let row = outline.next(from: selected, forward: forward, wraps: true, where: matches.contains) ?? selected
+    go(to: row)
+    return desk.say("Match \(matches.count { $0 <= row }) of \(matches.count); n and N go on, Esc stops")
+  }
+
+  private func go(to row: Int) {
+    let top = outline.shown[scroller.top]
+    outline.reveal(row)
+    laidOut?.lines = [:]
+    scroller.top = outline.position(of: top)
+    let position = outline.position(of: row)
+    let isOnScreen = scroller.visible(in: geometry).contains {
+      $0.row == position && $0.lines.count == lines(of: row).count
+    }
+    if isOnScreen { scroller.selected = position } else { scroller.jump(to: position, in: geometry) }
+  }
+
+  private func fold(_ targets: [Int], _ isFolded: Bool) {
+    let (top, row) = (outline.shown[scroller.top], selected)
+    outline.setFolded(targets.filter { rows[$0].entry.item.isComment }, isFolded)
+    laidOut?.lines = [:]
+    scroller.top = outline.position(of: top)
+    if outline.folded.contains(outline.shown[scroller.top]) { scroller.topLine = 0 }
+    scroller.select(outline.position(of: row), in: geometry)
+  }
+
+  private func settle() {
+    if let row = target {
+      target = nil
+      outline.reveal(row)
+      scroller.jump(to: outline.position(of: row), in: geometry)
+    }
+    scroller.settle(in: geometry)
+  }
+
+  private var geometry: Scroller.Geometry {
+    Scroller.Geometry(count: outline.shown.count, height: desk.bodyHeight) { [self] in
+      lines(of: outline.shown[$0]).count
+    }
+  }
+
+  private func isNew(_ row: Int) -> Bool { rows[row].entry.item.isComment && tracker.isNew(row) }
+
+  /// A row's lines, and the gap after it.
+  private func lines(of row: Int) -> [Line] {
+    if laidOut?.columns != desk.size.columns {
+      var theme = desk.theme(width: desk.size.columns - 2)
+      theme.highlighter = highlighter
+      var layout = ThreadLayout(discussion, theme: theme)
+      layout.fitsScreen = true
+      laidOut = (desk.size.columns, layout, [:])
+    }
+    guard let layout = laidOut?.layout else { return [Line()] }
+    if let known = laidOut?.lines[row] { return known }
+    if let entry = try? desk.library.entry(for: rows[row].entry.item) {
+      discussion.rows[row].entry.isBookmarked = entry.isBookmarked
+    }
+    let isFolded = outline.folded.contains(row)
+    let hidden = outline.descendants(of: row)
+    let newHidden = hidden.count(where: isNew)
+    let count =
+      "[folded" + (hidden.isEmpty ? "" : ", +" + hidden.count.counting("reply", "replies"))
+      + (newHidden > 0 ? ", \(newHidden) new]" : "]")
+    let tags = [isNew(row) ? Line("new", [.bold, .accent]) : nil, isFolded ? Line(count, .accent) : nil]
+      .compactMap(\.self)
+    var lines = layout.lines(rows[row], tag: tags.isEmpty ? nil : desk.theme.joined(tags), isFolded: isFolded)
+    if row == 0, discussion.lacksItems || discussion.hasGuessedOrder {
+      let lack =
+        discussion.lacksItems ? "Some comments are not archived" : "Some replies are not in the site's order"
+      lines += Line("\(lack); run: hnarchive sync \(rows[0].entry.item.id)", .italic).wrapped(
+        to: layout.theme.proseWidth)
+    }
+    let next = rows[safe: isFolded ? hidden.upperBound : row + 1]
+    if rows[row].entry.item.type != "pollopt" || next?.entry.item.type != "pollopt" {
+      lines.append(next.map(layout.gap) ?? Line())
+    }
+    laidOut?.lines[row] = lines
+    return lines
+  }
+}
