@@ -5,7 +5,10 @@ let package = Package(
   name: "hnarchive",
   platforms: [.macOS(.v15)],
   targets: [
-    .executableTarget(name: "hnarchive", dependencies: ["Sync", "Interchange", "Presentation"]),
+    .executableTarget(name: "hnarchive", dependencies: ["Sync", "Interchange", "Reader", "Website"]),
+    .target(name: "Website", dependencies: ["Sync", "WebPage"]),
+    .target(name: "WebPage", dependencies: ["HackerNews", "Platform", "CGumbo"]),
+    .target(name: "Reader", dependencies: ["Presentation", "CTerminal"]),
     .target(name: "Presentation", dependencies: ["Archive"]),
     .target(name: "Sync", dependencies: ["Archive", "Upstream", "Settings"]),
     .target(name: "Interchange", dependencies: ["Archive", "CZlib"]),
@@ -25,13 +28,30 @@ let package = Package(
       ]),
     .target(name: "CPlatform"),
     .target(name: "CCurl"),
+    // Few systems have gumbo installed, so it is linked into the binary.
+    .target(
+      name: "CGumbo",
+      linkerSettings: [
+        .linkedLibrary(":libgumbo.a", .when(platforms: [.linux])),
+        .linkedLibrary("gumbo", .when(platforms: [.macOS])),
+        .linkedLibrary("iconv", .when(platforms: [.macOS])),
+      ]),
+    .target(
+      name: "CTerminal",
+      linkerSettings: [
+        .linkedLibrary("ncursesw", .when(platforms: [.linux])),
+        .linkedLibrary("tinfo", .when(platforms: [.linux])),
+        .linkedLibrary("ncurses", .when(platforms: [.macOS])),
+      ]),
     .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
 
-    .testTarget(name: "UnitTests", dependencies: ["Support", "FuzzTargets", "Sync"]),
+    .testTarget(name: "UnitTests", dependencies: ["Support", "FuzzTargets", "Sync", "Reader"]),
     .testTarget(name: "EndToEndTests", dependencies: ["Support", "SQLite"]),
     .target(name: "Support", dependencies: ["HackerNews"], path: "Tests/Support"),
-    .target(name: "FuzzTargets", dependencies: ["Interchange", "Presentation"], path: "Tests/FuzzTargets"),
+    .target(
+      name: "FuzzTargets", dependencies: ["Interchange", "Presentation", "WebPage"], path: "Tests/FuzzTargets"
+    ),
   ]
 )
 

@@ -28,6 +28,7 @@ need_packages() {
   elif command -v brew >/dev/null; then
     for package in "$@"; do
       case $package in
+        libgumbo-dev) brew list gumbo-parser &>/dev/null || missing+=(gumbo-parser) ;;
         lib* | *-dev | tzdata | man-db | less | python3-*) ;;
         *) command -v "$package" >/dev/null || missing+=("$package") ;;
       esac
@@ -62,7 +63,7 @@ need_python() {
 
 need_build_packages() {
   command -v swift >/dev/null || fail "Swift 6 is needed; see https://www.swift.org/install"
-  need_packages libsqlite3-dev libcurl4-openssl-dev zlib1g-dev tzdata
+  need_packages libsqlite3-dev libcurl4-openssl-dev zlib1g-dev libncurses-dev libgumbo-dev tzdata
 }
 
 # Builds the release binary, with Swift's runtime linked in, and sets $binary to its path.

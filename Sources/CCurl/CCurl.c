@@ -127,7 +127,8 @@ bool hn_session_add(hn_session *session, const hn_request *request, long token) 
   bool ready = SET(URL, request->url) && SET(USERAGENT, request->user_agent) && SET(PRIVATE, t) &&
                SET(WRITEFUNCTION, receive) && SET(WRITEDATA, t) && SET(ERRORBUFFER, t->error) &&
                SET(NOSIGNAL, 1L) && SET(ACCEPT_ENCODING, "") && SET(TCP_KEEPALIVE, 1L) &&
-               SET(PROTOCOLS, web) && SET(REDIR_PROTOCOLS, web) && SET(FOLLOWLOCATION, 1L) &&
+               SET(PROTOCOLS, web) && SET(REDIR_PROTOCOLS, web) && SET(FOLLOWLOCATION, request->max_redirects > 0 ? 1L : 0L) &&
+              
                SET(MAXREDIRS, request->max_redirects) && SET(TIMEOUT_MS, request->timeout_ms) &&
                SET(CONNECTTIMEOUT_MS, request->connect_timeout_ms) &&
                SET(MAXFILESIZE_LARGE, (curl_off_t)request->size_limit);
@@ -163,7 +164,8 @@ bool hn_session_next(hn_session *session, hn_reply *reply) {
   curl.easy_getinfo(t->easy, CURLINFO_RESPONSE_CODE, &reply->status);
   curl.easy_getinfo(t->easy, CURLINFO_RETRY_AFTER, &retry_after);
   curl.easy_getinfo(t->easy, CURLINFO_CONTENT_TYPE, &reply->content_type);
-  curl.easy_getinfo(t->easy, CURLINFO_EFFECTIVE_URL, &reply->final_url);
+  curl.easy_getinfo(t->easy, CURLINFO_REDIRECT_URL, &reply->redirect_url);
+  curl.easy_getinfo(t->easy, CURLINFO_TOTAL_TIME, &reply->seconds);
   if (code == CURLE_FILESIZE_EXCEEDED) t->refusal = HN_TOO_LARGE;
   reply->token = t->token;
   reply->outcome = code == CURLE_OK ? HN_DONE : t->refusal != HN_DONE ? t->refusal : HN_FAILED;

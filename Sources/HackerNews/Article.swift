@@ -47,7 +47,9 @@ package struct Article: Equatable, Sendable {
 extension Block: JSONWritable {
   package init?(json: JSONValue) {
     let runs = json["runs"]?.elements?.map {
-      Run($0["text"]?.string ?? $0.string ?? "", isItalic: $0["italic"]?.boolean ?? false, link: $0["link"]?.string)
+      Run(
+        $0["text"]?.string ?? $0.string ?? "", isItalic: $0["italic"]?.boolean ?? false,
+        link: $0["link"]?.string)
     }
     if let code = json["code"]?.string {
       self = .code(code)

@@ -27,18 +27,23 @@ package enum StateFile {
     var hasHeader = false
     var hasEnded = false
     while let line = try source.nextLine() {
-      guard case .text(let bytes) = line else { throw Failure("\(source.name), line \(source.lineNumber): larger than 64 MB") }
+      guard case .text(let bytes) = line else {
+        throw Failure("\(source.name), line \(source.lineNumber): larger than 64 MB")
+      }
       guard !bytes.allSatisfy(\.isSpace) else { continue }
       let json = try? JSONValue(parsing: bytes)
       if !hasHeader {
         guard let found = json?[marker]?.integer else { break }
         guard found <= version else {
-          throw Failure("\(source.name) is from a newer hnarchive (version \(found); this one reads up to \(version))")
+          throw Failure(
+            "\(source.name) is from a newer hnarchive (version \(found); this one reads up to \(version))")
         }
         hasHeader = true
       } else if !hasEnded, let count = json?["end"]?.integer {
         guard count == changes.count else {
-          throw Failure("\(source.name) should have \(count.counting("record")) but has \(changes.count); nothing was imported")
+          throw Failure(
+            "\(source.name) should have \(count.counting("record")) but has \(changes.count); nothing was imported"
+          )
         }
         hasEnded = true
       } else if !hasEnded, let change = json.flatMap(change(from:)) {
@@ -48,7 +53,8 @@ package enum StateFile {
       }
     }
     guard hasHeader else {
-      throw Failure("\(source.name) is not from 'hnarchive state export'; 'hnarchive bookmarks import' reads other files")
+      throw Failure(
+        "\(source.name) is not from 'hnarchive state export'; 'hnarchive bookmarks import' reads other files")
     }
     guard hasEnded else { throw Failure("\(source.name) is cut short; nothing was imported") }
     return changes
@@ -68,13 +74,21 @@ package enum StateFile {
   }
 
   private static func change(from json: JSONValue) -> StateChange? {
-    func ids(_ name: String) -> [Int]? { json[name]?.itemIds.flatMap { $0.count == json[name]?.elements?.count ? $0 : nil } }
+    func ids(_ name: String) -> [Int]? {
+      json[name]?.itemIds.flatMap { $0.count == json[name]?.elements?.count ? $0 : nil }
+    }
     if let ids = ids("announced") { return .announced(ids) }
-    guard let isActive = json["active"]?.boolean, let changed = json["changed"]?.integer, validChanges.contains(changed) else { return nil }
+    guard let isActive = json["active"]?.boolean, let changed = json["changed"]?.integer,
+      validChanges.contains(changed)
+    else { return nil }
     if let ids = ids("read") { return .readMarks(ids, isRead: isActive, changed: changed) }
     if let rule = json["mute"]?.string { return .mute(rule, isActive: isActive, changed: changed) }
-    guard let id = json["bookmark"]?.itemId, let created = json["created"]?.integer, Item.validTimes.contains(created) else { return nil }
+    guard let id = json["bookmark"]?.itemId, let created = json["created"]?.integer,
+      Item.validTimes.contains(created)
+    else { return nil }
     let tags = Bookmark.tags(from: json["tags"]?.elements?.compactMap(\.string) ?? [])
-    return .bookmark(Bookmark(id: id, created: created, tags: tags, note: json["note"]?.string?.nonEmpty), isActive: isActive, changed: changed)
+    return .bookmark(
+      Bookmark(id: id, created: created, tags: tags, note: json["note"]?.string?.nonEmpty),
+      isActive: isActive, changed: changed)
   }
 }

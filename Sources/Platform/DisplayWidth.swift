@@ -15,6 +15,9 @@ package enum Locale {
 }
 
 extension Unicode.Scalar {
+  /// False for a character that is newer than libc, which ncurses will not draw.
+  package var isKnownToLibc: Bool { isASCII || (Locale.hasLoadedUnicode && hn_scalar_width(value) >= 0) }
+
   /// Terminal columns, by the same table that ncurses uses.
   package var displayWidth: Int {
     if isASCII { return 1 }

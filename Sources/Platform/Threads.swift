@@ -107,3 +107,14 @@ package final class Channel<Element: Sendable>: @unchecked Sendable {
     return locked(body)
   }
 }
+
+/// A pipe that never blocks, through which one thread wakes another from `poll`.
+package func makeWakePipe() throws -> (readingEnd: Int32, writingEnd: Int32) {
+  var ends: [Int32] = [-1, -1]
+  guard pipe(&ends) == 0 else { throw Failure.system("cannot make a pipe") }
+  for end in ends {
+    _ = fcntl(end, F_SETFL, O_NONBLOCK)
+    _ = fcntl(end, F_SETFD, FD_CLOEXEC)
+  }
+  return (ends[0], ends[1])
+}

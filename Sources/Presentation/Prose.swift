@@ -19,7 +19,9 @@ package struct Prose {
     let links = Dictionary(uniqueKeysWithValues: zip(numbersLinks ? Markup.links(in: blocks) : [], 1...))
     var result: [Line] = []
     for (position, block) in blocks.enumerated() {
-      if case .listItem(_, let marker, _) = block, case .listItem = blocks[safe: position - 1], !marker.isEmpty {
+      if case .listItem(_, let marker, _) = block, case .listItem = blocks[safe: position - 1],
+        !marker.isEmpty
+      {
         result += lines(of: block, links: links)
       } else {
         result += (position == 0 ? [] : [Line()]) + lines(of: block, links: links)
@@ -36,7 +38,8 @@ package struct Prose {
     var (lead, margin) = (Line(), Line())
     switch block {
     case .paragraph(_, let quoteDepth):
-      margin = Line(String(repeating: theme.glyphs.quote + " ", count: min(quoteDepth, max(1, width / 8))), .accent)
+      margin = Line(
+        String(repeating: theme.glyphs.quote + " ", count: min(quoteDepth, max(1, width / 8))), .accent)
       lead = margin
     case .heading(_, let level):
       text = Line(String(repeating: "#", count: level.clamped(to: 1...6)) + " ", .accent) + text.adding(.bold)
@@ -46,12 +49,15 @@ package struct Prose {
     case .code:
       break
     }
-    return text.wrapped(to: width - margin.width, keepsLinksWhole: !fitsScreen).enumerated().map { ($0 == 0 ? lead : margin) + $1 }
+    return text.wrapped(to: width - margin.width, keepsLinksWhole: !fitsScreen).enumerated().map {
+      ($0 == 0 ? lead : margin) + $1
+    }
   }
 
   private func spans(of run: Run, links: [String: Int]) -> [Span] {
     if let link = run.link {
-      let number = Span(WebAddress(link).flatMap { links[$0.text] }.map { "[\($0)]" } ?? "", [.bold, .accent])
+      let number = Span(
+        WebAddress(link).flatMap { links[$0.text] }.map { "[\($0)]" } ?? "", [.bold, .accent])
       return run.text == link ? [number, Span(run.text, .underline)] : [Span(run.text, .underline), number]
     }
     guard run.isItalic, !theme.isStyled, let words = run.text.trimmed.nonEmpty else {

@@ -5,9 +5,11 @@ import SearchText
 /// The marks and rules that output is drawn with.
 package struct Glyphs: Equatable, Sendable {
   package static let unicode = Glyphs(
-    bookmark: "★", read: "✓", guide: "│", quote: "▌", rule: "─", dot: "·", ellipsis: "…", pointer: "›")
+    bookmark: "★", read: "✓", guide: "│", quote: "▌", rule: "─", dot: "·", ellipsis: "…", pointer: "›",
+    selection: "┃")
   package static let ascii = Glyphs(
-    bookmark: "*", read: "r", guide: "|", quote: ">", rule: "-", dot: "-", ellipsis: "...", pointer: ">")
+    bookmark: "*", read: "r", guide: "|", quote: ">", rule: "-", dot: "-", ellipsis: "...", pointer: ">",
+    selection: ">")
 
   package let bookmark: String
   package let read: String
@@ -17,6 +19,8 @@ package struct Glyphs: Equatable, Sendable {
   package let dot: String
   package let ellipsis: String
   package let pointer: String
+  /// Runs down the side of the selected comment.
+  package let selection: String
 }
 
 /// The terminal's own colours, which its theme keeps legible. The order is that of their numbers.

@@ -99,11 +99,14 @@ package struct ThreadLayout {
 
 extension Theme {
   /// A member's name, standing and self-description.
-  package func lines(_ profile: Profile) -> [Line] {
+  package func lines(_ profile: Profile, fitsScreen: Bool = false) -> [Line] {
     let facts = joined([
       Line(profile.name, .bold), profile.karma.map { Line("\($0.grouped) karma", .accent) },
       profile.created.map { Line("joined \(calendar.day(of: $0))", .dim) },
     ])
-    return [facts] + Prose(theme: self, width: min(100, proseWidth)).lines(html: profile.about ?? "")
+    var prose = Prose(theme: self, width: min(100, proseWidth))
+    prose.fitsScreen = fitsScreen
+    return facts.wrapped(to: proseWidth)
+      + prose.lines(of: Markup.blocks(profile.about ?? ""), numbersLinks: false)
   }
 }

@@ -138,7 +138,11 @@ package final class Connection {
       return result
     } catch {
       // SQLite has already rolled back after some errors; the first error is the one to report.
+      // An interrupt must not stop the rollback too.
+      let test = shouldInterrupt
+      shouldInterrupt = nil
       if isInTransaction { try? run("ROLLBACK") }
+      shouldInterrupt = test
       throw error
     }
   }

@@ -12,13 +12,16 @@ package struct MuteRule: Equatable, Sendable {
     let words = typed.lowercased().filter { $0 != "\"" }.split(whereSeparator: \.isWhitespace)
     text = words.joined(separator: " ")
     let query = try Query(parsing: words.count > 1 ? "\"\(text)\"" : text, calendar: Calendar(now: 0))
-    conditions = query.clauses.flatMap(\.terms).filter { !$0.isNegated }.map(\.condition).filter { condition in
+    conditions = query.clauses.flatMap(\.terms).filter { !$0.isNegated }.map(\.condition).filter {
+      condition in
       switch condition {
       case .text, .site, .author: true
       default: false
       }
     }
-    guard !conditions.isEmpty, words.count == 1 || !["by:", "site:", "author:"].contains(where: text.hasPrefix) else {
+    guard !conditions.isEmpty,
+      words.count == 1 || !["by:", "site:", "author:"].contains(where: text.hasPrefix)
+    else {
       throw .usage("'\(typed)' cannot be muted; give a word, site:example.com or by:NAME")
     }
   }

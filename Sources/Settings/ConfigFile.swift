@@ -40,7 +40,14 @@ package struct ConfigFile {
   package mutating func save(_ value: String?, for setting: Setting) throws {
     let position = lines.firstIndex { Self.parse($0)?.key == setting.rawValue } ?? lines.count
     lines.removeAll { Self.parse($0)?.key == setting.rawValue }
-    if let value { lines.insert("\(setting.rawValue) = \(value)", at: position) }
+    if let value {
+      let spellings = ["", "\"", "'"].map { "\(setting.rawValue) = \($0)\(value)\($0)" }
+      guard let line = spellings.first(where: { Self.parse($0)?.value == value }) else {
+        throw Failure.usage(
+          "'\(value)' cannot be written in the config file; set \(setting.variable) instead")
+      }
+      lines.insert(line, at: position)
+    }
     try Files.createFolder(Files.folder(of: path))
     try Files.write(path) { for line in lines { try $0.line(line) } }
   }

@@ -47,7 +47,8 @@ package enum Setting: String, CaseIterable, Sendable {
     case .tz: (.text, "UTC", "The time zone of days: a name such as Europe/Berlin, or 'local'")
     case .color: (.choice(["auto", "always", "never"]), "auto", "When to use colour")
     case .width: (.number(0...10000), "0", "Columns of output; 0 asks the terminal")
-    case .accent: (.choice(["none", "red", "green", "yellow", "blue", "magenta", "cyan"]), "cyan", "The accent colour")
+    case .accent:
+      (.choice(["none", "red", "green", "yellow", "blue", "magenta", "cyan"]), "cyan", "The accent colour")
     case .compact: (.boolean, "false", "Whether the reader gives each story one line")
     case .dimRead: (.boolean, "true", "Whether read stories are dimmed")
     case .username: (.text, "", "Your name on the site, for replies in catchup")
@@ -64,7 +65,9 @@ package enum Setting: String, CaseIterable, Sendable {
     case .url: expected = WebAddress(value) == nil ? "an http or https URL" : nil
     case .boolean: expected = Bool(spelled: value) == nil ? "true or false" : nil
     case .seconds:
-      expected = Double(value).map(((self == .siteDelay ? 0 : 0.001)...86400).contains) == true ? nil : "a number of seconds"
+      expected =
+        Double(value).map(((self == .siteDelay ? 0 : 0.001)...86400).contains) == true
+        ? nil : "a number of seconds"
     case .number(let range):
       let bounds = range.upperBound < 100_000 ? "to \(range.upperBound)" : "up"
       expected =

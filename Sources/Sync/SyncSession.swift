@@ -42,6 +42,9 @@ package final class SyncSession {
   /// Receives what the user should know before long work starts.
   package var onNotice: ((String) -> Void)?
 
+  /// Whether the run counts as the last sync, by which readers tell the age of the data.
+  package var isRecorded = true
+
   let firebase: Firebase
   let algolia: Algolia
   private(set) lazy var crawler = Crawler(session: self)
@@ -91,7 +94,7 @@ package final class SyncSession {
       throw failure
     }
     try crawler.commit()
-    if wasAnswered, client.requestCount > 0 { try writer.set(.lastSync, to: now) }
+    if wasAnswered, isRecorded, client.requestCount > 0 { try writer.set(.lastSync, to: now) }
     if let failure = crawler.lastFailure, wasAnswered {
       report.failures.append("\(crawler.failedCount.counting("item")) could not be fetched (\(failure))")
     }
@@ -140,7 +143,10 @@ package final class SyncSession {
       return try fetch([request])[0].get()
     } catch let failure as RequestFailure {
       throw Interruption.unavailable(
-        failure.isServiceDown ? "\(failure)" : "cannot reach \(request.service.name) (\(failure))")
+        failure.isServiceDown
+          ? "\(failure)"
+          : "\(failure.kind == .refused ? "cannot read" : "cannot reach") \(request.service.name) (\(failure))"
+      )
     }
   }
 
@@ -148,6 +154,9 @@ package final class SyncSession {
   package func finishFetching() throws {
     try wait { crawler.isIdle }
   }
+
+  /// Makes the run end with "try again later".
+  package func noteFailure(_ reason: String) { report.failures.append(reason) }
 
   func noteAlgoliaFailure(_ failure: RequestFailure) throws {
     guard case .serviceDown(let retryAfter) = failure.kind, algoliaOutage == nil else { return }

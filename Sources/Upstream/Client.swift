@@ -13,14 +13,9 @@ package final class Client {
   private var hasUnannouncedJobs = false
 
   package init(concurrency: Int) throws {
-    var ends: [Int32] = [-1, -1]
-    guard pipe(&ends) == 0 else { throw Failure.system("cannot make a pipe") }
-    for end in ends {
-      _ = fcntl(end, F_SETFL, O_NONBLOCK)
-      _ = fcntl(end, F_SETFD, FD_CLOEXEC)
-    }
-    wakeDescriptor = ends[1]
-    _ = try Worker { [jobs, completions, readingEnd = ends[0]] in
+    let (readingEnd, writingEnd) = try makeWakePipe()
+    wakeDescriptor = writingEnd
+    _ = try Worker { [jobs, completions] in
       Dispatcher(concurrency: concurrency, completions: completions).run(
         jobs: jobs, wakeDescriptor: readingEnd)
       close(readingEnd)
@@ -46,6 +41,7 @@ package final class Client {
     jobs.send(
       Job(
         token: lastToken, service: request.service, url: request.url, isUrgent: request.isUrgent,
+        timeout: request.timeout ?? request.service.timeout,
         decode: request.decode))
     hasUnannouncedJobs = true
   }

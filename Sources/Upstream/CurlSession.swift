@@ -17,18 +17,20 @@ final class CurlSession {
   deinit { hn_session_close(handle) }
 
   /// Returns false if libcurl refuses the request.
-  func start(_ url: String, on service: Service, token: Int) -> Bool {
-    url.withCString { url in
+  func start(_ job: Job) -> Bool {
+    let service = job.service
+    return job.url.withCString { url in
       Self.userAgent.withCString { userAgent in
         var request = hn_request(
-          url: url, user_agent: userAgent, timeout_ms: max(1, Int(service.timeout * 1000)),
-          connect_timeout_ms: Int(Self.connectTimeout * 1000), max_redirects: 5,
+          url: url, user_agent: userAgent, timeout_ms: max(1, Int(job.timeout * 1000)),
+          connect_timeout_ms: Int(Self.connectTimeout * 1000),
+          max_redirects: service.followsRedirects ? 5 : 0,
           size_limit: service.sizeLimit,
           allows_address: nil)
         if !service.allowsPrivateAddresses {
           request.allows_address = { PublicAddress.includes(Array(ByteView(start: $0, count: $1))) }
         }
-        return hn_session_add(handle, &request, token)
+        return hn_session_add(handle, &request, job.token)
       }
     }
   }
@@ -49,9 +51,10 @@ final class CurlSession {
       return .success(
         Reply(
           status: raw.status, body: Array(ByteView(start: raw.body, count: raw.body_count)),
-          contentType: text(raw.content_type), url: text(raw.final_url) ?? "",
+          contentType: text(raw.content_type), redirect: text(raw.redirect_url), seconds: raw.seconds,
           retryAfter: raw.retry_after > 0 ? raw.retry_after : nil))
-    case HN_TOO_LARGE: return .failure(RequestFailure(.refused, "the reply is too large"))
+    case HN_TOO_LARGE:
+      return .failure(RequestFailure(.refused, "the reply is too large", contentType: text(raw.content_type)))
     case HN_ADDRESS_REFUSED: return .failure(RequestFailure(.refused, "it leads to a private address"))
     default: return .failure(RequestFailure(.transient, text(raw.error) ?? "the transfer failed"))
     }

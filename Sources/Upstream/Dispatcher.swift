@@ -57,7 +57,7 @@ final class Dispatcher {
     for lane in lanes.values.sorted(by: { $0.service.concurrency < $1.service.concurrency }) {
       while running.count < concurrency, let job = lane.startNext(at: now) {
         if lane.service.attempts > 1 { silentSince = silentSince ?? now }
-        if session.start(job.url, on: job.service, token: job.token) {
+        if session.start(job) {
           running[job.token] = job
         } else {
           finish(job, with: .failure(RequestFailure(.refused, "libcurl refused the request")))

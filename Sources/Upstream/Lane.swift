@@ -6,6 +6,7 @@ struct Job: Sendable {
   let service: Service
   let url: String
   let isUrgent: Bool
+  let timeout: Double
   let decode: @Sendable (Reply) throws -> any Sendable
   var attempts = 0
 }

@@ -9,6 +9,7 @@ package struct Service: Hashable, Sendable {
   package var attempts = 4
   package var timeout: Double
   package var sizeLimit = recordSizeLimit
+  package var followsRedirects = true
   /// Whether it may be at a loopback, private or link-local address.
   package var allowsPrivateAddresses = true
 
@@ -23,8 +24,9 @@ package struct Reply: Sendable {
   package let status: Int
   package let body: [UInt8]
   package let contentType: String?
-  /// Where the redirects ended.
-  package let url: String
+  /// Where a redirect that was not followed leads.
+  package let redirect: String?
+  package let seconds: Double
   /// Seconds that the server asked us to wait.
   let retryAfter: Int?
 }
@@ -44,8 +46,11 @@ package struct RequestFailure: Error, Sendable, CustomStringConvertible {
 
   package let kind: Kind
   package let description: String
+  /// What a reply that was too large said that it was.
+  package let contentType: String?
 
-  package init(_ kind: Kind, _ description: String) {
+  package init(_ kind: Kind, _ description: String, contentType: String? = nil) {
+    self.contentType = contentType
     self.kind = kind
     self.description = description
   }
@@ -66,6 +71,8 @@ package struct Request<Value: Sendable>: Sendable {
   package let url: String
   /// Whether it goes ahead of those that are waiting.
   package var isUrgent = false
+  /// Seconds, if fewer are left than the service allows.
+  package var timeout: Double?
   /// Runs on the network thread. If it throws anything but a `RequestFailure`, the request is retried.
   let decode: @Sendable (Reply) throws -> Value
 

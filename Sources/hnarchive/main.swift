@@ -6,12 +6,17 @@ import Settings
 func run(_ words: [String]) -> Int32 {
   do {
     let arguments = try Arguments(words)
-    let command = arguments.has("--help") || arguments.has("--version") ? .help : arguments.command ?? .help
-    // Help works whatever state the settings are in.
-    let needsSettings = command.name != Command.help.name
+    let command =
+      arguments.has("--help") || arguments.has("--version")
+      ? .help : arguments.command ?? (hasTerminal && !arguments.has("--json") ? .browse : .help)
+    // Help, and mending the settings, work whatever state those are in.
+    let mendsSettings =
+      command.name == Command.config.name && ["set", "unset"].contains(arguments.words.first)
+    let needsSettings =
+      command.name != Command.help.name && command.name != Command.completions.name && !mendsSettings
+    let environment = CurrentProcess.environment.filter { needsSettings || !$0.key.hasPrefix("HNARCHIVE_") }
     let settings = try Settings(
-      flags: arguments.settingFlags, environment: needsSettings ? CurrentProcess.environment : [:],
-      readsFile: needsSettings)
+      flags: arguments.settingFlags, environment: environment, readsFile: needsSettings)
     let context = Context(arguments: arguments, settings: settings)
     for warning in settings.warnings { context.hint("hnarchive: warning: \(warning)") }
     do {

@@ -6,23 +6,32 @@ import Testing
 
 struct CommandLineTests {
   @Test(arguments: [
-    ("dya", "did you mean 'day'"), ("day --min-point 3", "did you mean '--min-points'"), ("day 01/05/2024", "ambiguous"),
-    ("day --top x", "--top needs a whole number"), ("day --top", "needs a value"), ("day --unread=1", "takes no value"),
-    ("day --sort pionts", "did you mean 'points'"), ("day --tz Mars/Base", "Mars/Base"), ("day --depth 1", "belongs to 'show'"),
-    ("show abc", "'abc' is not an item id"), ("show", "needs an item id"), ("show 1 2", "unexpected argument '2'"),
+    ("dya", "did you mean 'day'"), ("day --min-point 3", "did you mean '--min-points'"),
+    ("day 01/05/2024", "ambiguous"),
+    ("day --top x", "--top needs a whole number"), ("day --top", "needs a value"),
+    ("day --unread=1", "takes no value"),
+    ("day --sort pionts", "did you mean 'points'"), ("day --tz Mars/Base", "Mars/Base"),
+    ("day --depth 1", "belongs to 'show'"),
+    ("show abc", "'abc' is not an item id"), ("show", "needs an item id"),
+    ("show 1 2", "unexpected argument '2'"),
     ("feed tpo", "did you mean 'top'"), ("search", "needs a query"), ("search points>x", "points>x"),
     ("sync 1 --all", "not both"), ("sync --stories-only", "needs --day"), ("sync --max-time soon", "soon"),
-    ("sync --since 2024 --until 2023", "is after"), ("sync --concurrency 0", "--concurrency"), ("prune", "--before"),
-    ("bookmarks ad 1", "did you mean 'add'"), ("bookmarks add 1 --format json", "cannot be used"), ("mark red 1", "'read'"),
+    ("sync --since 2024 --until 2023", "is after"), ("sync --concurrency 0", "--concurrency"),
+    ("prune", "--before"),
+    ("bookmarks ad 1", "did you mean 'add'"), ("bookmarks add 1 --format json", "cannot be used"),
+    ("mark red 1", "'read'"),
   ])
   func aMistakeExitsWithTwoAndIsNamed(line: String, message: String) throws {
     let sandbox = try Sandbox()
     let outcome = try sandbox.run(line.split(separator: " ").map(String.init))
-    #expect(outcome.code == 2 && outcome.output.isEmpty && outcome.errors.contains(message), "\(outcome.errors)")
+    #expect(
+      outcome.code == 2 && outcome.output.isEmpty && outcome.errors.contains(message), "\(outcome.errors)")
     #expect(try files(in: sandbox.scratch.folder) == ["runs"])
   }
 
-  @Test(arguments: ["day", "feed top", "show 1", "search x", "status", "export", "bookmarks", "user x", "verify"])
+  @Test(arguments: [
+    "day", "feed top", "show 1", "search x", "status", "export", "bookmarks", "user x", "verify",
+  ])
   func readingWithoutAnArchiveSaysToSync(line: String) throws {
     let sandbox = try Sandbox()
     let outcome = try sandbox.run(line.split(separator: " ").map(String.init))
@@ -57,7 +66,8 @@ struct CommandLineTests {
     let sandbox = try Sandbox()
     sandbox.environment["HNARCHIVE_DB"] = nil
     try sandbox.succeed("bookmarks", "add", "5")
-    #expect(try files(in: sandbox.scratch.path(".local/share/hnarchive")) == ["archive.db", "archive.db.state"])
+    #expect(
+      try files(in: sandbox.scratch.path(".local/share/hnarchive")) == ["archive.db", "archive.db.state"])
     try sandbox.succeed("--db", "odd ?#% name.db", "bookmarks", "add", "5")
     #expect(try files(in: sandbox.scratch.folder).contains("odd ?#% name.db.state"))
   }
@@ -70,6 +80,8 @@ struct CommandLineTests {
   @Test func colourIsOnlyForTerminalsUnlessAskedFor() throws {
     let sandbox = try Sandbox(importing: "odd-items.jsonl")
     #expect(try !sandbox.succeed("search", "rust").output.contains("\u{1B}"))
-    #expect(try sandbox.succeed("search", "rust", "--color", "always").output.contains("\u{1B}[1;4;36mRust\u{1B}[0m"))
+    #expect(
+      try sandbox.succeed("search", "rust", "--color", "always").output.contains(
+        "\u{1B}[1;4;36mRust\u{1B}[0m"))
   }
 }

@@ -24,7 +24,8 @@ struct DisturbanceTests {
     }
 
     let mixed = #"{"error":0.1,"null":0.1,"drop":0.05,"cut":0.05,"portal":0.05,"hang":0.01}"#
-    let weather = [#"{"error":0.6}"#, #"{"portal":1}"#, #"{"null":0.5}"#, mixed, mixed].shuffled(using: &random)
+    let weather = [#"{"error":0.6}"#, #"{"portal":1}"#, #"{"null":0.5}"#, mixed, mixed].shuffled(
+      using: &random)
     var codes: [Int32] = []
     for (round, faults) in weather.enumerated() {
       try roughServer.set(["stalled": round >= 2, "faults": RawJSON(faults)])
@@ -38,7 +39,9 @@ struct DisturbanceTests {
       codes.append(try rough.run("sync").code)
       // Authors edit and delete what they have just written.
       let young = items.filter { $0.isComment && $0.isLive && (now - hour...now).contains($0.time ?? 0) }
-      let edits = young.prefix(4).map { $0.with { $0.text = "Edited" } } + young.dropFirst(4).prefix(1).map { $0.with { $0.deleted = true }.redacted }
+      let edits =
+        young.prefix(4).map { $0.with { $0.text = "Edited" } }
+        + young.dropFirst(4).prefix(1).map { $0.with { $0.deleted = true }.redacted }
       for server in [calmServer, roughServer] where round < weather.count - 1 { try server.put(edits) }
     }
     #expect(codes.contains(75) && codes.allSatisfy { $0 == 0 || $0 == 75 })
@@ -47,7 +50,9 @@ struct DisturbanceTests {
     try advance(by: hour)
     try rough.succeed("sync")
     try rough.succeed("verify")
-    func followed(by sandbox: Sandbox) throws -> [Item] { try sandbox.exported().filter { $0.time ?? 0 >= start - 3 * day } }
+    func followed(by sandbox: Sandbox) throws -> [Item] {
+      try sandbox.exported().filter { $0.time ?? 0 >= start - 3 * day }
+    }
     let expected = try followed(by: calm)
     #expect(try followed(by: rough) == expected && rough.status("pending") == 0)
     #expect(expected.map(\.id) == items.filter { (start - 3 * day...now).contains($0.time ?? 0) }.map(\.id))
@@ -76,7 +81,9 @@ struct DisturbanceTests {
     let server = try StandIn([.story(1, kids: [2, 3, 4, 5])] + (2...5).map { .comment($0, on: 1) })
     let sandbox = try Sandbox(server: server)
     try server.set([
-      "pages": RawJSON(#"{"/v0/item/2.json":{"body":"[1,"},"/v0/item/3.json":{"fault":"endless"},"/v0/item/4.json":{"body":"{\"id\":9}"}}"#)
+      "pages": RawJSON(
+        #"{"/v0/item/2.json":{"body":"[1,"},"/v0/item/3.json":{"fault":"endless"},"/v0/item/4.json":{"body":"{\"id\":9}"}}"#
+      )
     ])
     #expect(try sandbox.run("sync", "1").code == 75)
     #expect(try sandbox.ids("show", "1") == [1, 5] && sandbox.status("pending") == 3)

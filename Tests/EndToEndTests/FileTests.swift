@@ -7,9 +7,18 @@ import Testing
 struct FileTests {
   @Test(arguments: [
     ("echo 'my notes' > archive.db", "archive.db is not an hnarchive archive"),
-    ("sqlite3 archive.db 'PRAGMA journal_mode = WAL; CREATE TABLE items (id)'", "archive.db is another program's"),
-    ("hnarchive mark read 1; sqlite3 archive.db 'PRAGMA user_version = 99'", "archive.db is from a newer hnarchive"),
-    ("hnarchive mark read 1; sqlite3 archive.db.state 'PRAGMA user_version = 99'", "archive.db.state is from a newer"),
+    (
+      "sqlite3 archive.db 'PRAGMA journal_mode = WAL; CREATE TABLE items (id)'",
+      "archive.db is another program's"
+    ),
+    (
+      "hnarchive mark read 1; sqlite3 archive.db 'PRAGMA user_version = 99'",
+      "archive.db is from a newer hnarchive"
+    ),
+    (
+      "hnarchive mark read 1; sqlite3 archive.db.state 'PRAGMA user_version = 99'",
+      "archive.db.state is from a newer"
+    ),
   ])
   func aFileThatIsNotOursIsRefusedAndLeftUntouched(setUp: String, message: String) throws {
     let sandbox = try Sandbox()
@@ -43,8 +52,13 @@ struct FileTests {
       sqlite3 dogsheep.db "ATTACH 'fetcher.db' AS f; CREATE TABLE items AS SELECT ${columns#,} FROM (SELECT CAST(item_json AS TEXT) AS item FROM hn_items)"
       """, fixture("site.jsonl"))
     try #require(made.code == 0, "\(made.errors)")
-    for command in ["import items.gz", "import - < items.gz", "import fetcher.db", "import dogsheep.db", "import - < dogsheep.db"] {
-      #expect(try sandbox.shell("rm -f new.db*; hnarchive --db new.db -q \(command); hnarchive --db new.db export").output == expected, "\(command)")
+    for command in [
+      "import items.gz", "import - < items.gz", "import fetcher.db", "import dogsheep.db",
+      "import - < dogsheep.db",
+    ] {
+      #expect(
+        try sandbox.shell("rm -f new.db*; hnarchive --db new.db -q \(command); hnarchive --db new.db export")
+          .output == expected, "\(command)")
     }
     let again = try sandbox.succeed("import", "items.gz", "--json").rows[0]
     #expect(again["added"]?.integer == 0 && again["updated"]?.integer == 0)
@@ -53,12 +67,15 @@ struct FileTests {
   @Test func badInputIsReportedAndTheRestKept() throws {
     let sandbox = try Sandbox()
     try sandbox.scratch.write("all.jsonl", [Item].site(count: 3000, spacing: 1).jsonLines)
-    let cut = try sandbox.shell("gzip all.jsonl; head -c 20000 all.jsonl.gz > cut.gz; hnarchive import cut.gz")
+    let cut = try sandbox.shell(
+      "gzip all.jsonl; head -c 20000 all.jsonl.gz > cut.gz; hnarchive import cut.gz")
     #expect(try cut.code == 1 && cut.errors.contains("cut short") && sandbox.status("items") ?? 0 > 1000)
     let huge = try sandbox.shell(
       #"(echo '{"id":5001}'; printf '{"id":5002,"text":"'; head -c 70000000 /dev/zero | tr '\0' x; echo '"}'; echo '{"id":5003}') | hnarchive import - nowhere.csv --json"#
     )
-    #expect(huge.code == 1 && huge.errors.contains("line 2: the record is larger than 64 MB") && huge.errors.contains("nowhere.csv"))
+    #expect(
+      huge.code == 1 && huge.errors.contains("line 2: the record is larger than 64 MB")
+        && huge.errors.contains("nowhere.csv"))
     #expect(try huge.rows[0]["added"]?.integer == 2 && huge.rows[0]["bad"]?.integer == 1)
   }
 
@@ -66,7 +83,8 @@ struct FileTests {
   func parentsAreTakenFromKids(order: [String]) throws {
     let sandbox = try Sandbox()
     try sandbox.scratch.write("stories.csv", "id,type,title,kids\n1,story,Title,\"[3, 2]\"\n")
-    try sandbox.scratch.write("comments.csv", "id,type,text,kids\n2,comment,a,[4]\n3,comment,b,\n4,comment,c,\n")
+    try sandbox.scratch.write(
+      "comments.csv", "id,type,text,kids\n2,comment,a,[4]\n3,comment,b,\n4,comment,c,\n")
     for name in order { try sandbox.succeed("import", name) }
     #expect(try sandbox.ids("show", "1") == [1, 3, 2, 4])
   }
@@ -74,7 +92,8 @@ struct FileTests {
   @Test func aFullDiskLosesNothingCommitted() throws {
     let sandbox = try Sandbox(importing: "site.jsonl")
     let before = try sandbox.exported()
-    try sandbox.scratch.write("big.jsonl", Array([Item].site(count: 20000, spacing: 1).dropFirst(100)).jsonLines)
+    try sandbox.scratch.write(
+      "big.jsonl", Array([Item].site(count: 20000, spacing: 1).dropFirst(100)).jsonLines)
     let outcome = try sandbox.shell("ulimit -f 600; hnarchive import big.jsonl")
     #expect(outcome.code == 1 && outcome.errors.contains("full"), "\(outcome.errors)")
     #expect(try sandbox.exported() == before)
@@ -91,7 +110,8 @@ struct FileTests {
       $bound hnarchive --db ro/archive.db search lighthouse --count
       $bound hnarchive --db ro/archive.db bookmarks add 1
       """)
-    #expect(outcome.output == "1\n" && outcome.code == 1 && outcome.errors.contains("read-only"), "\(outcome)")
+    #expect(
+      outcome.output == "1\n" && outcome.code == 1 && outcome.errors.contains("read-only"), "\(outcome)")
   }
 
   @Test(arguments: [
@@ -108,7 +128,9 @@ struct FileTests {
 
   @Test func anIndexFromAnotherReleaseIsRebuilt() throws {
     let sandbox = try Sandbox(importing: "site.jsonl")
-    try sandbox.shell("sqlite3 archive.db \"UPDATE meta SET value = -1 WHERE key = 'index_version'; DROP TABLE story_by_points\"")
+    try sandbox.shell(
+      "sqlite3 archive.db \"UPDATE meta SET value = -1 WHERE key = 'index_version'; DROP TABLE story_by_points\""
+    )
     #expect(try sandbox.ids("search", "lighthouse") == [5])
   }
 
@@ -126,7 +148,8 @@ struct FileTests {
     try sandbox.succeed("backup", "copy.db")
     try sandbox.succeed("bookmarks", "add", "9")
     try sandbox.succeed("backup", "copy.db")
-    #expect(try files(in: sandbox.scratch.folder).filter { $0.hasPrefix("copy") } == ["copy.db", "copy.db.state"])
+    #expect(
+      try files(in: sandbox.scratch.folder).filter { $0.hasPrefix("copy") } == ["copy.db", "copy.db.state"])
     #expect(try sandbox.ids("--db", "copy.db", "bookmarks") == [9])
     try sandbox.succeed("--db", "copy.db", "verify")
     #expect(try sandbox.run("backup", "archive.db").code == 2)
@@ -145,7 +168,9 @@ struct FileTests {
     try sandbox.succeed("bookmarks", "add", String(comment))
     let size = try sandbox.status("bytes") ?? 0
 
-    let planned = try sandbox.succeed("prune", "--before", "2024-05-05", "--dry-run", "--json").rows[0]["items"]?.integer ?? 0
+    let planned =
+      try sandbox.succeed("prune", "--before", "2024-05-05", "--dry-run", "--json").rows[0]["items"]?.integer
+      ?? 0
     #expect(try sandbox.status("items") == 4000 && planned > 3000)
     try sandbox.succeed("prune", "--before", "2024-05-05")
     #expect(try sandbox.status("items") == 4000 - planned && sandbox.status("bytes") ?? .max < size / 2)
@@ -156,7 +181,8 @@ struct FileTests {
 
     try server.travel(to: sandbox.now + 2 * day, sandbox)
     try sandbox.succeed("sync")
-    #expect(try sandbox.exported().map(\.id) == kept && sandbox.ids("show", story).sorted() == thread.sorted())
+    #expect(
+      try sandbox.exported().map(\.id) == kept && sandbox.ids("show", story).sorted() == thread.sorted())
     try sandbox.succeed("verify")
     try sandbox.succeed("sync", "--all")
     #expect(try sandbox.status("items") == 4000)

@@ -53,7 +53,9 @@ struct HistoryTests {
     try server.set(["no_points": refusesPoints])
     try sandbox.succeed("sync", "--day", "2024-05-02..2024-05-05", "--min-points", "500")
     func thread(_ id: Int) -> [Int] { [id] + (items[id - 1].kids ?? []).flatMap(thread) }
-    #expect(try storedIds() == items[2400...].filter { $0.isLive && $0.score == 500 }.flatMap { thread($0.id) }.sorted())
+    #expect(
+      try storedIds()
+        == items[2400...].filter { $0.isLive && $0.score == 500 }.flatMap { thread($0.id) }.sorted())
   }
 
   @Test func historyPassesTheHitCapWithoutPointsFilters() throws {

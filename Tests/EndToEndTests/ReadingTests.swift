@@ -10,7 +10,9 @@ struct ReadingTests {
   init() throws { sandbox = try Sandbox(importing: "odd-items.jsonl") }
 
   @Test func oddItemsComeThroughImportAndSyncWhole() throws {
-    let original = try contents(of: fixture("odd-items.jsonl")).lines.dropLast().compactMap { Item(firebase: try JSONValue(parsing: $0)) }
+    let original = try contents(of: fixture("odd-items.jsonl")).lines.dropLast().compactMap {
+      Item(firebase: try JSONValue(parsing: $0))
+    }
     #expect(try sandbox.exported() == original && original.count == 34)
 
     let server = try StandIn(fixture: "odd-items.jsonl")
@@ -24,7 +26,10 @@ struct ReadingTests {
   @Test func dayListsLiveStoriesByPoints() throws {
     #expect(try sandbox.ids("day", "2024-05-01", "--min-points", "300") == [34, 2])
     #expect(try sandbox.ids("day", "2024-04-30..2024-05-01", "--top", "2") == [34, 2, 1])
-    #expect(try sandbox.ids("day", "2024-05-01", "--min-points", "40", "--sort", "time", "--limit", "3") == [34, 27, 18])
+    #expect(
+      try sandbox.ids("day", "2024-05-01", "--min-points", "40", "--sort", "time", "--limit", "3") == [
+        34, 27, 18,
+      ])
     #expect(try sandbox.ids("day", "2024-05-01", "--min-points", "40").suffix(3) == [12, 8, 4])
     #expect(try sandbox.ids("day", "2024-05-01", "--min-points", "300", "--tz", "Asia/Tokyo") == [1, 2])
     #expect(try sandbox.ids("day", "--min-points", "300", "--tz", "America/New_York") == [34, 1, 2])
@@ -44,17 +49,25 @@ struct ReadingTests {
     #expect(try sandbox.ids("show", "https://news.ycombinator.com/item?id=21") == [18, 20, 21])
     #expect(try sandbox.ids("show", "27") == [27, 28, 29])
     let text = try sandbox.succeed("show", "18", "--width", "40").output
-    for part in ["▌ quoted words", "/to/zebra?x=1&y=2\n", "\n      swap();\n", "[deleted]", "│ An orphan", "<cloud> and &lt;"] {
+    for part in [
+      "▌ quoted words", "/to/zebra?x=1&y=2\n", "\n      swap();\n", "[deleted]", "│ An orphan",
+      "<cloud> and &lt;",
+    ] {
       #expect(text.contains(part))
     }
     #expect(try sandbox.run("show", "99").errors.contains("hnarchive sync 99"))
   }
 
-  @Test(arguments: ["day 2024-05-01", "show 17", "show 18", "search script", "show 17 --json", "export", "bookmarks export --format markdown"])
+  @Test(arguments: [
+    "day 2024-05-01", "show 17", "show 18", "search script", "show 17 --json", "export",
+    "bookmarks export --format markdown",
+  ])
   func controlCharactersNeverReachTheOutput(line: String) throws {
     try sandbox.succeed("bookmarks", "add", "17", "26")
     let output = try sandbox.run(line.split(separator: " ").map(String.init)).output
-    #expect(!output.isEmpty && !output.unicodeScalars.contains { $0 != "\n" && $0.properties.generalCategory == .control })
+    #expect(
+      !output.isEmpty
+        && !output.unicodeScalars.contains { $0 != "\n" && $0.properties.generalCategory == .control })
   }
 
   @Test func readMarksAreSharedByShowMarkAndDay() throws {
@@ -72,13 +85,15 @@ struct ReadingTests {
     sandbox.environment["BROWSER"] = "false:echo '%s'"
     #expect(try sandbox.succeed("open", "40").output == "\(hostile.url ?? "")\n")
     #expect(try sandbox.succeed("open", "17").output == "https://news.ycombinator.com/item?id=17\n")
-    #expect(try sandbox.succeed("open", "2", "--comments").output == "https://news.ycombinator.com/item?id=2\n")
+    #expect(
+      try sandbox.succeed("open", "2", "--comments").output == "https://news.ycombinator.com/item?id=2\n")
   }
 
   @Test func everySearchCaseHolds() throws {
     let cases = try contents(of: fixture("search-cases.tsv")).lines.dropFirst().dropLast()
     #expect(cases.count == 32)
-    for fields in cases.map({ $0.split(separator: "\t", omittingEmptySubsequences: false).map(String.init) }) {
+    for fields in cases.map({ $0.split(separator: "\t", omittingEmptySubsequences: false).map(String.init) })
+    {
       let expected = fields[2].split(separator: " ").compactMap { Int($0) }
       #expect(try sandbox.ids("search", "--in", fields[0], fields[1]) == expected, "\(fields)")
     }
@@ -93,13 +108,22 @@ struct ReadingTests {
     #expect(outcome.errors.contains("covers too little"))
     #expect(try sandbox.succeed("search", "compilre", "--json").output == "")
     #expect(try sandbox.succeed("search", "compilre", "--count").output == "0\n")
-    #expect(try sandbox.succeed("search", "walrus", "--in", "comments").output.contains("bob on: Ask HN: What breaks"))
+    #expect(
+      try sandbox.succeed("search", "walrus", "--in", "comments").output.contains(
+        "bob on: Ask HN: What breaks"))
   }
 
   @Test func stdinAnswersEveryLine() throws {
-    let rows = try sandbox.shell(#"printf 'rus\n"\nby:\n\xff wal\n%01001d\n' 0 | hnarchive search --stdin --in all --limit 2"#).rows
-    #expect(rows.map { $0["hits"]?.elements?.compactMap { $0["id"]?.integer } } == [[13, 12], [34, 33], [34, 33], [26], []])
-    #expect(rows[3]["query"]?.string == "\u{FFFD} wal" && rows[0]["exact"]?.boolean == true && rows[4]["error"] != nil)
+    let rows = try sandbox.shell(
+      #"printf 'rus\n"\nby:\n\xff wal\n%01001d\n' 0 | hnarchive search --stdin --in all --limit 2"#
+    ).rows
+    #expect(
+      rows.map { $0["hits"]?.elements?.compactMap { $0["id"]?.integer } } == [
+        [13, 12], [34, 33], [34, 33], [26], [],
+      ])
+    #expect(
+      rows[3]["query"]?.string == "\u{FFFD} wal" && rows[0]["exact"]?.boolean == true
+        && rows[4]["error"] != nil)
   }
 
   @Test func userListsStoriesAndComments() throws {
@@ -116,5 +140,7 @@ struct ReadingTests {
 }
 
 func codeBlocks(in page: String, language: String) throws -> [String] {
-  try contents(of: projectRoot + "/" + page).split(separator: "```").compactMap { $0.removingPrefix(language + "\n") }
+  try contents(of: projectRoot + "/" + page).split(separator: "```").compactMap {
+    $0.removingPrefix(language + "\n")
+  }
 }

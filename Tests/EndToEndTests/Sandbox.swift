@@ -29,7 +29,8 @@ struct Child {
     while process.isRunning { usleep(2000) }
     let sign: Int32 = process.terminationReason == .uncaughtSignal ? -1 : 1
     return Outcome(
-      code: sign * process.terminationStatus, output: try contents(of: outputPath), errors: try contents(of: outputPath + ".err"))
+      code: sign * process.terminationStatus, output: try contents(of: outputPath),
+      errors: try contents(of: outputPath + ".err"))
   }
 
   func send(_ signal: Int32) { if process.isRunning { kill(process.processIdentifier, signal) } }
@@ -37,7 +38,8 @@ struct Child {
 
 /// The release binary, with a home and an archive of its own. Its URLs never leave loopback.
 final class Sandbox {
-  static let binary = ProcessInfo.processInfo.environment["HNARCHIVE_TEST_BINARY"] ?? projectRoot + "/.build/release/hnarchive"
+  static let binary =
+    ProcessInfo.processInfo.environment["HNARCHIVE_TEST_BINARY"] ?? projectRoot + "/.build/release/hnarchive"
 
   let scratch: Scratch
   var environment: [String: String]
@@ -48,7 +50,8 @@ final class Sandbox {
     let nowhere = "http://127.0.0.1:1"
     let path = URL(fileURLWithPath: Self.binary).deletingLastPathComponent().path
     environment = [
-      "PATH": path + ":" + (ProcessInfo.processInfo.environment["PATH"] ?? ""), "HOME": scratch.folder, "LANG": "C.UTF-8",
+      "PATH": path + ":" + (ProcessInfo.processInfo.environment["PATH"] ?? ""), "HOME": scratch.folder,
+      "LANG": "C.UTF-8",
       "HNARCHIVE_DB": scratch.path("archive.db"), "HNARCHIVE_NOW": String(mayDay + 2 * day),
       "HNARCHIVE_FIREBASE_URL": nowhere, "HNARCHIVE_ALGOLIA_URL": nowhere, "HNARCHIVE_SITE_URL": nowhere,
     ].merging(server?.variables ?? [:]) { $1 }
@@ -93,7 +96,9 @@ final class Sandbox {
   func run(_ words: [String]) throws -> Outcome { try start(words).wait() }
   func run(_ words: String...) throws -> Outcome { try run(words) }
 
-  @discardableResult func succeed(_ words: String..., sourceLocation: SourceLocation = #_sourceLocation) throws -> Outcome {
+  @discardableResult func succeed(_ words: String..., sourceLocation: SourceLocation = #_sourceLocation)
+    throws -> Outcome
+  {
     let outcome = try run(words)
     try #require(outcome.code == 0, "\(words): \(outcome.errors)", sourceLocation: sourceLocation)
     return outcome
@@ -101,7 +106,8 @@ final class Sandbox {
 
   /// Runs a bash script in the sandbox's folder, with `hnarchive` on the path.
   @discardableResult func shell(_ script: String, _ arguments: String...) throws -> Outcome {
-    try start(["bash", "-e", "-o", "pipefail", "-c", script, "bash"] + arguments, program: "/usr/bin/env").wait()
+    try start(["bash", "-e", "-o", "pipefail", "-c", script, "bash"] + arguments, program: "/usr/bin/env")
+      .wait()
   }
 
   func ids(_ words: String...) throws -> [Int] { try run(words + ["--json"]).ids }
@@ -116,7 +122,10 @@ final class Sandbox {
 }
 
 /// Polls until `condition` holds, and fails the test if it does not within a minute.
-func eventually(_ what: @autoclosure () -> String, sourceLocation: SourceLocation = #_sourceLocation, _ condition: () throws -> Bool) throws {
+func eventually(
+  _ what: @autoclosure () -> String, sourceLocation: SourceLocation = #_sourceLocation,
+  _ condition: () throws -> Bool
+) throws {
   let deadline = Date(timeIntervalSinceNow: 60)
   while try !condition() {
     try #require(Date() < deadline, "never happened: \(what())", sourceLocation: sourceLocation)

@@ -20,7 +20,9 @@ final class StandIn {
     process.currentDirectoryURL = URL(fileURLWithPath: projectRoot + "/scripts/python")
     (process.standardInput, process.standardOutput) = (input, output)
     try process.run()
-    for case let (name, value)? in try readLine().split(separator: " ").map({ $0.cut(at: "=") }) { variables[name] = value }
+    for case let (name, value)? in try readLine().split(separator: " ").map({ $0.cut(at: "=") }) {
+      variables[name] = value
+    }
   }
 
   deinit { if process.isRunning { kill(process.processIdentifier, SIGKILL) } }

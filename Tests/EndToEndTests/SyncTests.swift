@@ -20,7 +20,9 @@ struct SyncTests {
   /// The items as the site has them when `highest` is its newest.
   func site(_ ids: ClosedRange<Int>, highest: Int? = nil) -> [Item] {
     items[(ids.lowerBound - 1)..<ids.upperBound].map { item in
-      item.with { $0.kids = ($0.kids?.filter { $0 <= highest ?? ids.upperBound }).flatMap { $0.isEmpty ? nil : $0 } }
+      item.with {
+        $0.kids = ($0.kids?.filter { $0 <= highest ?? ids.upperBound }).flatMap { $0.isEmpty ? nil : $0 }
+      }
     }
   }
 
@@ -29,8 +31,13 @@ struct SyncTests {
     #expect(outcome.output.lines.count == 2 && outcome.errors.isEmpty)
     let stored = try sandbox.exported()
     #expect(stored.filter { $0.id > 600 } == site(601...1000))
-    #expect(Set(stored.map(\.id)).isSuperset(of: items.prefix(600).filter { $0.isLive && $0.score ?? 0 >= 100 }.map(\.id)))
-    #expect(try sandbox.coverage("2024-05-06..2024-05-11") == ["none", "partial", "complete", "complete", "complete", "notable"])
+    #expect(
+      Set(stored.map(\.id)).isSuperset(
+        of: items.prefix(600).filter { $0.isLive && $0.score ?? 0 >= 100 }.map(\.id)))
+    #expect(
+      try sandbox.coverage("2024-05-06..2024-05-11") == [
+        "none", "partial", "complete", "complete", "complete", "notable",
+      ])
     #expect(try sandbox.succeed("day", "2024-05-02", "--min-points", "100").errors == "")
     #expect(try sandbox.succeed("day", "2024-05-02").errors.contains("only the stories with 100 points"))
 
@@ -39,10 +46,13 @@ struct SyncTests {
     let oldest = top.compactMap { $0["id"]?.integer }.min() ?? .max
     let shown = try sandbox.succeed("show", String(oldest))
     #expect(oldest < 600 && !shown.errors.contains("not archived"))
-    #expect(try sandbox.shell("sqlite3 archive.db 'SELECT count(best_rank), min(best_rank) FROM stories'").output == "30|1\n")
+    #expect(
+      try sandbox.shell("sqlite3 archive.db 'SELECT count(best_rank), min(best_rank) FROM stories'").output
+        == "30|1\n")
 
     let heads = try server.set()["log"]?.elements?.compactMap { $0["head"]?.string } ?? []
-    #expect(!heads.isEmpty && heads.allSatisfy { $0.contains("User-Agent: hnarchive/") && $0.contains("gzip") })
+    #expect(
+      !heads.isEmpty && heads.allSatisfy { $0.contains("User-Agent: hnarchive/") && $0.contains("gzip") })
     #expect(try sandbox.succeed("sync", "--quiet").output == "")
     #expect(try server.requests() == (7, 0))
   }
@@ -63,8 +73,10 @@ struct SyncTests {
 
   @Test func editsDelaysMovesAndLateRisersArePickedUp() throws {
     let young = [
-      Item.story(1001, "First title", time: start, kids: [1002, 1003]), .comment(1002, on: 1001, "[delayed]", time: start),
-      .comment(1003, on: 1001, "Tpyo", time: start, kids: [1004]), .comment(1004, on: 1003, "Secret", time: start),
+      Item.story(1001, "First title", time: start, kids: [1002, 1003]),
+      .comment(1002, on: 1001, "[delayed]", time: start),
+      .comment(1003, on: 1001, "Tpyo", time: start, kids: [1004]),
+      .comment(1004, on: 1003, "Secret", time: start),
       .story(1005, "Duplicate", time: start),
     ]
     let later = items.dropFirst(1005).map { $0.with { $0.time = start + 100 * day } }
@@ -77,7 +89,8 @@ struct SyncTests {
 
     let riser = try #require(items.first { $0.isLive && $0.score == 3 }).with { $0.score = 150 }
     try server.put([
-      young[0].with { ($0.title, $0.kids) = ("Second title", [1002]) }, young[2].with { ($0.text, $0.parent) = ("Typo", 1005) },
+      young[0].with { ($0.title, $0.kids) = ("Second title", [1002]) },
+      young[2].with { ($0.text, $0.parent) = ("Typo", 1005) },
       young[3].with { $0.deleted = true }.redacted, young[4].with { $0.kids = [1003] }, riser,
     ])
     try server.travel(to: start + day, sandbox)
@@ -85,7 +98,9 @@ struct SyncTests {
     #expect(try sandbox.ids("search", "second title") == [1001] && sandbox.ids("search", "first title") == [])
     #expect(try sandbox.ids("search", "typo story:1005") == [1003])
     #expect(try sandbox.ids("search", "points=150") == [riser.id])
-    #expect(try sandbox.ids("search", "secret", "--in", "comments") == [] && !sandbox.succeed("export").output.contains("Secret"))
+    #expect(
+      try sandbox.ids("search", "secret", "--in", "comments") == []
+        && !sandbox.succeed("export").output.contains("Secret"))
     #expect(try sandbox.succeed("show", "1005", "--removed").output.contains("Secret"))
 
     try sandbox.succeed("prune", "--removed")
@@ -96,7 +111,9 @@ struct SyncTests {
   @Test func aReplyToAnOldThreadBringsItsAncestorsAndTheirOrder() throws {
     try sandbox.succeed("sync", "--no-history")
     let parent = try #require(items.first { $0.isComment && $0.isLive })
-    try server.put([.comment(1001, on: parent.id, time: start), parent.with { $0.kids = [1001] + ($0.kids ?? []) }])
+    try server.put([
+      .comment(1001, on: parent.id, time: start), parent.with { $0.kids = [1001] + ($0.kids ?? []) },
+    ])
     try sandbox.succeed("sync", "--no-history")
     #expect(try sandbox.succeed("show", "1001", "--json").rows.first?["type"]?.string == "story")
     #expect(try sandbox.exported().first { $0.id == parent.id }?.kids?.first == 1001)
@@ -120,9 +137,12 @@ struct SyncTests {
   }
 
   @Test func syncingAnIdStoresItsWholeThread() throws {
-    let comment = try #require(items.prefix(500).last { $0.isLive && $0.parent.map { items[$0 - 1].isComment } == true })
+    let comment = try #require(
+      items.prefix(500).last { $0.isLive && $0.parent.map { items[$0 - 1].isComment } == true })
     let root = try #require(Array(sequence(first: comment) { $0.parent.map { items[$0 - 1] } }).last)
-    func thread(_ id: Int) -> [Int] { [id] + (items[id - 1].kids ?? []).filter { $0 <= 1000 }.flatMap(thread) }
+    func thread(_ id: Int) -> [Int] {
+      [id] + (items[id - 1].kids ?? []).filter { $0 <= 1000 }.flatMap(thread)
+    }
     try sandbox.succeed("sync", String(comment.id))
     #expect(try sandbox.ids("show", String(root.id), "--dead", "--removed") == thread(root.id))
     #expect(try sandbox.status("items") == thread(root.id).count)
@@ -165,6 +185,8 @@ struct SyncTests {
       try server.travel(to: start + 1 + step, sandbox)
       try sandbox.succeed("sync", "--no-history")
     }
-    #expect(try sandbox.shell("sqlite3 archive.db \"SELECT count(*) FROM feed_snapshot WHERE feed = 'top'\"").output == "3\n")
+    #expect(
+      try sandbox.shell("sqlite3 archive.db \"SELECT count(*) FROM feed_snapshot WHERE feed = 'top'\"").output
+        == "3\n")
   }
 }

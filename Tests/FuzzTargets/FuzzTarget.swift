@@ -5,10 +5,11 @@ import Interchange
 import JSON
 import Presentation
 import SearchText
+import WebPage
 
 /// The code that reads untrusted bytes, with what must hold for any input.
 package enum FuzzTarget: String, CaseIterable, Sendable {
-  case query, folding, markup, dump
+  case query, folding, markup, dump, bookmarks, page
 
   private static let calendar = Calendar(now: 1_714_600_000)
 
@@ -20,6 +21,8 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     case .folding: return Self.checkFolding(text)
     case .markup: return Self.checkMarkup(text)
     case .dump: return Self.checkDump(bytes)
+    case .bookmarks: return Self.checkBookmarks(bytes)
+    case .page: return Self.checkPage(bytes)
     }
   }
 
@@ -71,8 +74,32 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     return violation
   }
 
+  private static func checkBookmarks(_ bytes: [UInt8]) -> String? {
+    _ = try? StateFile.read(try ByteSource(name: "input", bytes: bytes))
+    let bookmarks =
+      (try? BookmarkFile(reading: try ByteSource(name: "input", bytes: bytes), now: 1))?.bookmarks ?? []
+    let isValid = bookmarks.allSatisfy {
+      Item.validIds.contains($0.id) && Item.validTimes.contains($0.created)
+    }
+    return isValid ? nil : "a bookmark has an impossible id or date"
+  }
+
+  private static func checkPage(_ bytes: [UInt8]) -> String? {
+    _ = try? ListPage(html: String(bytes: bytes))
+    let article = Article(id: 1, page: bytes, contentType: nil, url: "https://a.example/b/c", fetched: 1)
+    guard article.blocks.flatMap(\.runs).compactMap(\.link).allSatisfy({ WebAddress($0) != nil }) else {
+      return "a link is not to a web page"
+    }
+    let restored = (try? JSONValue(parsing: article.blocks.jsonBytes))?.elements?.compactMap(
+      Block.init(json:))
+    return restored == article.blocks ? nil : "the blocks do not survive being stored"
+  }
+
   /// Whether FTS5's tokenizer, as the index sets it up, keeps the term whole.
   private static func isSafeTerm(_ term: String) -> Bool {
-    !term.isEmpty && term.utf8.allSatisfy { $0 >= 0x80 || "+#&.:*".utf8.contains($0) || ($0.isAlphanumeric && $0 == $0.lowercased) }
+    !term.isEmpty
+      && term.utf8.allSatisfy {
+        $0 >= 0x80 || "+#&.:*".utf8.contains($0) || ($0.isAlphanumeric && $0 == $0.lowercased)
+      }
   }
 }

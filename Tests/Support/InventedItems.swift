@@ -16,7 +16,9 @@ package struct Seeded: RandomNumberGenerator {
 
   package mutating func number(_ range: ClosedRange<Int>) -> Int { Int.random(in: range, using: &self) }
   package mutating func chance(_ percent: Int) -> Bool { number(0...99) < percent }
-  package mutating func pick<Element>(_ elements: [Element]) -> Element { elements[number(0...(elements.count - 1))] }
+  package mutating func pick<Element>(_ elements: [Element]) -> Element {
+    elements[number(0...(elements.count - 1))]
+  }
 }
 
 /// 2024-05-01 00:00 UTC.
@@ -25,15 +27,23 @@ package let hour = 3600
 package let day = 86400
 
 extension Item {
-  package static func story(_ id: Int, _ title: String = "A story", score: Int = 1, time: Int = mayDay, kids: [Int]? = nil) -> Item {
+  package static func story(
+    _ id: Int, _ title: String = "A story", score: Int = 1, time: Int = mayDay, kids: [Int]? = nil
+  ) -> Item {
     var item = Item(id: id)
-    (item.type, item.by, item.title, item.score, item.time, item.kids) = ("story", "author", title, score, time, kids)
+    (item.type, item.by, item.title, item.score, item.time, item.kids) = (
+      "story", "author", title, score, time, kids
+    )
     return item
   }
 
-  package static func comment(_ id: Int, on parent: Int, _ text: String = "A reply", time: Int = mayDay, kids: [Int]? = nil) -> Item {
+  package static func comment(
+    _ id: Int, on parent: Int, _ text: String = "A reply", time: Int = mayDay, kids: [Int]? = nil
+  ) -> Item {
     var item = Item(id: id)
-    (item.type, item.by, item.text, item.parent, item.time, item.kids) = ("comment", "replier", text, parent, time, kids)
+    (item.type, item.by, item.text, item.parent, item.time, item.kids) = (
+      "comment", "replier", text, parent, time, kids
+    )
     return item
   }
 

@@ -8,7 +8,9 @@ package func contents(of path: String) throws -> String {
   String(decoding: try bytes(of: path), as: UTF8.self)
 }
 
-package func bytes(of path: String) throws -> [UInt8] { Array(try Data(contentsOf: URL(fileURLWithPath: path))) }
+package func bytes(of path: String) throws -> [UInt8] {
+  Array(try Data(contentsOf: URL(fileURLWithPath: path)))
+}
 
 package func files(in folder: String) throws -> [String] {
   try FileManager.default.contentsOfDirectory(atPath: folder).sorted()
@@ -32,7 +34,8 @@ package final class Scratch: Sendable {
 
   @discardableResult package func write(_ name: String, bytes: [UInt8]) throws -> String {
     let url = URL(fileURLWithPath: path(name))
-    try FileManager.default.createDirectory(at: url.deletingLastPathComponent(), withIntermediateDirectories: true)
+    try FileManager.default.createDirectory(
+      at: url.deletingLastPathComponent(), withIntermediateDirectories: true)
     try Data(bytes).write(to: url)
     return path(name)
   }

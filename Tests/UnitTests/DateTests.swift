@@ -8,8 +8,10 @@ struct DateTests {
   let calendar = Calendar(now: mayDay + 12 * hour)
 
   @Test(arguments: [
-    ("2024-05-01", "2024-05-01"), ("2024/5/1", "2024-05-01"), ("today", "2024-05-01"), ("Yesterday", "2024-04-30"),
-    ("3d", "2024-04-29..2024-05-01"), ("2024-02", "2024-02-01..2024-02-29"), ("2023", "2023-01-01..2023-12-31"),
+    ("2024-05-01", "2024-05-01"), ("2024/5/1", "2024-05-01"), ("today", "2024-05-01"),
+    ("Yesterday", "2024-04-30"),
+    ("3d", "2024-04-29..2024-05-01"), ("2024-02", "2024-02-01..2024-02-29"),
+    ("2023", "2023-01-01..2023-12-31"),
     ("2023-12..2024-01-02", "2023-12-01..2024-01-02"), ("2024-04-30..", "2024-04-30..2024-05-01"),
   ])
   func readsDates(text: String, expected: String) throws {
@@ -17,7 +19,8 @@ struct DateTests {
   }
 
   @Test(arguments: [
-    ("01/05/2024", "ambiguous"), ("2023-02-29", "no such date"), ("2024-13", "no such date"), ("0d", "not a date"),
+    ("01/05/2024", "ambiguous"), ("2023-02-29", "no such date"), ("2024-13", "no such date"),
+    ("0d", "not a date"),
     ("yesteday", "did you mean 'yesterday'"), ("2024..2023", "ends before it starts"), ("", "not a date"),
     ("..", "not a date"), ("2024-1-99999999999999999999", "not a date"),
   ])
@@ -35,7 +38,8 @@ struct DateTests {
   }
 
   @Test(arguments: [
-    ("Europe/Berlin", "2024-03-31", 23), ("Europe/Berlin", "2024-10-27", 25), ("America/Sao_Paulo", "2018-11-04", 23),
+    ("Europe/Berlin", "2024-03-31", 23), ("Europe/Berlin", "2024-10-27", 25),
+    ("America/Sao_Paulo", "2018-11-04", 23),
     ("Asia/Kolkata", "2024-05-01", 24),
   ])
   func localDaysHaveTheirRealLength(zone: String, date: String, hours: Int) throws {
@@ -48,8 +52,10 @@ struct DateTests {
   }
 
   @Test(arguments: [
-    "2024-05-13T14:30:00Z", "2024-05-13 14:30:00 UTC", "2024-05-13T14:30:00.000Z", "2024-05-13T16:30:00+02:00",
-    "2024/5/13 09:30:00 -0500", "5/13/2024 2:30 PM", "13.05.2024 14:30", "13/5/24 14:30", "May 13, 2024 14:30",
+    "2024-05-13T14:30:00Z", "2024-05-13 14:30:00 UTC", "2024-05-13T14:30:00.000Z",
+    "2024-05-13T16:30:00+02:00",
+    "2024/5/13 09:30:00 -0500", "5/13/2024 2:30 PM", "13.05.2024 14:30", "13/5/24 14:30",
+    "May 13, 2024 14:30",
     "Mon, 13 May 2024 14:30:00 GMT", "13-May-2024 14:30",
   ])
   func readsTimestamps(text: String) throws {

@@ -30,15 +30,21 @@ struct DumpTests {
   func everyFormatGivesTheSameItemsHoweverItIsSaved(name: String) throws {
     let text = try contents(of: fixture("dumps/" + name))
     let records = try read(text)
-    let items = records.compactMap { if case .item(let item) = $0 { item.with { ($0.kids, $0.story) = (nil, nil) } } else { nil } }
-    let comment = Item.comment(12, on: 11, "One<p>two\nlines", time: 1_715_610_660).with { $0.by = "user_ivy" }
+    let items = records.compactMap {
+      if case .item(let item) = $0 { item.with { ($0.kids, $0.story) = (nil, nil) } } else { nil }
+    }
+    let comment = Item.comment(12, on: 11, "One<p>two\nlines", time: 1_715_610_660).with {
+      $0.by = "user_ivy"
+    }
     #expect(items.count == records.count)
     #expect(items.first == story.with { if name == "algolia-tree.json" { $0.descendants = nil } })
-    #expect(Array(items.dropFirst()) == (name.hasPrefix("kaggle") || name.hasPrefix("hckrnews") ? [] : [comment]))
+    #expect(
+      Array(items.dropFirst()) == (name.hasPrefix("kaggle") || name.hasPrefix("hckrnews") ? [] : [comment]))
 
     let windows = text.lines.joined(separator: "\r\n")
     #expect(try read("\u{FEFF}" + windows + "\r\n\r\n") == records)
-    #expect(try read([0xFF, 0xFE] + windows.utf16.flatMap { [UInt8($0 & 0xFF), UInt8($0 >> 8)] }) == records)
+    #expect(
+      try read([0xFF, 0xFE] + windows.utf16.flatMap { [UInt8($0 & 0xFF), UInt8($0 >> 8)] }) == records)
   }
 
   @Test(arguments: [
@@ -60,13 +66,25 @@ struct DumpTests {
     #expect(reason.contains("--date-order"))
     #expect(try read(Array(text.utf8), order: .dayFirst) == read("id,title,time\n1,a,2016-06-05\n"))
     #expect(try read(text + "2,b,25/6/2016\n")[0] == read("id,title,time\n1,a,2016-06-05\n")[0])
-    #expect(try summary("id,title,time,score\n1,a,1.16E+09,1\n2,b,42500,1\n3,c,,1.000\n") == ["line 2", "line 3", "line 4"])
+    #expect(
+      try summary("id,title,time,score\n1,a,1.16E+09,1\n2,b,42500,1\n3,c,,1.000\n") == [
+        "line 2", "line 3", "line 4",
+      ])
   }
 
   @Test func aBadRecordCostsOnlyItself() throws {
-    #expect(try summary("{\"id\":1\n{\"id\":2}\n{\"name\":\"x\"}\nnull\n{\"id\":-4}\n{\"id\":5}") == ["line 1", "2", "line 3", "line 5", "5"])
-    #expect(try summary("[{\"id\":1},\n7,\n{\"id\":3,\"title\":\"]}\"},\n{\"id\":") == ["1", "line 2", "3", "line 4"])
-    #expect(try summary("id,title\n1,\"open\n2,fine\nx,bad\n4,\"a\nb\"\n5\n6,a,b\n") == ["line 2", "2", "line 4", "4", "line 7", "line 8"])
+    #expect(
+      try summary("{\"id\":1\n{\"id\":2}\n{\"name\":\"x\"}\nnull\n{\"id\":-4}\n{\"id\":5}") == [
+        "line 1", "2", "line 3", "line 5", "5",
+      ])
+    #expect(
+      try summary("[{\"id\":1},\n7,\n{\"id\":3,\"title\":\"]}\"},\n{\"id\":") == [
+        "1", "line 2", "3", "line 4",
+      ])
+    #expect(
+      try summary("id,title\n1,\"open\n2,fine\nx,bad\n4,\"a\nb\"\n5\n6,a,b\n") == [
+        "line 2", "2", "line 4", "4", "line 7", "line 8",
+      ])
   }
 
   @Test(arguments: ["just some prose\n", "a,b\n1,2\n", "PAR1....", "<html></html>"])

@@ -5,7 +5,9 @@ import Support
 import Testing
 
 struct JSONTests {
-  @Test(arguments: ["", "{", "[1,]", "{\"a\":1,}", "{\"a\" 1}", "[1}", "\"open", "nul", "1 2", "-", "{1:2}", "\"\\"])
+  @Test(arguments: [
+    "", "{", "[1,]", "{\"a\":1,}", "{\"a\" 1}", "[1}", "\"open", "nul", "1 2", "-", "{1:2}", "\"\\",
+  ])
   func refusesBrokenJSON(text: String) {
     #expect(throws: JSONError.self) { try JSONValue(parsing: text) }
   }
@@ -31,7 +33,9 @@ struct ItemTests {
     #expect(item == Item(id: 7).with { ($0.type, $0.kids, $0.title) = ("story", [1, 2], "Kept") })
   }
 
-  @Test(arguments: ["12", " 12", "https://news.ycombinator.com/item?id=12", "news.ycombinator.com/item?p=2&id=12#13"])
+  @Test(arguments: [
+    "12", " 12", "https://news.ycombinator.com/item?id=12", "news.ycombinator.com/item?p=2&id=12#13",
+  ])
   func readsIds(text: String) throws {
     #expect(try Item.id(from: text) == 12)
   }
@@ -42,7 +46,8 @@ struct ItemTests {
   }
 
   @Test(arguments: [
-    "http://www.Example.com/a/?b=1&utm_source=x#top", "https://example.com:443/a?fbclid=9&b=1", "https://u@example.com/a?b=1).",
+    "http://www.Example.com/a/?b=1&utm_source=x#top", "https://example.com:443/a?fbclid=9&b=1",
+    "https://u@example.com/a?b=1).",
   ])
   func spellingsOfAPageShareAKey(url: String) {
     #expect(WebAddress(url)?.pageKey == "example.com/a?b=1")
@@ -50,10 +55,14 @@ struct ItemTests {
 }
 
 struct MergeRuleTests {
-  let story = Item.story(1, "Real title", score: 10, kids: [3, 2]).with { ($0.url, $0.text) = ("https://a.example", "Real") }
+  let story = Item.story(1, "Real title", score: 10, kids: [3, 2]).with {
+    ($0.url, $0.text) = ("https://a.example", "Real")
+  }
 
   @Test func firebaseDecidesStateButBlanksKeepContent() {
-    let flagged = Item(id: 1).with { ($0.dead, $0.title, $0.text, $0.score) = (true, "[flagged]", "[dead]", 4) }
+    let flagged = Item(id: 1).with {
+      ($0.dead, $0.title, $0.text, $0.score) = (true, "[flagged]", "[dead]", 4)
+    }
     let merged = story.merging(flagged, from: .firebase, storedSource: .firebase)
     #expect(merged == story.with { ($0.dead, $0.score, $0.kids) = (true, 4, nil) })
     #expect(merged.merging(story, from: .firebase, storedSource: .firebase) == story)
@@ -61,8 +70,12 @@ struct MergeRuleTests {
 
   @Test(arguments: [Source.algolia, .dump])
   func othersNeverOverrideFirebase(source: Source) {
-    let other = Item.story(1, "Other", score: 50, kids: [9]).with { ($0.dead, $0.parent, $0.descendants) = (true, 5, 3) }
-    #expect(story.merging(other, from: source, storedSource: .firebase) == story.with { ($0.score, $0.descendants) = (50, 3) })
+    let other = Item.story(1, "Other", score: 50, kids: [9]).with {
+      ($0.dead, $0.parent, $0.descendants) = (true, 5, 3)
+    }
+    #expect(
+      story.merging(other, from: source, storedSource: .firebase)
+        == story.with { ($0.score, $0.descendants) = (50, 3) })
     #expect(story.merging(other.with { $0.score = 2 }, from: source, storedSource: .firebase).score == 10)
   }
 

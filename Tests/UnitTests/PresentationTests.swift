@@ -9,7 +9,9 @@ import Testing
 struct PresentationTests {
   var theme = Theme(calendar: Calendar(now: mayDay + hour))
 
-  func prose(_ html: String, width: Int = 40) -> [String] { Prose(theme: theme, width: width).lines(html: html).map(\.text) }
+  func prose(_ html: String, width: Int = 40) -> [String] {
+    Prose(theme: theme, width: width).lines(html: html).map(\.text)
+  }
 
   @Test func entitiesAreDecodedOnceAndAfterTags() {
     #expect(prose("&lt;i&gt; &amp;lt; &#34;a&#x27;s&#34; a < b & c") == ["<i> &lt; \"a's\" a < b & c"])
@@ -21,7 +23,8 @@ struct PresentationTests {
   }
 
   @Test func linksShowTheirWholeTargetUnbroken() {
-    let html = #"See <a href="https:&#x2F;&#x2F;a.example&#x2F;long&#x2F;path?x=1&amp;y=2">https:&#x2F;&#x2F;a.exa...</a> now"#
+    let html =
+      #"See <a href="https:&#x2F;&#x2F;a.example&#x2F;long&#x2F;path?x=1&amp;y=2">https:&#x2F;&#x2F;a.exa...</a> now"#
     #expect(prose(html, width: 12) == ["See", "https://a.example/long/path?x=1&y=2", "now"])
   }
 
@@ -51,12 +54,15 @@ struct PresentationTests {
     let filler = String(repeating: "naïve words ", count: 40)
     let highlighter = Highlighter(try Query(parsing: "walrus", calendar: theme.calendar))
     let snippet = highlighter.snippet(of: .comment(2, on: 1, "\(filler)<p><i>walrus</i> \(filler)"))
-    #expect(snippet.hasPrefix("…") && snippet.hasSuffix("…") && snippet.contains("words walrus naïve") && snippet.count < 170)
+    #expect(
+      snippet.hasPrefix("…") && snippet.hasSuffix("…") && snippet.contains("words walrus naïve")
+        && snippet.count < 170)
   }
 
   @Test func marksNeedNoColour() {
     let entry = Entry(.story(7, "Title", score: 12), isRead: true, isBookmarked: true)
-    #expect(ListLayout(theme: theme, highestId: 100).rows(entry).map(theme.render) == ["★✓   12         7  Title"])
+    #expect(
+      ListLayout(theme: theme, highestId: 100).rows(entry).map(theme.render) == ["★✓   12         7  Title"])
   }
 
   @Test func depthBeyondTheGuidesIsANumber() {

@@ -7,7 +7,10 @@ import Testing
 struct SearchPropertyTests {
   typealias Test = (_ item: Item, _ titleOnly: Bool) -> Bool
 
-  let words = ["rust", "rusty", "ruby", "go", "gopher", "type", "types", "a", "internationalization", "internationalizing"]
+  let words = [
+    "rust", "rusty", "ruby", "go", "gopher", "type", "types", "a", "internationalization",
+    "internationalizing",
+  ]
   let authors = ["ann", "Bob", "c_d"]
   let hosts = ["one.example", "sub.one.example", "next.example"]
 
@@ -33,11 +36,14 @@ struct SearchPropertyTests {
         let text = clauses.map { $0.map(\.text).joined(separator: " OR ") }.joined(separator: " ")
         let showsDead = clauses.joined().contains { $0.text == "is:dead" }
         func matches(_ item: Item, titleOnly: Bool = false) -> Bool {
-          !item.deleted && (showsDead || !item.dead) && clauses.allSatisfy { $0.contains { $0.test(item, titleOnly) } }
+          !item.deleted && (showsDead || !item.dead)
+            && clauses.allSatisfy { $0.contains { $0.test(item, titleOnly) } }
         }
         let found = items.values.filter { matches($0) }.sorted { $0.id > $1.id }
         let popular = found.filter(\.isPost).sorted {
-          (matches($0, titleOnly: true) ? 1 : 0, $0.score ?? 0, $0.id) > (matches($1, titleOnly: true) ? 1 : 0, $1.score ?? 0, $1.id)
+          (matches($0, titleOnly: true) ? 1 : 0, $0.score ?? 0, $0.id) > (
+            matches($1, titleOnly: true) ? 1 : 0, $1.score ?? 0, $1.id
+          )
         }
         #expect(try archive.search(text, in: .all, by: .recent) == found.map(\.id), "\(text)")
         #expect(try archive.search(text, in: .stories, by: .popular) == popular.map(\.id), "\(text)")
@@ -47,7 +53,8 @@ struct SearchPropertyTests {
         let whole = try archive.searcher.search(page).ids
         #expect(whole.sorted(by: >) == found.map(\.id), "\(text)")
         (page.offset, page.limit) = (random.number(0...9), 4)
-        #expect(try archive.searcher.search(page).ids == Array(whole.dropFirst(page.offset).prefix(4)), "\(text)")
+        #expect(
+          try archive.searcher.search(page).ids == Array(whole.dropFirst(page.offset).prefix(4)), "\(text)")
       }
     }
     #expect(try archive.library.verify() == [])
@@ -55,7 +62,9 @@ struct SearchPropertyTests {
 
   /// Every third id is a story. Storing an id again edits, retitles, moves, kills, deletes or revives it.
   private func item(_ id: Int, _ random: inout Seeded) -> Item {
-    func sentence() -> String { (1...random.number(1...4)).map { _ in random.pick(words) }.joined(separator: " ") }
+    func sentence() -> String {
+      (1...random.number(1...4)).map { _ in random.pick(words) }.joined(separator: " ")
+    }
     let time = mayDay + id * 5 * hour + random.number(-9...9) * hour
     var item = Item.story(id, sentence(), score: random.pick([0, 2, 3, 9, 10, 60, 100, 5000]), time: time)
     if id % 3 == 1 {
@@ -68,25 +77,39 @@ struct SearchPropertyTests {
     return item
   }
 
-  private func term(_ random: inout Seeded, items: [Int: Item], read: Set<Int>) -> (text: String, test: Test) {
-    func story(of item: Item) -> Item? { item.isPost ? item : item.parent.flatMap { items[$0] }.flatMap(story) }
-    func has(_ needle: String) -> Test {
-      { item, titleOnly in [item.title, titleOnly ? nil : item.text].contains { " \($0 ?? "") ".contains(needle) } }
+  private func term(_ random: inout Seeded, items: [Int: Item], read: Set<Int>) -> (text: String, test: Test)
+  {
+    func story(of item: Item) -> Item? {
+      item.isPost ? item : item.parent.flatMap { items[$0] }.flatMap(story)
     }
-    let (word, other, author, host) = (random.pick(words), random.pick(words), random.pick(authors), random.pick(hosts))
+    func has(_ needle: String) -> Test {
+      { item, titleOnly in
+        [item.title, titleOnly ? nil : item.text].contains { " \($0 ?? "") ".contains(needle) }
+      }
+    }
+    let (word, other, author, host) = (
+      random.pick(words), random.pick(words), random.pick(authors), random.pick(hosts)
+    )
     let start = String(word.prefix(random.number(1...word.count)))
-    let (low, id, date) = (random.pick([0, 3, 5, 10, 100]), random.number(0...30) * 3 + 1, random.number(0...25))
+    let (low, id, date) = (
+      random.pick([0, 3, 5, 10, 100]), random.number(0...30) * 3 + 1, random.number(0...25)
+    )
     let days = (Day(utc: mayDay + date * day), Day(utc: mayDay + (date + random.pick([0, 3, 20])) * day))
     let choices: [(text: String, test: Test)] = [
       (word, has(" \(word) ")), (word.uppercased(), has(" \(word) ")), (start + "*", has(" " + start)),
-      ("\"\(other) \(word)\"", has(" \(other) \(word) ")), ("\"\(other) \(start)\"*", has(" \(other) \(start)")),
+      ("\"\(other) \(word)\"", has(" \(other) \(word) ")),
+      ("\"\(other) \(start)\"*", has(" \(other) \(start)")),
       ("by:" + author.lowercased(), { item, _ in item.by == author }),
       ("site:" + host, { item, _ in story(of: item)?.url?.hasSuffix(host + "/x") ?? false }),
       ("points>=\(low)", { item, _ in story(of: item)?.score.map { $0 >= low } ?? false }),
-      ("points:\(low)..\(low + 9)", { item, _ in story(of: item)?.score.map((low...(low + 9)).contains) ?? false }),
+      (
+        "points:\(low)..\(low + 9)",
+        { item, _ in story(of: item)?.score.map((low...(low + 9)).contains) ?? false }
+      ),
       ("comments<\(low)", { item, _ in story(of: item)?.descendants.map { $0 < low } ?? false }),
       ("date:\(days.0)..\(days.1)", { item, _ in (days.0...days.1).contains(Day(utc: item.time ?? 0)) }),
-      ("story:\(id)", { item, _ in story(of: item)?.id == id }), ("is:read", { item, _ in read.contains(item.id) }),
+      ("story:\(id)", { item, _ in story(of: item)?.id == id }),
+      ("is:read", { item, _ in read.contains(item.id) }),
       ("is:dead", { item, _ in item.dead }), ("type:story", { item, _ in item.isPost }),
     ]
     let chosen = random.pick(choices)

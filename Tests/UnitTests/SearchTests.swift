@@ -6,12 +6,17 @@ import Testing
 
 struct SearchTests {
   @Test(arguments: [
-    (".net", [2, 1]), ("asp.net", [2]), ("f#", [4]), ("f", []), ("notepad", [5]), ("notepad++", [5]), ("r&d", [6]),
-    ("“naive set”", [7]), ("dont", [7]), ("タワー", [8]), ("京東", []), ("example.net", [9]), ("com", []), ("+++", []),
-    ("blog.example.net/a/", [9]), ("site:ample.net", []), ("-site:example.net net", [3, 2, 1]), ("by:X OR f#", [4]),
+    (".net", [2, 1]), ("asp.net", [2]), ("f#", [4]), ("f", []), ("notepad", [5]), ("notepad++", [5]),
+    ("r&d", [6]),
+    ("“naive set”", [7]), ("dont", [7]), ("タワー", [8]), ("京東", []), ("example.net", [9]), ("com", []),
+    ("+++", []),
+    ("blog.example.net/a/", [9]), ("site:ample.net", []), ("-site:example.net net", [3, 2, 1]),
+    ("by:X OR f#", [4]),
   ])
   func findsProgrammersWords(query: String, expected: [Int]) throws {
-    let titles = [".NET 8", "ASP.NET", "Net income", "F# in use", "Notepad++", "R&amp;D", "Don’t: naïve set", "東京タワー"]
+    let titles = [
+      ".NET 8", "ASP.NET", "Net income", "F# in use", "Notepad++", "R&amp;D", "Don’t: naïve set", "東京タワー",
+    ]
     let linked = Item.story(9, "Linked").with { $0.url = "http://www.blog.example.net/a?utm_medium=x" }
     let archive = try TestArchive(zip(1..., titles).map { .story($0, $1) } + [linked])
     #expect(try archive.search(query) == expected)
@@ -28,21 +33,27 @@ struct SearchTests {
 
   @Test func aURLFindsTheCommentsThatLinkToIt() throws {
     let archive = try TestArchive([
-      .story(1), .comment(2, on: 1, #"(<a href="http:&#x2F;&#x2F;www.a.example&#x2F;x&#x2F;#y" rel="nofollow">http:...</a>)"#),
+      .story(1),
+      .comment(
+        2, on: 1, #"(<a href="http:&#x2F;&#x2F;www.a.example&#x2F;x&#x2F;#y" rel="nofollow">http:...</a>)"#),
       .comment(3, on: 1, "See https://a.example/x."), .comment(4, on: 1, "https://a.example/xy"),
     ])
     #expect(try archive.search("https://a.example/x", in: .comments) == [3, 2])
   }
 
   @Test func relevancePutsTheRememberedTitleFirst() throws {
-    let loose = (1...400).map { Item.story($0, "What the future may hold for all of us in programming \($0)", score: 100 + $0) }
+    let loose = (1...400).map {
+      Item.story($0, "What the future may hold for all of us in programming \($0)", score: 100 + $0)
+    }
     let archive = try TestArchive(loose + [.story(500, "The Future of Programming", score: 30)])
     let ids = try archive.search("the future of programming", by: .relevance)
     #expect(ids.first == 500 && Set(ids).count == 401)
   }
 
   @Test func popularCommentsGoByTheirStory() throws {
-    let archive = try TestArchive([.story(1, score: 90), .story(2, score: 5), .comment(3, on: 1), .comment(4, on: 2), .comment(5, on: 3)])
+    let archive = try TestArchive([
+      .story(1, score: 90), .story(2, score: 5), .comment(3, on: 1), .comment(4, on: 2), .comment(5, on: 3),
+    ])
     #expect(try archive.search("reply", in: .comments, by: .popular) == [5, 3, 4])
   }
 
@@ -70,7 +81,8 @@ struct SearchTests {
       return try archive.searcher.search(request)
     }
     let (exact, quick, widened) = (
-      try search("se*", approximately: false), try search("se*", approximately: true), try search("marker se*", approximately: true)
+      try search("se*", approximately: false), try search("se*", approximately: true),
+      try search("marker se*", approximately: true)
     )
     #expect(exact.ids == [11000, 10999, 10998] && exact.isExact)
     #expect(quick.ids == [10999, 10998, 10997] && !quick.isExact)

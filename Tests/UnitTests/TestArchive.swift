@@ -28,13 +28,17 @@ final class TestArchive {
 
   func state() throws -> UserState { try UserState(location) { 1000 } }
 
-  func request(_ text: String, in scope: SearchRequest.Scope? = nil, by order: SearchRequest.Order? = nil) throws -> SearchRequest {
+  func request(_ text: String, in scope: SearchRequest.Scope? = nil, by order: SearchRequest.Order? = nil)
+    throws -> SearchRequest
+  {
     var request = SearchRequest(try Query(parsing: text, calendar: calendar), scope: scope, order: order)
     request.limit = .max
     return request
   }
 
-  func search(_ text: String, in scope: SearchRequest.Scope? = nil, by order: SearchRequest.Order? = nil) throws -> [Int] {
+  func search(_ text: String, in scope: SearchRequest.Scope? = nil, by order: SearchRequest.Order? = nil)
+    throws -> [Int]
+  {
     try searcher.search(try request(text, in: scope, by: order)).ids
   }
 }

@@ -5,12 +5,15 @@ import Testing
 
 struct ThreadTests {
   func outline(_ archive: TestArchive, around id: Int) throws -> [String] {
-    try #require(try archive.library.discussion(around: id)).rows.map { "\($0.entry.item.id)@\($0.depth)\($0.isPlaceholder ? "?" : "")" }
+    try #require(try archive.library.discussion(around: id)).rows.map {
+      "\($0.entry.item.id)@\($0.depth)\($0.isPlaceholder ? "?" : "")"
+    }
   }
 
   @Test func repliesFollowTheSitesOrderAndGapsAreHeldOpen() throws {
     let archive = try TestArchive([
-      .story(1, kids: [4, 2, 5]), .comment(2, on: 1).with { $0.deleted = true }, .comment(3, on: 2), .comment(4, on: 1),
+      .story(1, kids: [4, 2, 5]), .comment(2, on: 1).with { $0.deleted = true }, .comment(3, on: 2),
+      .comment(4, on: 1),
       .comment(5, on: 1).with { $0.dead = true }, .comment(6, on: 5).with { $0.dead = true },
     ])
     #expect(try outline(archive, around: 1) == ["1@0", "4@1", "2@1?", "3@2"])
@@ -19,9 +22,13 @@ struct ThreadTests {
   }
 
   @Test func guessedOrderAndMissingRepliesAreNoticed() throws {
-    let archive = try TestArchive([.story(1), .comment(2, on: 1, time: mayDay + 9), .comment(3, on: 1, kids: [8])])
+    let archive = try TestArchive([
+      .story(1), .comment(2, on: 1, time: mayDay + 9), .comment(3, on: 1, kids: [8]),
+    ])
     let discussion = try #require(try archive.library.discussion(around: 1))
-    #expect(discussion.rows.map(\.entry.item.id) == [1, 3, 2] && discussion.hasGuessedOrder && discussion.lacksItems)
+    #expect(
+      discussion.rows.map(\.entry.item.id) == [1, 3, 2] && discussion.hasGuessedOrder && discussion.lacksItems
+    )
   }
 
   @Test(arguments: 1...3)
@@ -43,7 +50,8 @@ struct ThreadTests {
 
   @Test func aDeepThreadAndALoopBothEnd() throws {
     let chain = (2...5001).map { Item.comment($0, on: $0 - 1) }
-    let archive = try TestArchive(chain + [.comment(6001, on: 6002), .comment(6002, on: 6001), .comment(6003, on: 6003)])
+    let archive = try TestArchive(
+      chain + [.comment(6001, on: 6002), .comment(6002, on: 6001), .comment(6003, on: 6003)])
     try archive.store([.story(1)])
     #expect(try outline(archive, around: 1).last == "5001@5000")
     #expect(try outline(archive, around: 5001).count == 5001)

@@ -15,10 +15,14 @@ extension Connection {
   }
 
   private func articles(where condition: String, _ value: Int) throws -> [Article] {
-    try rows("SELECT id, status, fetched, url, reason, title, blocks FROM article WHERE \(condition)", value) { row in
-      var article = Article(id: row[0], status: row.text(1).flatMap(Article.Status.init) ?? .failed, fetched: row[2], url: row.text(3) ?? "")
+    try rows("SELECT id, status, fetched, url, reason, title, blocks FROM article WHERE \(condition)", value)
+    { row in
+      var article = Article(
+        id: row[0], status: row.text(1).flatMap(Article.Status.init) ?? .failed, fetched: row[2],
+        url: row.text(3) ?? "")
       (article.reason, article.title) = (row.text(4), row.text(5))
-      article.blocks = row.text(6).flatMap { try? JSONValue(parsing: $0) }?.elements?.compactMap(Block.init(json:)) ?? []
+      article.blocks =
+        row.text(6).flatMap { try? JSONValue(parsing: $0) }?.elements?.compactMap(Block.init(json:)) ?? []
       return article
     }
   }
@@ -29,7 +33,9 @@ extension Library {
 
   /// A day's front page as the website listed it.
   package func frontPage(of day: Day) throws -> [Int]? {
-    try connection.rows("SELECT ids FROM front_page WHERE day = ?", day.number) { $0.text(0).flatMap(Item.ids(in:)) ?? [] }.first
+    try connection.rows("SELECT ids FROM front_page WHERE day = ?", day.number) {
+      $0.text(0).flatMap(Item.ids(in:)) ?? []
+    }.first
   }
 }
 
@@ -42,7 +48,8 @@ extension ArchiveWriter {
       let old = try connection.article(article.id)
       guard old?.status != .saved || article.status == .saved else { return false }
       try connection.run(
-        "REPLACE INTO article VALUES (?, ?, ?, ?, ?, ?, ?)", article.id, article.status.rawValue, article.fetched,
+        "REPLACE INTO article VALUES (?, ?, ?, ?, ?, ?, ?)", article.id, article.status.rawValue,
+        article.fetched,
         article.url, article.reason, article.title, article.blocks.jsonBytes)
       var index = IndexChanges()
       index.remove(old.map(IndexRow.rows) ?? [])

@@ -117,7 +117,9 @@ extension ArchiveWriter {
   private func remove(_ items: [Item], by rule: PruneRule) throws {
     var (index, tally) = (IndexChanges(), TallyChanges())
     for item in items {
-      if item.isPost, let article = try connection.article(item.id) { index.remove(IndexRow.rows(for: article)) }
+      if item.isPost, let article = try connection.article(item.id) {
+        index.remove(IndexRow.rows(for: article))
+      }
       for table in ["item", "owed", "whole_thread", "best_rank", "article"] {
         try connection.run("DELETE FROM \(table) WHERE id = ?", item.id)
       }

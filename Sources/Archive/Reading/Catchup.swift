@@ -32,7 +32,8 @@ package struct Catchup: Sendable {
     let filter = DayFilter(minPoints: scope.minPoints, unreadOnly: true)
     var room = scope.limit
     var cursor = period.upperBound
-    while room > 0, let day = try library.newestDay(through: cursor, calendar: calendar), period.contains(day) {
+    while room > 0, let day = try library.newestDay(through: cursor, calendar: calendar), period.contains(day)
+    {
       let stories = try library.stories(on: day, calendar: calendar, filter: filter, top: room)
       if !stories.isEmpty { days.append((day, stories)) }
       room -= stories.count
@@ -53,7 +54,9 @@ extension UserState {
   package func markRead(_ catchup: Catchup) throws {
     try transaction {
       try mark((catchup.days.flatMap(\.stories) + catchup.replies.map(\.entry)).map(\.item.id), read: true)
-      for id in catchup.grown.flatMap(\.newComments) { try connection.run("INSERT OR IGNORE INTO announced VALUES (?)", id) }
+      for id in catchup.grown.flatMap(\.newComments) {
+        try connection.run("INSERT OR IGNORE INTO announced VALUES (?)", id)
+      }
     }
   }
 }

@@ -37,6 +37,17 @@ extension Library {
     return nil
   }
 
+  /// The oldest day after `day` that has a live story.
+  package func oldestDay(after day: Day, calendar: Calendar) throws -> Day? {
+    let start = calendar.times(of: day...day).upperBound + 1
+    return try connection.integer(
+      """
+      SELECT min(time) FROM item WHERE \(Self.isLivePost) AND time >= ?2
+        AND day BETWEEN ?1 AND coalesce((SELECT min(day) FROM item WHERE \(Self.isLivePost) AND day > ?1), ?1)
+      """, Day(utc: start).number, start
+    ).map(calendar.day(of:))
+  }
+
   /// Visits those of the days that have live stories, newest first.
   package func forEachDay(in days: ClosedRange<Day>, calendar: Calendar, visit: (Day) throws -> Void) throws {
     var cursor = days.upperBound

@@ -61,7 +61,9 @@ extension Library {
       for (item, depth) in nodes.reversed() {
         let isAskedFor = item.id == id || !item.isComment
         var entry = try entry(for: item)
-        let isShown = (!item.dead || showsDead || isAskedFor) && (!item.deleted || revealsRemoved) && (isAskedFor || mutes.allows(entry))
+        let isShown =
+          (!item.dead || showsDead || isAskedFor) && (!item.deleted || revealsRemoved)
+          && (isAskedFor || mutes.allows(entry))
         guard isShown || item.id == id || nextDepth > depth else { continue }
         if !isShown { entry.item.text = nil }
         discussion.rows.append(Discussion.Row(entry, depth: depth, isPlaceholder: !isShown))

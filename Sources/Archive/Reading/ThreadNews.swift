@@ -37,7 +37,8 @@ extension Library {
         let new = replies.filter {
           $0.isVisible && !$0.isRead && !$0.isAnnounced && ($0.time > bookmark.created || $0.id > lastRead)
         }
-        return new.isEmpty ? nil : GrownThread(saved: try savedEntry(for: bookmark), newComments: new.map(\.id))
+        return new.isEmpty
+          ? nil : GrownThread(saved: try savedEntry(for: bookmark), newComments: new.map(\.id))
       }
     }
   }
@@ -80,7 +81,9 @@ extension Searcher {
     let ownIds = Set(own)
     var ids: [Int] = []
     for root in try own.compactMap({ try library.item($0)?.root }).uniqued {
-      let members = try library.connection.rows("SELECT id, parent FROM item WHERE story = ?", root) { ($0[0], $0[1]) }
+      let members = try library.connection.rows("SELECT id, parent FROM item WHERE story = ?", root) {
+        ($0[0], $0[1])
+      }
       ids += members.filter { ownIds.contains($1) }.map(\.0)
     }
     for id in own { ids += try library.connection.integers(ThreadRoots.orphansOfParent, id) }

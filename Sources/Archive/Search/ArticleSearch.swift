@@ -16,7 +16,9 @@ struct ArticleSearch {
     var expression = MatchExpression(.all)
     var remaining: [Query.Clause] = []
     for clause in query.clauses {
-      let words = clause.terms.compactMap(\.soughtPhrase).compactMap { MatchExpression(.text($0), in: .articlesById, titlesOnly: false) }
+      let words = clause.terms.compactMap(\.soughtPhrase).compactMap {
+        MatchExpression(.text($0), in: .articlesById, titlesOnly: false)
+      }
       if words.count == clause.terms.count {
         expression = expression.and(MatchExpression(anyOf: words))
       } else {
@@ -26,10 +28,21 @@ struct ArticleSearch {
     let connection = cache.connection
     let matcher = try Matcher(remaining, cache: cache)
     let needsText = remaining.contains(where: \.needsText)
-    return try connection.integers("SELECT -rowid FROM article_by_id WHERE article_by_id MATCH ?", expression.text).filter { id in
+    return try connection.integers(
+      "SELECT -rowid FROM article_by_id WHERE article_by_id MATCH ?", expression.text
+    ).filter { id in
       guard var story = try connection.stored(id)?.item, visibility.shows(story) else { return false }
       if needsText { story.text = try connection.article(id)?.asComment.text }
       return try matcher.matches(Candidate(story))
     }
+  }
+}
+
+extension Library {
+  /// The part of a hit that shows why it matched; in a search of articles, that is in the story's article.
+  package func snippet(of item: Item, in scope: SearchRequest.Scope, _ highlighter: Highlighter) throws
+    -> String
+  {
+    highlighter.snippet(of: try (scope == .articles ? article(item.id)?.asComment : nil) ?? item)
   }
 }

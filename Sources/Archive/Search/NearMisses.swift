@@ -16,7 +16,9 @@ package struct NearMiss: Sendable {
 extension Searcher {
   /// The first of these that finds something: the query respelled, then the query less one word.
   package func nearMiss(for request: SearchRequest) throws -> NearMiss? {
-    let vocabularies = (request.corpora.isEmpty ? Corpus.allCases : request.corpora).map { Vocabulary(corpus: $0, connection: library.connection) }
+    let vocabularies = (request.corpora.isEmpty ? Corpus.allCases : request.corpora).map {
+      Vocabulary(corpus: $0, connection: library.connection)
+    }
     let clauses = request.query.clauses
     let worded = clauses.indices.filter { clauses[$0].terms.contains { $0.soughtPhrase != nil } }
 

@@ -29,7 +29,8 @@ struct IndexRow: Equatable {
   let document: IndexDocument
 
   static func rows(for article: Article) -> [IndexRow] {
-    article.status == .saved ? [IndexRow(index: .articlesById, rowid: -article.id, document: IndexDocument(article.asComment))] : []
+    article.status == .saved
+      ? [IndexRow(index: .articlesById, rowid: -article.id, document: IndexDocument(article.asComment))] : []
   }
 
   /// Each story index gets facets for the filter that its rowid cannot answer.

@@ -51,9 +51,12 @@ package final class Searcher {
     try cache.dropIfStale()
     var result = SearchResult()
     let lists = try request.corpora.map { corpus in
-      corpus == .stories ? try stories(request, limit: limit) : try comments(request, limit: limit, noting: &result)
+      corpus == .stories
+        ? try stories(request, limit: limit) : try comments(request, limit: limit, noting: &result)
     }
-    let ids = try lists.count == 2 ? merge(lists[0], lists[1], for: request, limit: limit) : lists.first ?? articles(request)
+    let ids =
+      try lists.count == 2
+      ? merge(lists[0], lists[1], for: request, limit: limit) : lists.first ?? articles(request)
     result.ids = Array(ids.prefix(limit))
     return result
   }
@@ -67,7 +70,9 @@ package final class Searcher {
       for id in result.ids where shown.count < wanted {
         guard let entry = try library.entry(id) else { continue }
         // What is hidden on earlier pages was counted there.
-        if shown.count < request.offset ? !library.mutes.hides(entry) : library.mutes.allows(entry) { shown.append(id) }
+        if shown.count < request.offset ? !library.mutes.hides(entry) : library.mutes.allows(entry) {
+          shown.append(id)
+        }
       }
       if shown.count == wanted || result.ids.count < limit {
         result.ids = Array(shown.dropFirst(request.offset))
@@ -79,7 +84,9 @@ package final class Searcher {
 
   /// Only the matches that the index says a mute may hide are looked at.
   private func mutedCount(_ query: Query, in corpus: Corpus) throws -> Int {
-    let conditions = library.mutes.conditions.filter { if case .author = $0 { true } else { corpus == .stories } }
+    let conditions = library.mutes.conditions.filter {
+      if case .author = $0 { true } else { corpus == .stories }
+    }
     guard !conditions.isEmpty else { return 0 }
     let suspects = Query(clauses: query.clauses + [Query.Clause(conditions.map { Query.Term($0) })])
     return try scan(suspects, in: corpus.newestFirst).run(limit: .max).ids.count { id in
@@ -89,7 +96,9 @@ package final class Searcher {
 
   private func articles(_ request: SearchRequest) throws -> [Int] {
     let relevance = Relevance(request.query)
-    let ids = try ArticleSearch(query: request.query, visibility: visibility(for: request.query), cache: cache).matches()
+    let ids = try ArticleSearch(
+      query: request.query, visibility: visibility(for: request.query), cache: cache
+    ).matches()
     return try ranked(ids) { try score($0, for: request, relevance) }
   }
 

@@ -46,7 +46,9 @@ package final class MuteFilter {
     guard !isEmpty, !entry.isBookmarked else { return false }
     if hides(author: item.by) { return true }
     guard item.isPost else { return false }
-    if let address = item.url.flatMap(WebAddress.init), !sites.isDisjoint(with: address.domains) { return true }
+    if let address = item.url.flatMap(WebAddress.init), !sites.isDisjoint(with: address.domains) {
+      return true
+    }
     guard !phrases.isEmpty else { return false }
     let title = IndexDocument.terms(of: item.plainTitle ?? "")
     return phrases.contains { $0.needles.allSatisfy(title.contains(bytes:)) }
@@ -57,7 +59,8 @@ package final class MuteFilter {
 
 extension Connection {
   func muteRules() throws -> [MuteRule] {
-    try rows("SELECT rule FROM mute WHERE active ORDER BY rule") { try? MuteRule(parsing: $0.text(0) ?? "") }.compactMap(\.self)
+    try rows("SELECT rule FROM mute WHERE active ORDER BY rule") { try? MuteRule(parsing: $0.text(0) ?? "") }
+      .compactMap(\.self)
   }
 }
 

@@ -32,13 +32,15 @@ extension UserState {
 
   package func place(in story: Int) throws -> ThreadPlace? {
     try connection.rows("SELECT selected, top, top_line, folded FROM thread_place WHERE id = ?", story) {
-      ThreadPlace(selected: $0[0], top: $0[1], topLine: $0[2], folded: $0.text(3).flatMap(Item.ids(in:)) ?? [])
+      ThreadPlace(
+        selected: $0[0], top: $0[1], topLine: $0[2], folded: $0.text(3).flatMap(Item.ids(in:)) ?? [])
     }.first
   }
 
   package func save(_ place: ThreadPlace, in story: Int) throws {
     try connection.run(
-      "REPLACE INTO thread_place VALUES (?, ?, ?, ?, ?)", story, place.selected, place.top, place.topLine, place.folded.jsonBytes)
+      "REPLACE INTO thread_place VALUES (?, ?, ?, ?, ?)", story, place.selected, place.top, place.topLine,
+      place.folded.jsonBytes)
   }
 
   package func recall(_ key: String) throws -> String? {

@@ -13,9 +13,10 @@ package enum StateChange: Equatable, Sendable {
 extension Library {
   /// Visits the whole state, removals included, in an order that depends only on its content.
   package func forEachStateChange(_ visit: (StateChange) throws -> Void) throws {
-    
+
     try connection.snapshot {
-      let bookmarks = try connection.statement("SELECT \(Bookmark.columns), active, changed FROM bookmark ORDER BY id")
+      let bookmarks = try connection.statement(
+        "SELECT \(Bookmark.columns), active, changed FROM bookmark ORDER BY id")
       while try bookmarks.step() {
         try visit(.bookmark(Bookmark(row: bookmarks), isActive: bookmarks[4] != 0, changed: bookmarks[5]))
       }
@@ -23,7 +24,8 @@ extension Library {
         StateChange.mute($0.text(0) ?? "", isActive: $0[1] != 0, changed: $0[2])
       }
       for mute in mutes { try visit(mute) }
-      let marks = try connection.statement("SELECT id, active, changed FROM read_mark ORDER BY changed, active, id")
+      let marks = try connection.statement(
+        "SELECT id, active, changed FROM read_mark ORDER BY changed, active, id")
       var (ids, isRead, changed) = ([Int](), false, 0)
       while try marks.step() {
         if !ids.isEmpty, (marks[1] != 0, marks[2]) != (isRead, changed) || ids.count == Self.idsPerChange {
@@ -34,7 +36,9 @@ extension Library {
         (isRead, changed) = (marks[1] != 0, marks[2])
       }
       if !ids.isEmpty { try visit(.readMarks(ids, isRead: isRead, changed: changed)) }
-      for chunk in try connection.integers("SELECT id FROM announced ORDER BY id").chunks(of: Self.idsPerChange) {
+      for chunk in try connection.integers("SELECT id FROM announced ORDER BY id").chunks(
+        of: Self.idsPerChange)
+      {
         try visit(.announced(Array(chunk)))
       }
     }

@@ -10,6 +10,7 @@ typedef struct {
   const char *user_agent;
   long timeout_ms;
   long connect_timeout_ms;
+  /// With 0, a redirect is not followed but reported.
   long max_redirects;
   /// The most bytes that the body may have, after decompression.
   size_t size_limit;
@@ -27,7 +28,8 @@ typedef struct {
   long status;
   long retry_after;
   const char *content_type;
-  const char *final_url;
+  const char *redirect_url;
+  double seconds;
   const unsigned char *body;
   size_t body_count;
 } hn_reply;

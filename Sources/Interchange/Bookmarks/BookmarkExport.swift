@@ -24,7 +24,8 @@ package struct BookmarkExport {
   }
 
   static let markdownHeading = "# Hacker News bookmarks"
-  private static let csvHeader = "id,type,title,url,hn_url,by,time,score,comments,bookmarked_at,tags,note,text"
+  private static let csvHeader =
+    "id,type,title,url,hn_url,by,time,score,comments,bookmarked_at,tags,note,text"
 
   private let calendar: Calendar
   private let threadSource: Library?
@@ -47,7 +48,8 @@ package struct BookmarkExport {
         case .csv: csv(saved, extras)
         case .markdown: markdown(saved, extras).map { $0 + "\n" }.joined()
         case .html: html(saved, extras)
-        case .ids: ([saved.bookmark.id] + extras.thread.map(\.entry.item.id)).uniqued.map { "\($0)\n" }.joined()
+        case .ids:
+          ([saved.bookmark.id] + extras.thread.map(\.entry.item.id)).uniqued.map { "\($0)\n" }.joined()
         }
       try output.write(text.utf8)
     }
@@ -58,7 +60,8 @@ package struct BookmarkExport {
     switch format {
     case .json: ("[", isEmpty ? "]\n" : "\n]\n")
     case .jsonl, .ids: ("", "")
-    case .csv: (Self.csvHeader + (threadSource == nil ? "" : ",in_thread_of,parent,depth,article") + "\r\n", "")
+    case .csv:
+      (Self.csvHeader + (threadSource == nil ? "" : ",in_thread_of,parent,depth,article") + "\r\n", "")
     case .markdown: (Self.markdownHeading + "\n\n", "")
     case .html:
       (
@@ -95,7 +98,8 @@ package struct BookmarkExport {
       let fields: [String?] = [
         String(item.id), CSVText.field(item.type), CSVText.field(title),
         CSVText.field(item.url.flatMap(WebAddress.init)?.text), item.discussionURL, CSVText.field(item.by),
-        item.time.map(Timestamp.iso), item.score.map(String.init), item.descendants.map { String(max(0, $0)) },
+        item.time.map(Timestamp.iso), item.score.map(String.init),
+        item.descendants.map { String(max(0, $0)) },
         bookmark.map { Timestamp.iso($0.created) }, CSVText.field(bookmark?.tags.joined(separator: ",")),
         CSVText.field(bookmark?.note), CSVText.field(text),
       ]
@@ -106,7 +110,9 @@ package struct BookmarkExport {
       return row(reply.entry.item, title: nil, bookmark: nil, more: place + [nil])
     }
     let article = CSVText.field(extras.article?.plainText)
-    return row(saved.entry.item, title: saved.title, bookmark: saved.bookmark, more: [nil, nil, nil, article]) + replies.joined()
+    return row(
+      saved.entry.item, title: saved.title, bookmark: saved.bookmark, more: [nil, nil, nil, article])
+      + replies.joined()
   }
 
   private func markdown(_ saved: SavedEntry, _ extras: Extras) -> [String] {
@@ -124,25 +130,32 @@ package struct BookmarkExport {
     }
     for row in extras.thread {
       let text = MarkdownText.lines(html: row.entry.item.text ?? "")
-      below += [""] + MarkdownText.quoted(["**\(MarkdownText.escaped(byline(row)))**", ""] + text, depth: row.depth)
+      below +=
+        [""] + MarkdownText.quoted(["**\(MarkdownText.escaped(byline(row)))**", ""] + text, depth: row.depth)
     }
     let date = item.time.map { ", \(calendar.day(of: $0))" } ?? ""
-    return ["- " + MarkdownText.summary(of: item, title: saved.title) + date] + below.map { $0.isEmpty ? "" : "  " + $0 }
+    return ["- " + MarkdownText.summary(of: item, title: saved.title) + date]
+      + below.map { $0.isEmpty ? "" : "  " + $0 }
   }
 
   /// The link is the item's page on the site, from which the id can be read back.
   private func html(_ saved: SavedEntry, _ extras: Extras) -> String {
     let (item, bookmark) = (saved.entry.item, saved.bookmark)
-    let tags = bookmark.tags.isEmpty ? "" : " TAGS=\"\(HTMLText.escaped(bookmark.tags.joined(separator: ",")))\""
-    var text = "<DT><A HREF=\"\(item.discussionURL)\" ADD_DATE=\"\(bookmark.created)\"\(tags)>\(HTMLText.escaped(saved.title))</A>\n"
+    let tags =
+      bookmark.tags.isEmpty ? "" : " TAGS=\"\(HTMLText.escaped(bookmark.tags.joined(separator: ",")))\""
+    var text =
+      "<DT><A HREF=\"\(item.discussionURL)\" ADD_DATE=\"\(bookmark.created)\"\(tags)>\(HTMLText.escaped(saved.title))</A>\n"
     var quotes: [(depth: Int, blocks: [Block])] = extras.thread.map { row in
       (row.depth, [.heading([Run(byline(row))], level: 3)] + Markup.blocks(row.entry.item.text ?? ""))
     }
     if let article = extras.article { quotes.insert((0, article.blocks), at: 0) }
-    if threadSource != nil, !item.isComment, let own = item.text { quotes.insert((0, Markup.blocks(own)), at: 0) }
+    if threadSource != nil, !item.isComment, let own = item.text {
+      quotes.insert((0, Markup.blocks(own)), at: 0)
+    }
     if bookmark.note != nil || !quotes.isEmpty { text += "<DD>\(HTMLText.escaped(bookmark.note ?? ""))\n" }
     for (depth, blocks) in quotes {
-      text += "<blockquote style=\"margin-left:\(min(depth, 12) * 2)em\">\(HTMLText.text(of: blocks, linking: false))</blockquote>\n"
+      text +=
+        "<blockquote style=\"margin-left:\(min(depth, 12) * 2)em\">\(HTMLText.text(of: blocks, linking: false))</blockquote>\n"
     }
     return text
   }
@@ -150,7 +163,8 @@ package struct BookmarkExport {
   private func byline(_ row: Discussion.Row) -> String {
     let item = row.entry.item
     if item.type == "pollopt" { return max(0, item.score ?? 0).counting("vote") }
-    return (row.isPlaceholder ? "[\(row.absence)]" : item.by ?? "(unknown)") + (item.time.map { ", " + calendar.dateAndTime($0) } ?? "")
+    return (row.isPlaceholder ? "[\(row.absence)]" : item.by ?? "(unknown)")
+      + (item.time.map { ", " + calendar.dateAndTime($0) } ?? "")
   }
 }
 

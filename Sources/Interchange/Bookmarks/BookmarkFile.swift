@@ -21,34 +21,49 @@ package struct BookmarkFile {
     self.now = now
     let bytes = try source.readAll()
     guard !bytes.prefix(1024).contains(0) else {
-      throw Failure("\(source.name) is not a text file; have the program export its bookmarks, as HTML if it is a browser")
+      throw Failure(
+        "\(source.name) is not a text file; have the program export its bookmarks, as HTML if it is a browser"
+      )
     }
     let hasLineFeeds = bytes.contains(10)
     let text = String(fileBytes: hasLineFeeds ? bytes : bytes.map { $0 == 13 ? 10 : $0 })
-    let lines = zip(1..., text.lines).map { NumberedLine(number: $0, text: $1) }.filter { !$0.trimmed.isEmpty }
+    let lines = zip(1..., text.lines).map { NumberedLine(number: $0, text: $1) }.filter {
+      !$0.trimmed.isEmpty
+    }
     guard !lines.isEmpty else { return }
     guard !lines[0].trimmed.hasPrefix("{\"\(StateFile.marker)\"") else {
       throw Failure("\(source.name) is from 'hnarchive state export'; 'hnarchive state import' reads it")
     }
     // Each reader leaves everything as it was unless the file is in its format.
     let detected =
-      try readTOML(lines) ?? readJSON(text, lines, name: source.name) ?? readBrowserHTML(text) ?? readMarkdown(lines)
-      ?? readCSV(text, lines) ?? readHarmonic(lines) ?? readMaterialistic(lines) ?? readIds(lines) ?? readLinks(lines)
+      try readTOML(lines) ?? readJSON(text, lines, name: source.name) ?? readBrowserHTML(text)
+      ?? readMarkdown(lines)
+      ?? readCSV(text, lines) ?? readHarmonic(lines) ?? readMaterialistic(lines) ?? readIds(lines)
+      ?? readLinks(lines)
     guard let detected else {
-      throw Failure("\(source.name) is in no format that hnarchive knows, and has no links to Hacker News items; nothing was imported")
+      throw Failure(
+        "\(source.name) is in no format that hnarchive knows, and has no links to Hacker News items; nothing was imported"
+      )
     }
     format = detected
   }
 
   /// Adds a bookmark; without a valid id, it notes what stood in the id's place.
-  mutating func add(_ id: Int?, created: Int? = nil, tags: [String] = [], note: String? = nil, from written: @autoclosure () -> String, at place: @autoclosure () -> String) {
+  mutating func add(
+    _ id: Int?, created: Int? = nil, tags: [String] = [], note: String? = nil,
+    from written: @autoclosure () -> String, at place: @autoclosure () -> String
+  ) {
     guard let id, Item.validIds.contains(id) else {
-      return skip(at: place(), written().isEmpty ? "it has no id" : "'\(written().prefix(60))' is not an item id")
+      return skip(
+        at: place(), written().isEmpty ? "it has no id" : "'\(written().prefix(60))' is not an item id")
     }
-    bookmarks.append(Bookmark(id: id, created: created ?? now, tags: Bookmark.tags(from: tags), note: note?.nonEmpty))
+    bookmarks.append(
+      Bookmark(id: id, created: created ?? now, tags: Bookmark.tags(from: tags), note: note?.nonEmpty))
   }
 
-  mutating func skip(at place: String, _ reason: String) { skipped.append(Skipped(place: place, reason: reason)) }
+  mutating func skip(at place: String, _ reason: String) {
+    skipped.append(Skipped(place: place, reason: reason))
+  }
 }
 
 struct NumberedLine {
@@ -69,7 +84,8 @@ struct NumberedLine {
 extension Item {
   /// The items that a text links to, in order.
   static func linkedIds(inText text: String) -> [Int] {
-    let isBoundary = { (byte: UInt8) in byte.isSpace || byte >= 0x80 || "\"'<>()[]{}|,;*`".utf8.contains(byte) }
+    let isBoundary = { (byte: UInt8) in byte.isSpace || byte >= 0x80 || "\"'<>()[]{}|,;*`".utf8.contains(byte)
+    }
     // JSON may escape slashes, and HTML escapes the "&" between parameters.
     let words = Entities.decoded(text).utf8.filter { $0 != "\\" }.split(whereSeparator: isBoundary)
     return words.compactMap { word in

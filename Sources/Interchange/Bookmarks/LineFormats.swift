@@ -5,19 +5,24 @@ import HackerNews
 extension BookmarkFile {
   /// circumflex: a `[[favorites]]` table for each story.
   mutating func readTOML(_ lines: [NumberedLine]) -> String? {
-    func opensTable(_ line: NumberedLine) -> Bool { line.trimmed.filter { $0 != " " }.lowercased().hasPrefix("[[favorites]]") }
+    func opensTable(_ line: NumberedLine) -> Bool {
+      line.trimmed.filter { $0 != " " }.lowercased().hasPrefix("[[favorites]]")
+    }
     guard lines.contains(where: { $0.trimmed.hasPrefix("[[") && opensTable($0) }) else { return nil }
     var tables: [(start: NumberedLine, id: String?)] = []
     var isInLongString = false
     for line in lines {
       if !isInLongString, line.trimmed.hasPrefix("[["), opensTable(line) {
         tables.append((line, nil))
-      } else if !isInLongString, let table = tables.last, table.id == nil, let (key, value) = line.trimmed.cut(at: "="),
+      } else if !isInLongString, let table = tables.last, table.id == nil,
+        let (key, value) = line.trimmed.cut(at: "="),
         key.trimmed.lowercased() == "id"
       {
         tables[tables.count - 1].id = value.prefix { $0 != "#" }.filter { !"\"'_".contains($0) }.trimmed
       }
-      if let (_, rest) = line.text.cut(at: "\"\"\""), rest.cut(at: "\"\"\"") == nil { isInLongString.toggle() }
+      if let (_, rest) = line.text.cut(at: "\"\"\""), rest.cut(at: "\"\"\"") == nil {
+        isInLongString.toggle()
+      }
     }
     for (start, id) in tables { add(id?.wholeNumber, from: id ?? "", at: start.place) }
     return "circumflex"
@@ -38,39 +43,61 @@ extension BookmarkFile {
     }
     for (line, tags, note) in entries {
       // A story can link to another item; its own page comes last.
-      add(Item.linkedIds(inText: line.text).last, tags: [tags ?? ""], note: note, from: line.trimmed, at: line.place)
+      add(
+        Item.linkedIds(inText: line.text).last, tags: [tags ?? ""], note: note, from: line.trimmed,
+        at: line.place)
     }
     return "Markdown"
   }
 
   /// Our own CSV, also after a spreadsheet has saved it.
   mutating func readCSV(_ text: String, _ lines: [NumberedLine]) throws -> String? {
-    func names(_ fields: [String]) -> [String] { fields.map { String(bytes: $0.utf8.filter(\.isAlphanumeric).map(\.lowercased)) } }
-    let candidates = lines.prefix(20).lazy.flatMap { line in
-      ",;\t|".utf8.map { (line: line.number, delimiter: $0, header: names(CSVRecords.fields(of: line.trimmed.utf8, delimiter: $0))) }
+    func names(_ fields: [String]) -> [String] {
+      fields.map { String(bytes: $0.utf8.filter(\.isAlphanumeric).map(\.lowercased)) }
     }
-    guard let (headerLine, delimiter, header) = candidates.first(where: { $0.header.contains("id") && $0.header.contains("bookmarkedat") })
+    let candidates = lines.prefix(20).lazy.flatMap { line in
+      ",;\t|".utf8.map {
+        (
+          line: line.number, delimiter: $0,
+          header: names(CSVRecords.fields(of: line.trimmed.utf8, delimiter: $0))
+        )
+      }
+    }
+    guard
+      let (headerLine, delimiter, header) = candidates.first(where: {
+        $0.header.contains("id") && $0.header.contains("bookmarkedat")
+      })
     else { return nil }
     var records = CSVRecords(try ByteSource(name: "the file", bytes: Array(text.utf8)), delimiter: delimiter)
     var rows: [(fields: [String], line: Int)] = []
     while let record = try records.next() {
       switch record {
-      case .fields(let fields, let line): if line > headerLine, !fields.allSatisfy(\.trimmed.isEmpty), names(fields) != header { rows.append((fields, line)) }
+      case .fields(let fields, let line):
+        if line > headerLine, !fields.allSatisfy(\.trimmed.isEmpty), names(fields) != header {
+          rows.append((fields, line))
+        }
       case .bad(let line, let reason): if line > headerLine { skip(at: "line \(line)", reason) }
       }
     }
-    func field(_ name: String, _ fields: [String]) -> String { header.firstIndex(of: name).flatMap { fields[safe: $0] }.map(CSVText.unguarded) ?? "" }
+    func field(_ name: String, _ fields: [String]) -> String {
+      header.firstIndex(of: name).flatMap { fields[safe: $0] }.map(CSVText.unguarded) ?? ""
+    }
     let order = rows.lazy.compactMap { Timestamp.evidentOrder(of: field("bookmarkedat", $0.fields)) }.first
     for (fields, line) in rows where field("inthreadof", fields).trimmed.isEmpty {
       let (id, date) = (field("id", fields).trimmed, field("bookmarkedat", fields).trimmed)
-      let created = date.wholeNumber.flatMap { $0 > 100_000_000 ? Timestamp.seconds(fromEpoch: $0) : nil } ?? (try? Timestamp.parse(date, order: order))
+      let created =
+        date.wholeNumber.flatMap { $0 > 100_000_000 ? Timestamp.seconds(fromEpoch: $0) : nil }
+        ?? (try? Timestamp.parse(date, order: order))
       guard created != nil || date.isEmpty else {
-        skip(at: "line \(line)", "bookmarked_at is '\(date)', which is no date or could be two; write it as 2024-05-01")
+        skip(
+          at: "line \(line)",
+          "bookmarked_at is '\(date)', which is no date or could be two; write it as 2024-05-01")
         continue
       }
       // The link is safe from a spreadsheet's number formats.
       add(
-        Item.linkedId(in: field("hnurl", fields)) ?? id.wholeNumber, created: created, tags: [field("tags", fields)],
+        Item.linkedId(in: field("hnurl", fields)) ?? id.wholeNumber, created: created,
+        tags: [field("tags", fields)],
         note: field("note", fields), from: id, at: "line \(line)")
     }
     return "CSV"
@@ -78,14 +105,23 @@ extension BookmarkFile {
 
   /// Harmonic: `8863q1714564800000-121003q1714564900000`.
   mutating func readHarmonic(_ lines: [NumberedLine]) -> String? {
-    guard lines[0].trimmed.utf8.first?.isDigit == true || lines[0].trimmed.prefix(40).contains("q") else { return nil }
+    guard lines[0].trimmed.utf8.first?.isDigit == true || lines[0].trimmed.prefix(40).contains("q") else {
+      return nil
+    }
     let entries = lines.flatMap { $0.trimmed.split(separator: "-") }.map { text in
-      (text: text, parts: text.trimmed.split(separator: "q", omittingEmptySubsequences: false).map(\.wholeNumber))
+      (
+        text: text,
+        parts: text.trimmed.split(separator: "q", omittingEmptySubsequences: false).map(\.wholeNumber)
+      )
     }
     func isValid(_ parts: [Int?]) -> Bool { parts.count == 2 && !parts.contains(nil) }
-    guard !entries.isEmpty, entries.count(where: { isValid($0.parts) }) * 2 >= entries.count else { return nil }
+    guard !entries.isEmpty, entries.count(where: { isValid($0.parts) }) * 2 >= entries.count else {
+      return nil
+    }
     for (number, (text, parts)) in zip(1..., entries) {
-      let created = isValid(parts) ? parts[1].map { $0 / 1000 }.flatMap { $0 > 0 && Item.validTimes.contains($0) ? $0 : nil } : nil
+      let created =
+        isValid(parts)
+        ? parts[1].map { $0 / 1000 }.flatMap { $0 > 0 && Item.validTimes.contains($0) ? $0 : nil } : nil
       add(isValid(parts) ? parts[0] : nil, created: created, from: String(text), at: "entry \(number)")
     }
     return "Harmonic"
@@ -93,12 +129,16 @@ extension BookmarkFile {
 
   /// Materialistic: a title, the story's link and its page on the site. The link may be to another item.
   mutating func readMaterialistic(_ lines: [NumberedLine]) -> String? {
-    func isLink(_ line: NumberedLine) -> Bool { !line.trimmed.utf8.contains(32) && WebAddress(line.trimmed) != nil }
+    func isLink(_ line: NumberedLine) -> Bool {
+      !line.trimmed.utf8.contains(32) && WebAddress(line.trimmed) != nil
+    }
     var ids: [Int] = []
     var (position, entries) = (0, 0)
     while position < lines.count {
-      if position + 2 < lines.count, !isLink(lines[position]), Item.linkedIds(inText: lines[position].text).isEmpty, isLink(lines[position + 1]),
-        isLink(lines[position + 2]), lines[safe: position + 3].map(isLink) != true, let id = Item.linkedId(in: lines[position + 2].trimmed)
+      if position + 2 < lines.count, !isLink(lines[position]),
+        Item.linkedIds(inText: lines[position].text).isEmpty, isLink(lines[position + 1]),
+        isLink(lines[position + 2]), lines[safe: position + 3].map(isLink) != true,
+        let id = Item.linkedId(in: lines[position + 2].trimmed)
       {
         ids.append(id)
         entries += 1
@@ -116,7 +156,8 @@ extension BookmarkFile {
   /// Hacki, and our own `ids`.
   mutating func readIds(_ lines: [NumberedLine]) -> String? {
     let ids = lines.map { $0.trimmed.wholeNumber ?? Item.linkedId(in: $0.trimmed) }
-    guard lines.contains(where: { $0.trimmed.wholeNumber != nil }), ids.count(where: { $0 != nil }) * 2 >= lines.count,
+    guard lines.contains(where: { $0.trimmed.wholeNumber != nil }),
+      ids.count(where: { $0 != nil }) * 2 >= lines.count,
       !zip(lines, ids).contains(where: { $1 == nil && !Item.linkedIds(inText: $0.text).isEmpty })
     else { return nil }
     for (line, id) in zip(lines, ids) { add(id, from: line.trimmed, at: line.place) }

@@ -15,7 +15,9 @@ extension BookmarkFile {
     var records: [(place: String, value: JSONValue?)]
     do {
       let whole = try JSONValue(parsing: text)
-      if whole["roots"] != nil || (whole["guid"] != nil && whole["children"] != nil) { return readBrowserTree(whole) }
+      if whole["roots"] != nil || (whole["guid"] != nil && whole["children"] != nil) {
+        return readBrowserTree(whole)
+      }
       records = zip(1..., whole.elements ?? [whole]).map { ("entry \($0)", $1) }
     } catch {
       records = isArray ? [] : lines.map { ($0.place, try? JSONValue(parsing: $0.trimmed)) }
@@ -24,7 +26,9 @@ extension BookmarkFile {
         throw Failure("\(name): \(error); nothing was imported")
       }
     }
-    func id(of value: JSONValue?) -> JSONValue? { value?.kind == .object ? value?["id"] ?? value?["ID"] : value }
+    func id(of value: JSONValue?) -> JSONValue? {
+      value?.kind == .object ? value?["id"] ?? value?["ID"] : value
+    }
     guard records.isEmpty || records.contains(where: { id(of: $0.value)?.itemId != nil }) else { return nil }
     for (place, value) in records {
       guard let value else {
@@ -47,15 +51,21 @@ extension BookmarkFile {
       nodes += node["children"]?.elements?.reversed() ?? []
       guard let link = (node["url"] ?? node["uri"])?.string else { continue }
       count += 1
-      let micros = node["dateAdded"]?.integer.map { $0 / 1_000_000 } ?? node["date_added"]?.integer.map { $0 / 1_000_000 - Self.chromeEpoch }
-      addLink(link, created: micros.flatMap(Timestamp.seconds(fromEpoch:)), tags: node["tags"]?.string, note: nil, at: "entry \(count)")
+      let micros =
+        node["dateAdded"]?.integer.map { $0 / 1_000_000 }
+        ?? node["date_added"]?.integer.map { $0 / 1_000_000 - Self.chromeEpoch }
+      addLink(
+        link, created: micros.flatMap(Timestamp.seconds(fromEpoch:)), tags: node["tags"]?.string, note: nil,
+        at: "entry \(count)")
     }
     return "a browser's bookmarks"
   }
 
   /// The Netscape format: `<DT><A HREF=… ADD_DATE=… TAGS=…>title</A>`, perhaps followed by `<DD>note`.
   mutating func readBrowserHTML(_ text: String) -> String? {
-    guard String(bytes: text.utf8.prefix(1000)).lowercased().cut(at: "netscape-bookmark-file") != nil else { return nil }
+    guard String(bytes: text.utf8.prefix(1000)).lowercased().cut(at: "netscape-bookmark-file") != nil else {
+      return nil
+    }
     var links: [(attributes: [String: String], note: String?, line: Int)] = []
     var (line, takesNote) = (1, false)
     for piece in Array(text.utf8).split(separator: UInt8(ascii: "<"), omittingEmptySubsequences: false) {
@@ -75,12 +85,14 @@ extension BookmarkFile {
     }
     for (attributes, note, line) in links {
       let created = attributes["add_date"]?.wholeNumber.flatMap(Timestamp.seconds(fromEpoch:))
-      addLink(attributes["href"] ?? "", created: created, tags: attributes["tags"], note: note, at: "line \(line)")
+      addLink(
+        attributes["href"] ?? "", created: created, tags: attributes["tags"], note: note, at: "line \(line)")
     }
     return "a browser's bookmarks"
   }
 
-  private mutating func addLink(_ link: String, created: Int?, tags: String?, note: String?, at place: String) {
+  private mutating func addLink(_ link: String, created: Int?, tags: String?, note: String?, at place: String)
+  {
     guard let id = Item.linkedId(in: link) else { return skip(at: place, Self.foreignLink) }
     add(id, created: created, tags: [tags ?? ""], note: note, from: link, at: place)
   }
@@ -95,7 +107,9 @@ extension BookmarkFile {
       guard rest.first == UInt8(ascii: "=") else { continue }
       rest = rest.dropFirst().drop(while: \.isSpace)
       let quote = rest.first.flatMap { $0 == "\"" || $0 == "'" ? $0 : nil }
-      let value = quote.map { quote in rest.dropFirst().prefix { $0 != quote } } ?? rest.prefix { $0 != ">" && !$0.isSpace }
+      let value =
+        quote.map { quote in rest.dropFirst().prefix { $0 != quote } }
+        ?? rest.prefix { $0 != ">" && !$0.isSpace }
       result[String(bytes: name.map(\.lowercased))] = Entities.decoded(String(bytes: value))
       rest = rest[value.endIndex...].dropFirst(quote == nil ? 0 : 1).drop(while: \.isSpace)
     }

@@ -18,6 +18,7 @@ enum CSVText {
   /// Text that starts with apostrophes gets one more, so that taking one off always restores it.
   private static func needsGuard(_ text: String) -> Bool {
     let rest = text.unicodeScalars.drop { $0 == "'" }
-    return rest.first == "\t" || rest.first { !$0.properties.isWhitespace }.map("=+-@".unicodeScalars.contains) ?? false
+    return rest.first == "\t"
+      || rest.first { !$0.properties.isWhitespace }.map("=+-@".unicodeScalars.contains) ?? false
   }
 }

@@ -14,14 +14,18 @@ enum HTMLText {
   static func text(of blocks: [Block], linking: Bool) -> String {
     blocks.map { block in
       let inline = block.runs.map { run in
-        guard let target = run.link else { return run.isItalic ? "<i>\(escaped(run.text))</i>" : escaped(run.text) }
-        return linking ? link(run.text, to: target) : escaped(run.text == target ? target : "\(run.text) (\(target))")
+        guard let target = run.link else {
+          return run.isItalic ? "<i>\(escaped(run.text))</i>" : escaped(run.text)
+        }
+        return linking
+          ? link(run.text, to: target) : escaped(run.text == target ? target : "\(run.text) (\(target))")
       }.joined()
       switch block {
       case .code: return "<pre>\(inline)</pre>"
       case .heading: return "<p><b>\(inline)</b></p>"
       case .listItem(_, let marker, _): return "<p>\(escaped(marker)) \(inline)</p>"
-      case .paragraph(_, let quoteDepth): return "<p>\(String(repeating: "&gt; ", count: min(quoteDepth, 8)))\(inline)</p>"
+      case .paragraph(_, let quoteDepth):
+        return "<p>\(String(repeating: "&gt; ", count: min(quoteDepth, 8)))\(inline)</p>"
       }
     }.joined()
   }

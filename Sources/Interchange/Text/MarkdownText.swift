@@ -81,7 +81,9 @@ enum MarkdownText {
         if text.utf8.last == UInt8(ascii: "!") { text += " " }
         text += link(run.text, to: target)
       } else if run.isItalic, let words = run.text.trimmed.nonEmpty {
-        text += (run.text.first?.isWhitespace == true ? " *" : "*") + escaped(words) + (run.text.last?.isWhitespace == true ? "* " : "*")
+        text +=
+          (run.text.first?.isWhitespace == true ? " *" : "*") + escaped(words)
+          + (run.text.last?.isWhitespace == true ? "* " : "*")
       } else {
         text += escaped(run.text)
       }

@@ -31,16 +31,23 @@ struct Option: Sendable {
     }
   }
 
+  var helpRow: (term: String, meaning: String) {
+    ([short.map { $0 + "," }, name, value].compactMap(\.self).joined(separator: " "), summary)
+  }
+
   static let json = Option("--json", "Print JSON Lines")
   static let help = Option("--help", short: "-h", "Show help")
   static let version = Option("--version", "Show the version")
   static let limit = Option("--limit", value: "N", "List at most N; 0 lists all")
   static let quiet = Option("--quiet", short: "-q", "Print only errors")
   static let removed = Option("--removed", "Include what authors deleted after it was archived")
+  static let plain = Option("--plain", "Print linear text for screen readers")
   static let fetch = Option("--fetch", "Get what is missing from the network first")
 
   /// The options that every command takes, before or after its name.
-  static let global = [json, Option("--no-mute", "List what mutes would hide"), help, version] + Setting.allCases.map(Option.init)
+  static let global =
+    [json, Option("--no-mute", "List what mutes would hide"), help, version]
+    + Setting.allCases.map(Option.init)
 }
 
 /// A row of the command table, from which parsing, help and completions all derive.
@@ -59,7 +66,8 @@ struct Command: Sendable {
   let run: @Sendable (Context) throws -> Void
 
   static let all: [Command] = [
-    .sync, .day, .feed, .search, .show, .user, .open, .mark, .bookmarks, .catchup, .mute, .state, .status, .import, .export, .verify,
-    .backup, .prune, .help,
+    .sync, .browse, .day, .feed, .search, .show, .article, .user, .open, .mark, .bookmarks, .catchup, .mute,
+    .state, .status, .import, .export, .verify,
+    .backup, .prune, .config, .completions, .help,
   ]
 }

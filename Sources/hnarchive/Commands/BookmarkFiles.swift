@@ -15,7 +15,8 @@ func exportBookmarks(_ words: [String], _ context: Context) throws {
   // An export is a record, not a list to read, so mutes leave it whole.
   let library = try context.library(appliesMutes: false)
   let entries = Array(try library.savedEntries(matching: query).prefix(limit))
-  let export = BookmarkExport(calendar: context.calendar, threadSource: arguments.has("--with-comments") ? library : nil)
+  let export = BookmarkExport(
+    calendar: context.calendar, threadSource: arguments.has("--with-comments") ? library : nil)
   guard let path else { return try export.write(entries, as: format, to: context.console.output) }
   try context.write(to: path) { try export.write(entries, as: format, to: $0) }
   try context.report(
@@ -24,7 +25,9 @@ func exportBookmarks(_ words: [String], _ context: Context) throws {
 }
 
 func importBookmarks(_ paths: [String], _ context: Context) throws {
-  guard paths.count == 1 else { throw Failure.usage("bookmarks import needs one file, or - for standard input") }
+  guard paths.count == 1 else {
+    throw Failure.usage("bookmarks import needs one file, or - for standard input")
+  }
   let file = try BookmarkFile(reading: try ByteSource(path: paths[0]), now: context.calendar.now)
   let state = try context.state()
   let added = try state.transaction { try file.bookmarks.count(where: state.adopt) }

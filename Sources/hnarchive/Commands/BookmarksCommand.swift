@@ -22,7 +22,10 @@ private enum Action: String, CaseIterable {
 extension Command {
   static let bookmarks = Command(
     name: "bookmarks", summary: "List, add, remove, export and import bookmarks",
-    forms: ["[list] [QUERY]", "add ID... [--tag T]... [--note TEXT]", "remove ID...", "export [QUERY] [--format F] [--output FILE]", "import FILE"],
+    forms: [
+      "[list] [QUERY]", "add ID... [--tag T]... [--note TEXT]", "remove ID...",
+      "export [QUERY] [--format F] [--output FILE]", "import FILE",
+    ],
     details: """
       A query also looks in notes and tags. Adding a bookmark again edits it. An id that is not archived is \
       kept, and the next sync gets its thread. Import reads each of the exports, browsers' bookmark files, the \

@@ -27,7 +27,9 @@ extension Command {
     try arguments.allowWords(0)
     let digest: Digest? = try arguments.choice("--format")
     if digest != nil { try arguments.forbid(["--json"], with: "--format") }
-    let (since, limit) = (try arguments["--since"].map(context.calendar.days)?.lowerBound, try arguments.limit())
+    let (since, limit) = (
+      try arguments["--since"].map(context.calendar.days)?.lowerBound, try arguments.limit()
+    )
     let searcher = try context.searcher()
     var scope = try context.catchupScope(searcher.library)
     (scope.firstDay, scope.limit) = (since ?? scope.firstDay, limit)
@@ -38,7 +40,9 @@ extension Command {
       if !context.console.isTerminal { _ = searcher.library.mutes.takeHiddenCount() }
     } else {
       try print(catchup, library: searcher.library, context: context)
-      if catchup.isEmpty, !context.wantsJSON { context.hint("Nothing unread with \(scope.minPoints.counting("point")) or more.") }
+      if catchup.isEmpty, !context.wantsJSON {
+        context.hint("Nothing unread with \(scope.minPoints.counting("point")) or more.")
+      }
       if let days = scope.firstDay.flatMap({ ClosedRange(from: $0, through: context.calendar.today) }) {
         try context.hintAtMissingStories(on: days, minPoints: scope.minPoints, library: searcher.library)
       }
@@ -52,9 +56,13 @@ extension Command {
 
 extension Context {
   func catchupScope(_ library: Library) throws -> Catchup.Scope {
-    let firstDay = try library.value(of: .firstSync).map { calendar.day(of: Follower.firstDay(ofSyncAt: $0).utcStart) }
+    let firstDay = try library.value(of: .firstSync).map {
+      calendar.day(of: Follower.firstDay(ofSyncAt: $0).utcStart)
+    }
     let hasBar = settings.number(.minPoints) > 0 || arguments.has("--min-points")
-    return Catchup.Scope(firstDay: firstDay, minPoints: hasBar ? settings.number(.minPoints) : 100, username: settings[.username].nonEmpty)
+    return Catchup.Scope(
+      firstDay: firstDay, minPoints: hasBar ? settings.number(.minPoints) : 100,
+      username: settings[.username].nonEmpty)
   }
 }
 
@@ -68,7 +76,9 @@ private func print(_ catchup: Catchup, library: Library, context: Context) throw
       try console.print(json: json)
     }
     for entry in catchup.days.flatMap(\.stories) { try print(entry, section: "stories") }
-    for thread in catchup.grown { try print(thread.saved.entry, section: "bookmarks", newComments: thread.newComments.count) }
+    for thread in catchup.grown {
+      try print(thread.saved.entry, section: "bookmarks", newComments: thread.newComments.count)
+    }
     for reply in catchup.replies { try print(reply.entry, section: "replies") }
     return
   }
@@ -77,12 +87,16 @@ private func print(_ catchup: Catchup, library: Library, context: Context) throw
   for (day, stories) in catchup.days { try printer.print(stories, of: day) }
   let layout = ListLayout(theme: console.theme, highestId: try library.highestId())
   let grown = catchup.grown.flatMap { thread in
-    let news = "\(thread.newComments.count.counting("new comment")): hnarchive show \(thread.saved.bookmark.id) --new"
+    let news =
+      "\(thread.newComments.count.counting("new comment")): hnarchive show \(thread.saved.bookmark.id) --new"
     return layout.rows(thread.saved.entry, story: thread.saved.story) + layout.details(Line(news, .accent))
   }
-  let replies = catchup.replies.flatMap { layout.rows($0.entry, story: $0.story, excerpt: console.theme.highlighter.snippet(of: $0.entry.item)) }
+  let replies = catchup.replies.flatMap {
+    layout.rows($0.entry, story: $0.story, excerpt: console.theme.highlighter.snippet(of: $0.entry.item))
+  }
   var isFirst = printer.count == 0
-  for (heading, rows) in [(Catchup.grownHeading, grown), (Catchup.repliesHeading, replies)] where !rows.isEmpty {
+  for (heading, rows) in [(Catchup.grownHeading, grown), (Catchup.repliesHeading, replies)]
+  where !rows.isEmpty {
     try console.print((isFirst ? [] : [Line()]) + [Line(heading, .bold)] + rows)
     isFirst = false
   }

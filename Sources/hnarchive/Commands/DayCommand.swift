@@ -4,6 +4,7 @@ import HackerNews
 import Presentation
 import Settings
 import Sync
+import Website
 
 extension Command {
   static let day = Command(
@@ -16,11 +17,13 @@ extension Command {
       Option("--min-points", value: "N", "Only stories with N points or more"),
       Option("--top", value: "N", "Only each day's N highest"),
       Option("--sort", choices: DayFilter.Order.names, "The order within a day"),
-      Option("--unread", "Only unread stories"), .limit, .fetch,
+      Option("--unread", "Only unread stories"),
+      Option("--front", "The day's real front page, which 'sync --front' stores"), .limit, .plain, .fetch,
     ],
     examples: ["day 2024-05-01 --min-points 300", "day 7d --top 10 --unread"]
   ) { context in
     try context.arguments.allowWords(1)
+    if context.arguments.has("--front") { return try printFrontPages(context) }
     let listing = try DayListing(context, days: context.arguments.words.first.map(context.calendar.days))
     try context.fetchIfAsked { session in
       let today = context.calendar.today
@@ -34,6 +37,35 @@ extension Command {
     } then: {
       try listing.print(from: try context.library())
     }
+  }
+}
+
+private func printFrontPages(_ context: Context) throws {
+  let arguments = context.arguments
+  try arguments.forbid(["--sort"], with: "--front")
+  guard let date = arguments.words.first else {
+    throw Failure.usage("--front needs a date, as in: hnarchive day 2024-05-01 --front")
+  }
+  let days = try context.frontPageDays(try Calendar(now: context.calendar.now).days(date))
+  let top = try arguments.limit("--top")
+  var room = try arguments.limit()
+  try context.fetchIfAsked {
+    try SiteLists(session: $0, limit: .max).fetchFrontPages(of: days)
+  } then: {
+    let library = try context.library()
+    var missing: [Day] = []
+    for day in days.reversed() where room > 0 {
+      guard let ids = try library.frontPage(of: day) else {
+        missing.append(day)
+        continue
+      }
+      let heading = context.console.theme.heading(for: day) + Line(" on the front page", .dim)
+      room -= try context.printRanking(ids, under: heading, limit: min(room, top), library: library)
+    }
+    guard let last = missing.first, let first = missing.last else { return }
+    context.hint(
+      "No front page is stored for \(missing.count == 1 ? "\(first)" : missing.count.counting("day")); 'hnarchive sync --front \((first...last).spelled)' gets it."
+    )
   }
 }
 
@@ -106,6 +138,11 @@ final class DayPrinter {
     if context.wantsJSON {
       for entry in stories { try console.print(json: entry.json(calendar: context.calendar)) }
       return
+    }
+    if context.arguments.has("--plain") {
+      let plain = PlainLayout(theme: console.theme)
+      return try console.print(
+        (count == 0 ? [] : [Line()]) + [plain.heading(for: day)] + stories.map { plain.row($0) })
     }
     try console.print(
       count == 0 ? [layout.heading(for: day), layout.header] : [Line(), layout.heading(for: day)])

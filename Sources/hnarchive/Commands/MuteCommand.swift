@@ -23,16 +23,22 @@ extension Command {
       try arguments.allowWords(1)
       let rules = try context.library().muteRules().prefix(try arguments.limit())
       for rule in rules { try context.report(rule.text, json: ["rule": rule.text, "kind": rule.kind]) }
-      if rules.isEmpty, !context.wantsJSON { context.hint("Nothing is muted; 'hnarchive mute add WORD' mutes a word.") }
+      if rules.isEmpty, !context.wantsJSON {
+        context.hint("Nothing is muted; 'hnarchive mute add WORD' mutes a word.")
+      }
       return
     }
     let rules = try arguments.words.dropFirst().map(MuteRule.init(parsing:))
     guard !rules.isEmpty else { throw arguments.missing("a word, site:SITE or by:NAME") }
     let state = try context.state()
     let isOn = action == .add
-    for (rule, changed) in zip(rules, try state.transaction { try rules.map { try state.setMute($0, isOn: isOn) } }) {
+    for (rule, changed) in zip(
+      rules, try state.transaction { try rules.map { try state.setMute($0, isOn: isOn) } })
+    {
       let verb = isOn ? (changed ? "Muted" : "Already muted") : (changed ? "Unmuted" : "Not muted")
-      try context.report("\(verb): \(rule.text)", json: ["rule": rule.text, "kind": rule.kind, "muted": isOn, "changed": changed])
+      try context.report(
+        "\(verb): \(rule.text)",
+        json: ["rule": rule.text, "kind": rule.kind, "muted": isOn, "changed": changed])
     }
   }
 }

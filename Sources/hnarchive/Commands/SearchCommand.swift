@@ -7,7 +7,8 @@ import SearchText
 
 extension Command {
   static let search = Command(
-    name: "search", summary: "Search titles, story texts and comments", forms: ["QUERY...", "--stdin"],
+    name: "search", summary: "Search titles, story texts and comments",
+    forms: ["QUERY...", "-i [QUERY]", "--stdin"],
     details: """
       All words must match, whole and in any case. Also: word*, "a phrase", -word, a OR b, by:NAME, \
       site:github.com, story:ID, type:story|ask|show|job|poll|comment, points:100.., comments:50..200, date:DATE, \
@@ -24,6 +25,7 @@ extension Command {
       Option("--count", "Print only the number of matches"),
       Option("--limit", value: "N", "List at most N (default: 30); 0 lists all"),
       Option("--offset", value: "N", "Skip the first N"),
+      Option("--interactive", short: "-i", "Search as you type, in the reader"),
       Option("--stdin", "Answer one unfinished query a line with one line of JSON"), .removed,
     ],
     examples: [
@@ -32,6 +34,7 @@ extension Command {
     ],
     takesQuery: true
   ) { context in
+    if context.arguments.has("--interactive") { return try context.searchInReader() }
     let search = try SearchRun(context)
     guard context.arguments.has("--stdin") else {
       return try search.answer(context.arguments.words.joined(separator: " "))
@@ -91,7 +94,7 @@ struct SearchRun {
       try hintAtThinCoverage(of: request, library: searcher.library)
       (request, result) = (miss.request, miss.result)
     }
-    try context.printHits(result.ids, of: request.query, library: searcher.library)
+    try context.printHits(result.ids, of: request, library: searcher.library)
     if let window = result.rankedComments {
       context.hint(
         "Only the newest \(window.grouped) matching comments are ranked; older ones follow, newest first.")
@@ -114,11 +117,15 @@ struct SearchRun {
         let result = try searcher.search(request)
         let highlighter = Highlighter(request.query)
         reply.add("exact", result.isExact)
-        if case let hidden = searcher.library.mutes.takeHiddenCount(), hidden > 0 { reply.add("muted", hidden) }
+        if case let hidden = searcher.library.mutes.takeHiddenCount(), hidden > 0 {
+          reply.add("muted", hidden)
+        }
         reply.add(
           "hits",
           try searcher.library.entries(result.ids).map {
-            try context.json(of: $0, highlighter, searcher.library)
+            try context.json(
+              of: $0, snippet: searcher.library.snippet(of: $0.item, in: request.scope, highlighter),
+              searcher.library)
           })
       } catch let failure as Failure where failure.kind == .usage {
         reply = ["query": text, "exact": true, "hits": [Int](), "error": failure.description]
@@ -139,6 +146,9 @@ struct SearchRun {
 
   /// Says so if too little of the period is archived for an empty result to mean much.
   private func hintAtThinCoverage(of request: SearchRequest, library: Library) throws {
+    guard request.scope != .articles else {
+      return context.hint("Only saved articles are searched; 'hnarchive sync --articles' saves more.")
+    }
     var period: ClosedRange<Day>? = Day.all
     var minPoints = 0
     for case let term? in request.query.clauses.map(\.onlyTerm) where !term.isNegated {
@@ -169,18 +179,18 @@ struct SearchRun {
 
 extension Context {
   /// Prints stories and comments with what made them match.
-  func printHits(_ ids: [Int], of query: Query, library: Library) throws {
-    let highlighter = Highlighter(query)
+  func printHits(_ ids: [Int], of request: SearchRequest, library: Library) throws {
+    let highlighter = Highlighter(request.query)
     console.theme.highlighter = highlighter
     let layout = ListLayout(theme: console.theme, highestId: ids.max() ?? 0, showsDates: true)
     try page()
     if !wantsJSON, !ids.isEmpty { try console.print(layout.header) }
     for id in ids {
       guard let entry = try library.entry(id) else { continue }
+      let snippet = try library.snippet(of: entry.item, in: request.scope, highlighter)
       if wantsJSON {
-        try console.print(json: try json(of: entry, highlighter, library))
+        try console.print(json: try json(of: entry, snippet: snippet, library))
       } else {
-        let snippet = highlighter.snippet(of: entry.item)
         let excerpt = snippet == entry.item.plainTitle ? nil : snippet.nonEmpty
         try console.print(
           layout.rows(entry, story: try entry.item.story.flatMap(library.item), excerpt: excerpt))
@@ -188,10 +198,9 @@ extension Context {
     }
   }
 
-  fileprivate func json(of entry: Entry, _ highlighter: Highlighter, _ library: Library) throws -> JSONObject
-  {
+  fileprivate func json(of entry: Entry, snippet: String, _ library: Library) throws -> JSONObject {
     var json = entry.json(calendar: calendar)
-    json.add("snippet", highlighter.snippet(of: entry.item))
+    json.add("snippet", snippet)
     json.add("story_title", try entry.item.story.flatMap(library.item)?.title)
     return json
   }

@@ -13,7 +13,7 @@ extension Command {
       Option("--new", "Only unread comments, with their ancestors"),
       Option("--dead", "Include dead comments"), .removed,
       Option("--mark", "Mark what is printed as read"), Option("--no-mark", "Do not mark anything as read"),
-      .limit, .fetch,
+      .limit, .plain, .fetch,
     ],
     examples: ["show 8863", "show 'https://news.ycombinator.com/item?id=8863' --depth 1"]
   ) { context in
@@ -69,6 +69,9 @@ private func print(_ rows: [Discussion.Row], of discussion: Discussion, context:
     return
   }
   try context.page()
+  if context.arguments.has("--plain") {
+    return try console.print(PlainLayout(theme: console.theme).lines(rows))
+  }
   let layout = ThreadLayout(discussion, theme: console.theme)
   for (position, row) in rows.enumerated() {
     let followsOption =

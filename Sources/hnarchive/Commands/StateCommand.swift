@@ -10,9 +10,13 @@ extension Command {
   static let state = Command(
     name: "state", summary: "Carry bookmarks, read marks and mutes to another machine",
     forms: ["export [--output FILE]", "import FILE"],
-    details: "Import merges: the later change wins, removals included, so the order of imports does not matter.",
+    details:
+      "Import merges: the later change wins, removals included, so the order of imports does not matter.",
     keywords: Action.names,
-    options: [Option("--output", value: "FILE", "Export to a file, which is replaced only once the new one is whole"), .quiet],
+    options: [
+      Option("--output", value: "FILE", "Export to a file, which is replaced only once the new one is whole"),
+      .quiet,
+    ],
     examples: ["state export --output laptop.state.jsonl", "state import laptop.state.jsonl"]
   ) { context in
     let arguments = context.arguments
@@ -21,13 +25,17 @@ extension Command {
     case .export:
       try arguments.allowWords(1)
       let library = try context.library()
-      guard let path = arguments["--output"], path != "-" else { return try StateFile.write(from: library, to: context.console.output) }
+      guard let path = arguments["--output"], path != "-" else {
+        return try StateFile.write(from: library, to: context.console.output)
+      }
       try context.write(to: path) { try StateFile.write(from: library, to: $0) }
       try context.report("Wrote \(path).", json: ["path": path])
     case .import:
       try arguments.forbid(["--output"], with: "'state import'")
       try arguments.allowWords(2)
-      guard let path = arguments.words[safe: 1] else { throw Failure.usage("state import needs a file, or - for standard input") }
+      guard let path = arguments.words[safe: 1] else {
+        throw Failure.usage("state import needs a file, or - for standard input")
+      }
       let changes = try StateFile.read(try ByteSource(path: path))
       let state = try context.state()
       let count = try state.transaction { try changes.reduce(0) { try $0 + state.merge($1) } }

@@ -6,8 +6,11 @@ import Sync
 
 extension Command {
   static let sync = Command(
-    name: "sync", summary: "Fetch what is new, or a thread, a user or past days",
-    forms: ["", "ID...", "--day DATE | --since DATE [--until DATE] | --all", "--user NAME"],
+    name: "sync", summary: "Fetch what is new, or a thread, a user, past days or articles",
+    forms: [
+      "", "ID...", "--day DATE | --since DATE [--until DATE] | --all", "--user NAME", "--articles [ID...]",
+      "--active | --front DATE | --favorites NAME",
+    ],
     details: """
       A plain sync stores the six feeds and every item since the last sync (the first time: the last three \
       days), and once the notable stories of all time. It is made for cron. Any sync can be stopped at any \
@@ -19,21 +22,40 @@ extension Command {
       Option("--until", value: "DATE", "Store every item up to this day"),
       Option("--all", "Store the whole site, newest first"),
       Option("--stories-only", "With days: leave out comments"),
-      Option("--min-points", value: "N", "With days: only such stories, with their threads"),
+      Option("--min-points", value: "N", "With days or --articles: only stories with N points or more"),
       Option("--user", value: "NAME", "Store a profile and that user's items"),
+      Option(
+        "--articles",
+        "Save the linked pages of bookmarks and of the last three days' unread stories, or of the ids"),
+      Option("--active", "Read the Active feed from the website"),
+      Option("--front", value: "DATE", "Read a past day's front page from the website"),
+      Option("--favorites", value: "NAME", "Bookmark a user's favourite stories and comments"),
+      Option("--limit", value: "N", "With the website's lists: stop after N items"),
       Option("--no-history", "Skip the notable stories of all time"),
       Option("--max-time", value: "DURATION", "Stop cleanly after 90s, 10m or 2h"), .quiet,
     ],
     examples: [
       "sync", "sync 8863", "sync --since 2025-09-01 --until 2025-09-30", "sync --quiet --max-time 10m",
+      "sync --articles --max-time 2m",
     ]
   ) { context in
-    let work = try syncWork(context)
+    if context.arguments.has("--articles") {
+      return try syncArticles(context, maxSeconds: try maxSeconds(context.arguments))
+    }
+    var favorites = (found: 0, added: 0)
+    let work =
+      try siteWork(context) { found, added in favorites = (favorites.found + found, favorites.added + added) }
+      ?? syncWork(context)
     let report = try context.runSync(maxSeconds: try maxSeconds(context.arguments), work)
     var summary = "\(report.added.counting("new item")), \(report.updated.grouped) updated"
     if report.pending > 0 { summary += ", \(report.pending.grouped) pending" }
     summary +=
       " (\(report.requests.counting("request")), \(report.seconds < 1 ? "under a second" : Int(report.seconds).asDuration))"
+    let hasFavorites = context.arguments.has("--favorites")
+    if hasFavorites {
+      summary =
+        "\(favorites.found.counting("favourite")), \(favorites.added.grouped) newly bookmarked; " + summary
+    }
     if report.wasCutShort { summary += "; stopped early, and the next run goes on from here" }
     try context.report(
       summary,
@@ -41,6 +63,7 @@ extension Command {
         "added": report.added, "updated": report.updated, "pending": report.pending,
         "requests": report.requests,
         "stopped_early": report.wasCutShort, "failures": report.failures,
+        "bookmarked": hasFavorites ? favorites.added : nil,
       ])
     if let failure = report.failure { throw failure }
   }
@@ -49,6 +72,7 @@ extension Command {
 /// The one kind of sync that the arguments ask for.
 private func syncWork(_ context: Context) throws -> (SyncSession) throws -> Void {
   let arguments = context.arguments
+  try arguments.forbid(["--limit"], with: "a sync of anything but the website's lists")
   let utc = Calendar(now: context.calendar.now)
   let kinds =
     (arguments.words.isEmpty ? [] : ["item ids"]) + ["--day", "--all", "--user"].filter(arguments.has)

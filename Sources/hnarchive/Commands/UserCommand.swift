@@ -26,7 +26,7 @@ extension Command {
       let ids = try searcher.search(request).ids
       try context.page()
       guard let profile = try searcher.library.profile(name) else {
-        try context.printHits(ids, of: query, library: searcher.library)
+        try context.printHits(ids, of: request, library: searcher.library)
         let held =
           ids.isEmpty
           ? "Nothing by \(name) is archived" : "The profile is not archived, and items may be missing"
@@ -37,7 +37,7 @@ extension Command {
       } else {
         try context.console.print(context.console.theme.lines(profile) + [Line()])
       }
-      try context.printHits(ids, of: query, library: searcher.library)
+      try context.printHits(ids, of: request, library: searcher.library)
     }
   }
 }

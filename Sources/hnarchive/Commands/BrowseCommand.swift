@@ -1,0 +1,58 @@
+import Archive
+import Basics
+import HackerNews
+import Platform
+import Presentation
+import Reader
+import Settings
+
+extension Command {
+  static let browse = Command(
+    name: "browse", summary: "Open the full-screen reader; also what no command does", forms: ["[ID]"],
+    details: "With an id, it opens at that story or comment. In the reader, ? lists the keys.",
+    options: [Option("--min-points", value: "N", "Start with this threshold")],
+    examples: ["browse", "browse 8863"]
+  ) { context in
+    try context.arguments.allowWords(1)
+    try context.openReader(at: context.arguments.words.first.map { .thread(try Item.id(from: $0)) } ?? .lists)
+  }
+}
+
+/// Whether both the keyboard and the screen are a terminal.
+var hasTerminal: Bool { isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1 }
+
+extension Context {
+  /// Flags that filter become part of the query, where they can be seen and changed.
+  func searchInReader() throws {
+    try arguments.forbid(["--stdin", "--count", "--offset", "--limit", "--removed"], with: "-i")
+    let filters = [
+      try arguments.number("--min-points").map { "points>=\($0) " },
+      try arguments.period(in: calendar).map { "date:\($0.spelled) " },
+    ]
+    let text = filters.compactMap(\.self).joined() + arguments.words.joined(separator: " ")
+    try openReader(
+      at: .search(text, scope: try arguments.choice("--in"), order: try arguments.choice("--sort")))
+  }
+
+  fileprivate func openReader(at start: Navigator.Start) throws {
+    try arguments.forbid(["--json"], with: "the reader")
+    guard hasTerminal else {
+      throw Failure.usage("the reader needs a terminal; 'day', 'search' and 'show' work without one")
+    }
+    try location.requireArchive()
+    // The state file comes first, so that the library finds it.
+    let (state, searcher) = (try state(), try searcher())
+    var options = ReaderOptions(theme: console.theme)
+    // Without colour there are still bold, underline and reverse.
+    if !options.theme.isStyled { options.theme.accent = .none }
+    options.theme.isStyled = true
+    options.isCompact = settings.isOn(.compact)
+    options.standardMinPoints = settings.number(.minPoints)
+    options.minPoints = try arguments.number("--min-points")
+    options.catchup = try catchupScope(searcher.library)
+    defer { _ = searcher.library.mutes.takeHiddenCount() }
+    try ReaderLoop.run(
+      start, searcher: searcher, state: state, options: options, environment: settings.environment
+    ) { settings.calendar }
+  }
+}
