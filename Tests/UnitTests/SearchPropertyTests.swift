@@ -1,5 +1,6 @@
 import Archive
 import HackerNews
+import SearchText
 import Support
 import Testing
 
@@ -58,6 +59,21 @@ struct SearchPropertyTests {
       }
     }
     #expect(try archive.library.verify() == [])
+  }
+
+  /// A searcher that has seen the keystrokes before must answer as a new one does.
+  @Test(arguments: 1...2) func typingChangesNoAnswer(seed: Int) throws {
+    var random = Seeded(seed)
+    let archive = try TestArchive((1...900).map { item($0, &random) })
+    for _ in 1...25 {
+      let text = (1...3).map { _ in random.chance(60) ? random.pick(words) : term(&random, items: [:], read: []).text }.joined(separator: " ")
+      let order = random.pick([SearchRequest.Order.popular, .recent])
+      for length in 1...text.count {
+        var request = SearchRequest(try Query(parsing: String(text.prefix(length)), calendar: archive.calendar, isUnfinished: true), scope: .stories, order: order)
+        request.limit = random.pick([3, 3, 10, 400])
+        #expect(try archive.searcher.search(request).ids == Searcher(archive.library).search(request).ids, "\(text.prefix(length))")
+      }
+    }
   }
 
   /// Every third id is a story. Storing an id again edits, retitles, moves, kills, deletes or revives it.

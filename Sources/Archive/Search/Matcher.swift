@@ -7,6 +7,12 @@ import SearchText
 final class Candidate {
   let item: Item
   private(set) lazy var document = IndexDocument(item)
+  /// The words that relevance goes by: a story's title, or a comment's text.
+  private(set) lazy var words: (bytes: [UInt8], count: Int) = {
+    let plain = item.isComment ? Markup.plainBytes(item.text ?? "") : Array((item.plainTitle ?? "").utf8)
+    let folded = plain.withUnsafeBufferPointer { FoldedText(utf8: $0) }
+    return (folded.bytes, folded.terms.count)
+  }()
 
   init(_ item: Item) { self.item = item }
 }

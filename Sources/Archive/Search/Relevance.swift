@@ -7,6 +7,7 @@ import SearchText
 struct Relevance {
   private let phrases: [[[UInt8]]]
   private let wordCount: Int
+  private let wholeNeedle: [UInt8]
   /// All the query's words in a row, as someone who remembers a title types them.
   let wholePhrase: Phrase
 
@@ -15,17 +16,18 @@ struct Relevance {
     phrases = sought.map(\.needles)
     wholePhrase = Phrase(words: sought.flatMap(\.words), isPrefix: sought.last?.isPrefix ?? false)
     wordCount = wholePhrase.words.count
+    wholeNeedle = wholePhrase.needles[0]
   }
 
   /// Words in the title count most, then how much of it they fill, then their order. A perfect title
   /// outweighs a loose match with a thousand times the points.
-  func score(_ item: Item, points: Int) -> Double {
+  func score(_ candidate: Candidate, points: Int) -> Double {
     let popularity = 1.5 * log10(Double(1 + max(0, points)))
     guard wordCount > 0 else { return popularity }
-    let words = FoldedText(item.isComment ? Markup.plainLine(item.text ?? "") : item.plainTitle ?? "")
+    let (item, words) = (candidate.item, candidate.words)
     let present = Double(phrases.count { words.bytes.contains(bytes: $0[0]) }) / Double(phrases.count)
-    let coverage = present * Double(wordCount) / Double(max(wordCount, words.terms.count))
-    let isInOrder = wordCount > 1 && words.bytes.contains(bytes: wholePhrase.needles[0])
+    let coverage = present * Double(wordCount) / Double(max(wordCount, words.count))
+    let isInOrder = wordCount > 1 && words.bytes.contains(bytes: wholeNeedle)
     // A comment is never mostly the query, so there a little coverage goes a longer way.
     return 3 * present + 4 * (item.isComment ? coverage.squareRoot() : coverage) + (isInOrder ? 2 : 0)
       + popularity

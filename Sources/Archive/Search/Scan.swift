@@ -12,6 +12,8 @@ struct Scan {
     var ids: [Int] = []
     /// If the walk ran out of budget, the last id that it looked at.
     var stoppedAt: Int?
+    /// The rowid of the last match.
+    var lastRowid = Int.min
   }
 
   /// Looking at every item of a set this small is quicker than walking an index to find them.
@@ -21,10 +23,10 @@ struct Scan {
   private static let commentLimit = 400_000
 
   let index: SearchIndex
-  private let cache: SearchCache
-  private let clauses: [Query.Clause]
-  private let titlesOnly: Bool
-  private let visibility: Visibility
+  let cache: SearchCache
+  let clauses: [Query.Clause]
+  let titlesOnly: Bool
+  let visibility: Visibility
   private var required: [MatchExpression] = []
   private var excluded: [MatchExpression] = []
   private var rowids: ClosedRange<Int>? = Int.min...0
@@ -64,6 +66,11 @@ struct Scan {
     ids = ClosedRange(from: 1, through: id - 1).flatMap { ids?.intersection($0) }
   }
 
+  mutating func resume(afterRowid rowid: Int) {
+    guard index == .storiesByPoints else { return resume(after: -rowid) }
+    rowids = ClosedRange(from: rowid + 1, through: 0).flatMap { rowids?.intersection($0) }
+  }
+
   /// Finds up to `limit` matches that are not among `seen`, looking at no more than `budget` items.
   func run(limit: Int, budget: Int = .max, skipping seen: Set<Int> = []) throws -> Outcome {
     var outcome = Outcome()
@@ -89,6 +96,7 @@ struct Scan {
       }
       if try matcher.isEmpty || lookup.stored(id).map({ try matcher.matches(Candidate($0.item)) }) == true {
         outcome.ids.append(id)
+        outcome.lastRowid = rows[0]
       }
       budget -= 1
       if budget == 0, outcome.ids.count < limit {
@@ -217,7 +225,7 @@ struct Scan {
 }
 
 /// Which dead and deleted items a search may find.
-struct Visibility {
+struct Visibility: Equatable {
   static let everything = Visibility(showsDead: true, showsDeleted: true)
 
   let showsDead: Bool

@@ -25,10 +25,12 @@ final class SearchCache {
   private static let entryLimit = 20000
 
   let connection: Connection
+  var walks: [String: Walk] = [:]
   private var versions: [Int?] = []
   private var sets: [String: IdSet?] = [:]
   private var candidateLists: [String: [Candidate]] = [:]
   private var stories: [Int: Item?] = [:]
+  private var recentHits: [Int: Candidate] = [:]
   private var rarities: [String: Int] = [:]
 
   init(_ connection: Connection) { self.connection = connection }
@@ -37,11 +39,20 @@ final class SearchCache {
     let current = [
       try connection.integer("PRAGMA main.data_version"), try connection.integer("PRAGMA state.data_version"),
     ]
-    if current != versions { (sets, candidateLists, stories, rarities) = ([:], [:], [:], [:]) }
+    if current != versions { (sets, candidateLists, stories, rarities, walks, recentHits) = ([:], [:], [:], [:], [:], [:]) }
     versions = current
     if sets.count > 16 { sets = [:] }
     if candidateLists.count > 2 { candidateLists = [:] }
     if rarities.count > Self.entryLimit { rarities = [:] }
+  }
+
+  /// An item that the next keystroke is likely to look at again.
+  func hit(_ id: Int) throws -> Candidate? {
+    if let known = recentHits[id] { return known }
+    if recentHits.count > Self.entryLimit / 10 { recentHits = [:] }
+    let candidate = try connection.stored(id).map { Candidate($0.item) }
+    recentHits[id] = candidate
+    return candidate
   }
 
   func story(_ id: Int) throws -> Item? {

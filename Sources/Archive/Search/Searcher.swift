@@ -8,7 +8,8 @@ package final class Searcher {
   /// Orders that cannot stop early rank this many matches; the rest follow in the order that can.
   private static let popularCommentWindow = 10000
   private static let relevantCommentWindow = 500
-  private static let relevantStoryWindow = 200
+  private static let relevantStoryWindow = 100
+  private static let wordedStoryWindow = 30
 
   package let library: Library
   let cache: SearchCache
@@ -114,7 +115,7 @@ package final class Searcher {
   private func stories(_ request: SearchRequest, limit: Int) throws -> [Int] {
     let query = request.query
     switch request.order {
-    case .recent: return try scan(query, in: .storiesById).run(limit: limit).ids
+    case .recent: return try scan(query, in: .storiesById).refine(limit: limit, key: "recent")
     case .popular: return try popularStories(query, limit: limit)
     case .relevance:
       let relevance = Relevance(query)
@@ -122,19 +123,12 @@ package final class Searcher {
       var window = Array(popular.prefix(Self.relevantStoryWindow))
       // A remembered title may have too few points for the window, so its wording gets a look of its own.
       if window.count == Self.relevantStoryWindow, relevance.wholePhrase.words.count > 1 {
-        var worded = try scan(query, in: .storiesByPoints, titlesOnly: true)
-        let whole = Query.Clause([Query.Term(.text(relevance.wholePhrase))])
-        worded.check(whole)
-        let finished = relevance.wholePhrase.words.dropLast(relevance.wholePhrase.isPrefix ? 1 : 0)
-        if finished.count > 1,
-          let lead = MatchExpression(
-            .text(Phrase(words: Array(finished))), in: .storiesByPoints, titlesOnly: true)
-        {
-          worded.narrow(to: lead)
-        }
-        window += try worded.run(
-          limit: Self.relevantStoryWindow / 2, budget: Self.relevantStoryWindow, skipping: Set(window)
-        ).ids
+        let matcher = try Matcher(query.clauses, cache: cache)
+        // As an unfinished word's phrase would be slow, the last word is taken as it stands.
+        var worded = Query(clauses: query.clauses.filter { $0.onlyTerm?.soughtPhrase == nil })
+        worded.require(.text(Phrase(words: relevance.wholePhrase.words)))
+        window += try scan(worded, in: .storiesByPoints, titlesOnly: true).run(limit: Self.wordedStoryWindow).ids
+          .filter { try cache.hit($0).map(matcher.matches) == true }
       }
       return try (ranked(window.uniqued) { try score($0, for: request, relevance) } + popular).uniqued
     }
@@ -143,11 +137,11 @@ package final class Searcher {
   /// Title and site matches by points, then matches that need the story's text.
   private func popularStories(_ query: Query, limit: Int) throws -> [Int] {
     let hasWords = !query.soughtPhrases.isEmpty
-    let inTitles = try scan(query, in: .storiesByPoints, titlesOnly: hasWords).run(limit: limit).ids
+    let inTitles = try scan(query, in: .storiesByPoints, titlesOnly: hasWords).refine(limit: limit, key: hasWords ? "titles" : "popular")
     guard hasWords, inTitles.count < limit else { return inTitles }
     var inTexts = try scan(query, in: .storiesByPoints)
     inTexts.narrow(to: MatchExpression(.hasText))
-    return try inTitles + inTexts.run(limit: limit - inTitles.count, skipping: Set(inTitles)).ids
+    return Array(try (inTitles + inTexts.refine(limit: limit, key: "texts")).uniqued.prefix(limit))
   }
 
   private func comments(_ request: SearchRequest, limit: Int, noting result: inout SearchResult) throws
@@ -178,9 +172,9 @@ package final class Searcher {
         "SELECT (SELECT score FROM item WHERE id = coalesce(hit.story, hit.id)) FROM item AS hit WHERE id = ?"
       return Double(try library.connection.integer(points, id) ?? 0)
     }
-    guard let item = try library.connection.stored(id)?.item else { return 0 }
-    return relevance.score(
-      item, points: try (item.isComment ? item.story.flatMap(cache.story) : item)?.score ?? 0)
+    guard let candidate = try cache.hit(id) else { return 0 }
+    let item = candidate.item
+    return relevance.score(candidate, points: try (item.isComment ? item.story.flatMap(cache.story) : item)?.score ?? 0)
   }
 
   private func ranked(_ ids: [Int], by score: (Int) throws -> Double) rethrows -> [Int] {

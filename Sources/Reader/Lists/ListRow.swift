@@ -69,7 +69,7 @@ struct RowLayout {
     let indent = Line(.spaces(lead.width))
     guard !isCompact else {
       let text = item.isComment ? Line((item.by ?? "") + ": ", .bold) + (excerpt ?? Line()) : rank + headline
-      let count = item.descendants.map { Line(max(0, $0).counting("comment"), .dim) }
+      let count = item.descendants.map { Line(max(0, $0).counting(width < 100 ? "cmt" : "comment"), .dim) }
       let facts = width < 60 ? news ?? Line() : theme.joined([news, count])
       return [fitted(lead + text, to: width - facts.width - 2).padded(to: width - facts.width - 1) + facts]
     }

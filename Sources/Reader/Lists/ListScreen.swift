@@ -62,8 +62,7 @@ final class ListScreen: Screen {
     mutedCount += desk.library.mutes.takeHiddenCount()
     let muted = mutedCount > 0 ? Line("\(mutedCount.grouped) muted") : nil
     var hints = [
-      ("Enter", "open"), ("/", "search"), ("f", "bookmark"), ("o", "link"), ("u", "unread"),
-      ("q", member == nil ? "quit" : "back"), ("?", "keys"),
+      ("Enter", "open"), ("/", "search"), ("q", member == nil ? "quit" : "back"), ("f", "bookmark"), ("o", "link"), ("u", "unread"), ("?", "keys"),
     ]
     if let member {
       return Page(
@@ -72,7 +71,7 @@ final class ListScreen: Screen {
     var facts: [Line?] = [muted]
     switch tab {
     case .days:
-      hints.insert(contentsOf: [("t", "points"), ("d", "date")], at: 2)
+      hints.insert(contentsOf: [("t", "points"), ("d", "date")], at: 3)
       facts += [
         Line(minPoints > 0 ? "\(minPoints)+" : "all", .bold), view.selectedDay.map { Line($0.description) },
       ]

@@ -90,11 +90,12 @@ final class SearchScreen: Screen {
   }
 
   func didReturn() throws {
-    answer?.hits = try hits.map { hit in
+    let refreshed = try hits.map { hit in
       var hit = hit
       hit.entry = try desk.library.entry(for: hit.entry.item)
       return hit
     }
+    answer?.hits = refreshed
     // A search screen further up may have cancelled this one's request.
     if isWaiting { ask() }
   }

@@ -1,0 +1,45 @@
+import SearchText
+
+/// How far one keystroke's walk got, and every match up to there.
+struct Walk {
+  let clauses: [Query.Clause]
+  let visibility: Visibility
+  var ids: [Int]
+  /// Nil if it reached the end of the index.
+  var lastRowid: Int?
+}
+
+extension Scan {
+  private static let longestRemembered = 1000
+
+  /// Like `run`. Typing mostly narrows a query, so its matches are among the last walk's or beyond where that
+  /// stopped, and no stretch of the index is walked twice. `key` names walks that differ only in their clauses.
+  func refine(limit: Int, key: String) throws -> [Int] {
+    guard !isDirect, limit > 0 else { return try run(limit: limit).ids }
+    var walk = Walk(clauses: clauses, visibility: visibility, ids: [], lastRowid: .min)
+    var rest = self
+    if let last = cache.walks[key], last.visibility == visibility, last.clauses.allSatisfy({ old in clauses.contains { $0.implies(old) } }) {
+      let matcher = try Matcher(clauses, titlesOnly: titlesOnly, cache: cache)
+      
+      walk.ids = try last.ids.filter { try cache.hit($0).map(matcher.matches) == true }
+      walk.lastRowid = last.lastRowid
+      if let rowid = last.lastRowid { rest.resume(afterRowid: rowid) }
+    }
+    if walk.lastRowid != nil, walk.ids.count < limit {
+      let more = try rest.run(limit: limit - walk.ids.count)
+      walk.ids += more.ids
+      walk.lastRowid = walk.ids.count < limit ? nil : more.lastRowid
+    }
+    cache.walks[key] = walk.ids.count <= Self.longestRemembered ? walk : nil
+    return Array(walk.ids.prefix(limit))
+  }
+}
+
+extension Query.Clause {
+  /// Whether this is `other`, or `other`'s unfinished word typed further.
+  fileprivate func implies(_ other: Query.Clause) -> Bool {
+    if terms == other.terms { return true }
+    guard let longer = onlyTerm?.soughtPhrase, let shorter = other.onlyTerm?.soughtPhrase, longer.isDotted == shorter.isDotted else { return false }
+    return longer.needles[0].starts(with: shorter.needles[0])
+  }
+}
