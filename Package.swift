@@ -46,7 +46,7 @@ let package = Package(
     .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
 
-    .testTarget(name: "UnitTests", dependencies: ["Support", "FuzzTargets", "Sync", "Reader"]),
+    .testTarget(name: "UnitTests", dependencies: ["Support", "FuzzTargets", "Sync", "Reader", "WebPage"]),
     .testTarget(name: "EndToEndTests", dependencies: ["Support", "SQLite"]),
     .target(name: "Support", dependencies: ["HackerNews"], path: "Tests/Support"),
     .target(

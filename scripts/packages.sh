@@ -29,7 +29,7 @@ need_packages() {
     for package in "$@"; do
       case $package in
         libgumbo-dev) brew list gumbo-parser &>/dev/null || missing+=(gumbo-parser) ;;
-        lib* | *-dev | tzdata | man-db | less | python3-*) ;;
+        lib* | *-dev | tzdata | groff-base | python3-*) ;;
         *) command -v "$package" >/dev/null || missing+=("$package") ;;
       esac
     done

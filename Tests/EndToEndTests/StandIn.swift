@@ -66,3 +66,18 @@ struct RawJSON: JSONWritable {
   init(_ text: String) { self.text = text }
   func writeJSON(to bytes: inout [UInt8]) { bytes.append(text: text) }
 }
+
+extension StandIn {
+  /// Replaces the site's pages. Each is a body, or an object as `Service` in the server describes.
+  func serve(_ pages: [String: any JSONWritable]) throws {
+    var all = JSONObject()
+    for (path, page) in pages { all.add(path, page as? JSONObject ?? ["body": page]) }
+    try set(["pages": all])
+  }
+
+  /// The requests for pages since the last call.
+  func pageRequests() throws -> [(target: String, head: String, ms: Int)] {
+    try (set()["log"]?.elements ?? []).map { ($0["target"]?.string ?? "", $0["head"]?.string ?? "", $0["ms"]?.integer ?? 0) }
+      .filter { !$0.target.hasPrefix("/v0/") && !$0.target.hasPrefix("/api/") }
+  }
+}

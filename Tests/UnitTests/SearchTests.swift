@@ -46,8 +46,12 @@ struct SearchTests {
       Item.story($0, "What the future may hold for all of us in programming \($0)", score: 100 + $0)
     }
     let archive = try TestArchive(loose + [.story(500, "The Future of Programming", score: 30)])
-    let ids = try archive.search("the future of programming", by: .relevance)
-    #expect(ids.first == 500 && Set(ids).count == 401)
+    var request = try archive.request("the future of programming", by: .relevance)
+    for isTyping in [false, true] {
+      request.isTyping = isTyping
+      let ids = try archive.searcher.search(request).ids
+      #expect(ids.first == 500 && Set(ids).count == 401)
+    }
   }
 
   @Test func popularCommentsGoByTheirStory() throws {

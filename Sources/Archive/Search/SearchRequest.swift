@@ -24,12 +24,20 @@ package struct SearchRequest: Equatable, Sendable {
   /// Whether an unfinished word may stand for only its common completions in comments.
   package var allowsApproximation = false
 
+  /// Whether the answer has to keep up with keystrokes, which makes `relevance` rank fewer matches.
+  package var isTyping = false
+
   /// Without a scope or an order, the request gets those that suit the query.
   package init(_ query: Query, scope: Scope? = nil, order: Order? = nil) {
     self.query = query
     self.scope = scope ?? (query.impliesComments ? .comments : .stories)
     self.order = order ?? (self.scope == .stories ? .popular : .recent)
   }
+
+  /// Orders that cannot stop early rank this many matches; the rest follow in the order that can.
+  var storyWindow: Int { isTyping ? 90 : 1000 }
+
+  var commentWindow: Int { order == .recent ? 0 : order == .relevance && isTyping ? 200 : 10000 }
 
   var corpora: [Corpus] { Corpus.allCases.filter { scope == .all || $0.rawValue == scope.rawValue } }
 }

@@ -5,12 +5,6 @@ import SearchText
 
 /// Answers queries. Keep one for a session: it remembers what the next keystroke can use.
 package final class Searcher {
-  /// Orders that cannot stop early rank this many matches; the rest follow in the order that can.
-  private static let popularCommentWindow = 10000
-  private static let relevantCommentWindow = 500
-  private static let relevantStoryWindow = 100
-  private static let wordedStoryWindow = 30
-
   package let library: Library
   let cache: SearchCache
 
@@ -119,15 +113,15 @@ package final class Searcher {
     case .popular: return try popularStories(query, limit: limit)
     case .relevance:
       let relevance = Relevance(query)
-      let popular = try popularStories(query, limit: max(limit, Self.relevantStoryWindow))
-      var window = Array(popular.prefix(Self.relevantStoryWindow))
+      let popular = try popularStories(query, limit: max(limit, request.storyWindow))
+      var window = Array(popular.prefix(request.storyWindow))
       // A remembered title may have too few points for the window, so its wording gets a look of its own.
-      if window.count == Self.relevantStoryWindow, relevance.wholePhrase.words.count > 1 {
+      if window.count == request.storyWindow, relevance.wholePhrase.words.count > 1 {
         let matcher = try Matcher(query.clauses, cache: cache)
         // As an unfinished word's phrase would be slow, the last word is taken as it stands.
         var worded = Query(clauses: query.clauses.filter { $0.onlyTerm?.soughtPhrase == nil })
         worded.require(.text(Phrase(words: relevance.wholePhrase.words)))
-        window += try scan(worded, in: .storiesByPoints, titlesOnly: true).run(limit: Self.wordedStoryWindow).ids
+        window += try scan(worded, in: .storiesByPoints, titlesOnly: true).run(limit: request.storyWindow / 3).ids
           .filter { try cache.hit($0).map(matcher.matches) == true }
       }
       return try (ranked(window.uniqued) { try score($0, for: request, relevance) } + popular).uniqued
@@ -147,12 +141,7 @@ package final class Searcher {
   private func comments(_ request: SearchRequest, limit: Int, noting result: inout SearchResult) throws
     -> [Int]
   {
-    let window =
-      switch request.order {
-      case .recent: 0
-      case .popular: Self.popularCommentWindow
-      case .relevance: Self.relevantCommentWindow
-      }
+    let window = request.commentWindow
     let search = CommentSearch(
       clauses: request.query.clauses, visibility: visibility(for: request.query), cache: cache)
     let (ids, isExact) = try search.newest(

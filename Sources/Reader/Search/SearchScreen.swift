@@ -138,6 +138,7 @@ final class SearchScreen: Screen {
       }
       request = SearchRequest(query, scope: scope, order: order)
       (request.limit, request.allowsApproximation) = (max(20, listSize.height + 1), true)
+      request.isTyping = true
       ticket = desk.searches.submit(request)
     } catch {
       desk.searches.cancel()

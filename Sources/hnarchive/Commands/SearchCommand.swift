@@ -113,7 +113,7 @@ struct SearchRun {
       var reply: JSONObject = ["query": text]
       do {
         var request = try request(text, standing: standing, isUnfinished: true)
-        request.allowsApproximation = offset == 0
+        (request.isTyping, request.allowsApproximation) = (true, offset == 0)
         let result = try searcher.search(request)
         let highlighter = Highlighter(request.query)
         reply.add("exact", result.isExact)
