@@ -20,7 +20,7 @@ package struct ListPage: Equatable, Sendable {
     {
       return
     }
-    if rows.isEmpty, text.utf8.count < 1000, text.cut(at: "Sorry") != nil {
+    if rows.isEmpty, text.utf8.count < 1000, text.prefix(40).cut(at: "Sorry") != nil {
       throw Failure(
         "the website says \"\(text.prefix(120))\", which is how it turns away too many requests",
         kind: .tryLater)

@@ -15,28 +15,44 @@ struct ArticleTests {
     server = try StandIn([.story(1)])
     let origin = server.origin
     let stories = (1...12).map { id in
-      Item.story(id, "Story \(id)", score: id == 4 ? 5 : 200 - id, time: mayDay + (id == 5 ? -3 : 1) * day).with { $0.url = "\(origin)/\(id)" }
+      Item.story(id, "Story \(id)", score: id == 4 ? 5 : 200 - id, time: mayDay + (id == 5 ? -3 : 1) * day)
+        .with { $0.url = "\(origin)/\(id)" }
     }
-    sandbox = try Sandbox(items: stories + [.comment(20, on: 5), .story(21, "Text only", score: 100, time: mayDay + day)])
+    sandbox = try Sandbox(
+      items: stories + [.comment(20, on: 5), .story(21, "Text only", score: 100, time: mayDay + day)])
     sandbox.environment["HNARCHIVE_ARTICLES_ALLOW_PRIVATE"] = "true"
     html = try contents(of: fixture("pages/article.html"))
   }
 
-  func status(of id: Int) throws -> String { try sandbox.run("article", String(id), "--json").rows.first.map { ($0["reason"] ?? $0["status"])?.string ?? "" } ?? "none" }
+  func status(of id: Int) throws -> String {
+    try sandbox.run("article", String(id), "--json").rows.first.map {
+      ($0["reason"] ?? $0["status"])?.string ?? ""
+    } ?? "none"
+  }
 
   @Test func aSavedArticleCanBeReadSearchedAndExported() throws {
-    try server.serve(["/1": ["status": 301, "headers": ["Location": "/posts/one", "Set-Cookie": "a=b"] as JSONObject] as JSONObject, "/posts/one": html])
+    try server.serve([
+      "/1": ["status": 301, "headers": ["Location": "/posts/one", "Set-Cookie": "a=b"] as JSONObject]
+        as JSONObject, "/posts/one": html,
+    ])
     #expect(try sandbox.run("article", "1").errors.contains("sync --articles 1"))
     try sandbox.succeed("sync", "--articles", "1")
     #expect(try !server.pageRequests().contains { $0.head.lowercased().contains("cookie") })
     let text = try sandbox.succeed("article", "1").output
-    #expect(text.contains("## What it took\n\n1. Fold the terms ourselves.\n  - Accents too.\n") && text.contains("[1]\(server.origin)/notes/rowid") && !text.contains("cookies"))
-    let hits = try sandbox.succeed("search", "walrus cafe -zebra points>100", "--in", "articles", "--json").rows
+    #expect(
+      text.contains("## What it took\n\n1. Fold the terms ourselves.\n  - Accents too.\n")
+        && text.contains("[1]\(server.origin)/notes/rowid") && !text.contains("cookies"))
+    let hits = try sandbox.succeed("search", "walrus cafe -zebra points>100", "--in", "articles", "--json")
+      .rows
     #expect(hits.map { $0["id"]?.integer } == [1] && hits.first?["snippet"]?.string?.contains("café") == true)
-    #expect(try sandbox.ids("search", "walrus", "--in", "all") == [] && sandbox.ids("search", "walrus -rowid", "--in", "articles") == [])
+    #expect(
+      try sandbox.ids("search", "walrus", "--in", "all") == []
+        && sandbox.ids("search", "walrus -rowid", "--in", "articles") == [])
     try sandbox.succeed("bookmarks", "add", "1")
     for format in ["json", "csv", "markdown", "html"] {
-      #expect(try sandbox.succeed("bookmarks", "export", "--with-comments", "--format", format).output.contains("Measure the walrus"))
+      #expect(
+        try sandbox.succeed("bookmarks", "export", "--with-comments", "--format", format).output.contains(
+          "Measure the walrus"))
     }
     let terminal = try Tmux(sandbox)
     try terminal.enter("hnarchive browse 1")
@@ -45,7 +61,9 @@ struct ArticleTests {
     try terminal.expect("Measure the walrus")
 
     try sandbox.shell("sqlite3 archive.db 'DELETE FROM article_by_id_data WHERE id > 10'")
-    #expect(try sandbox.run("verify").code == 1 && sandbox.run("verify", "--repair").code == 0 && sandbox.ids("search", "walrus", "--in", "articles") == [1])
+    #expect(
+      try sandbox.run("verify").code == 1 && sandbox.run("verify", "--repair").code == 0
+        && sandbox.ids("search", "walrus", "--in", "articles") == [1])
     try sandbox.succeed("bookmarks", "remove", "1")
     try sandbox.succeed("prune", "--below-points", "500")
     try sandbox.succeed("verify")
@@ -57,13 +75,19 @@ struct ArticleTests {
     try sandbox.succeed("bookmarks", "add", "20")
     try sandbox.succeed("mark", "read", "3")
     let outcome = try sandbox.succeed("sync", "--articles", "--max-time", "1m")
-    #expect(outcome.output == "Articles: 9 saved, 1 failed. 10 of 11 stories are ready to read offline.\n" && outcome.errors.contains("12: HTTP 404"))
+    #expect(
+      outcome.output == "Articles: 9 saved, 1 failed. 10 of 11 stories are ready to read offline.\n"
+        && outcome.errors.contains("12: HTTP 404"))
     let requests = try server.pageRequests()
-    #expect(Set(requests.prefix(2).map(\.target)) == ["/5", "/1"] && zip(requests, requests.dropFirst(2)).allSatisfy { $1.ms - $0.ms >= 290 })
+    #expect(
+      Set(requests.prefix(2).map(\.target)) == ["/5", "/1"]
+        && zip(requests, requests.dropFirst(2)).allSatisfy { $1.ms - $0.ms >= 290 })
     #expect(try status(of: 3) == "none" && status(of: 4) == "none" && sandbox.status("last_sync") == nil)
 
     try server.serve(["/12": ["fault": "hang"] as JSONObject])
-    #expect(try sandbox.succeed("sync", "--articles", "--max-time", "1s").output.contains("stopped early. 10 of 11"))
+    #expect(
+      try sandbox.succeed("sync", "--articles", "--max-time", "1s").output.contains("stopped early. 10 of 11")
+    )
     #expect(try server.pageRequests().map(\.target) == ["/12"])
   }
 
@@ -71,14 +95,24 @@ struct ArticleTests {
     try sandbox.shell("head -c 6000000 /dev/zero | gzip > bomb.gz")
     let bomb = Data(try bytes(of: sandbox.scratch.path("bomb.gz"))).base64EncodedString()
     let troubles: [(page: JSONObject, reason: String)] = [
-      (["body": "%PDF-1.7"], "a PDF"), (["body": try contents(of: fixture("pages/paywall.html"))], "paywall"), (["status": 429], "HTTP 429"),
-      (["status": 302, "headers": ["Location": "/loop"] as JSONObject], "too many redirects"), (["fault": "endless"], "too large"),
-      (["body": html, "fault": "cut"], "remaining"), (["base64": bomb, "headers": ["Content-Encoding": "gzip"] as JSONObject], "too large"),
-      (["status": 302, "headers": ["Location": "file://" + sandbox.scratch.path("items.jsonl")] as JSONObject], "other than http"),
-      (["fault": "hang"], "timed out"), (["body": String(repeating: "<div>", count: 100_000)], "nested too deeply"),
+      (["body": "%PDF-1.7"], "a PDF"), (["body": try contents(of: fixture("pages/paywall.html"))], "paywall"),
+      (["status": 429], "HTTP 429"),
+      (["status": 302, "headers": ["Location": "/loop"] as JSONObject], "too many redirects"),
+      (["fault": "endless"], "too large"),
+      (["body": html, "fault": "cut"], "remaining"),
+      (["base64": bomb, "headers": ["Content-Encoding": "gzip"] as JSONObject], "too large"),
+      (
+        [
+          "status": 302,
+          "headers": ["Location": "file://" + sandbox.scratch.path("items.jsonl")] as JSONObject,
+        ], "other than http"
+      ),
+      (["fault": "hang"], "timed out"),
+      (["body": String(repeating: "<div>", count: 100_000)], "nested too deeply"),
       (["fault": "endless", "headers": ["Content-Type": "application/pdf"] as JSONObject], "a PDF"),
     ]
-    var pages = Dictionary(uniqueKeysWithValues: zip(1..., troubles).map { ("/\($0)", $1.page as any JSONWritable) })
+    var pages = Dictionary(
+      uniqueKeysWithValues: zip(1..., troubles).map { ("/\($0)", $1.page as any JSONWritable) })
     pages["/loop"] = troubles[3].page
     let fetchAll = ["sync", "--timeout", "3", "--articles"] + (1...troubles.count).map(String.init)
     try server.serve(pages)
@@ -95,10 +129,13 @@ struct ArticleTests {
 
   @Test func aPrivateAddressIsNotConnectedTo() throws {
     sandbox.environment["HNARCHIVE_ARTICLES_ALLOW_PRIVATE"] = nil
-    let byName = Item.story(30).with { $0.url = server.origin.replacing("127.0.0.1", with: "localhost") + "/1" }
+    let byName = Item.story(30).with {
+      $0.url = server.origin.replacing("127.0.0.1", with: "localhost") + "/1"
+    }
     try sandbox.succeed("import", try sandbox.scratch.write("more.jsonl", [byName].jsonLines))
     try server.serve(["/1": html])
     try sandbox.succeed("sync", "--articles", "1", "30")
-    #expect(try [1, 30].map(status).allSatisfy { $0.contains("private address") } && server.pageRequests().isEmpty)
+    #expect(
+      try [1, 30].map(status).allSatisfy { $0.contains("private address") } && server.pageRequests().isEmpty)
   }
 }

@@ -12,19 +12,30 @@ struct BookmarkTests {
   init() throws {
     sandbox = try Sandbox(importing: "site.jsonl")
     let hostile = Item.story(40, Self.title).with { $0.url = "javascript:alert(1)" }
-    let reply = Item.comment(41, on: 40, #"&lt;img src=x&gt; <a href="javascript:x">y</a> <a href="https://news.ycombinator.com/item?id=4">4</a>"#)
+    let reply = Item.comment(
+      41, on: 40,
+      #"&lt;img src=x&gt; <a href="javascript:x">y</a> <a href="https://news.ycombinator.com/item?id=4">4</a>"#
+    )
     try sandbox.succeed("import", try sandbox.scratch.write("more.jsonl", [hostile, reply].jsonLines))
-    for words in [["9", "--tag", "SQLite", "--tag", "to read"], ["11", "--note", "Backups, explained"], ["999"], ["40", "--tag", "<i>\"", "--note", Self.note]] {
+    for words in [
+      ["9", "--tag", "SQLite", "--tag", "to read"], ["11", "--note", "Backups, explained"], ["999"],
+      ["40", "--tag", "<i>\"", "--note", Self.note],
+    ] {
       sandbox.now += 60
       _ = try sandbox.run(["bookmarks", "add"] + words)
     }
   }
 
   @Test func tagsAndNotesAreEditableAndSearchable() throws {
-    #expect(try sandbox.ids("bookmarks") == [40, 999, 11, 9] && sandbox.ids("bookmarks", "explained") == [11])
-    #expect(try sandbox.ids("search", "tag:sqlite") == [9] && sandbox.ids("search", "is:bookmarked", "--in", "comments") == [11])
+    #expect(
+      try sandbox.ids("bookmarks") == [40, 999, 11, 9] && sandbox.ids("bookmarks", "explained") == [11])
+    #expect(
+      try sandbox.ids("search", "tag:sqlite") == [9]
+        && sandbox.ids("search", "is:bookmarked", "--in", "comments") == [11])
     try sandbox.succeed("bookmarks", "add", "9", "11", "--untag", "sqlite", "--tag", "db", "--note", "")
-    #expect(try sandbox.ids("bookmarks", "tag:db") == [11, 9] && sandbox.ids("bookmarks", "explained OR tag:sqlite") == [])
+    #expect(
+      try sandbox.ids("bookmarks", "tag:db") == [11, 9]
+        && sandbox.ids("bookmarks", "explained OR tag:sqlite") == [])
     try sandbox.succeed("bookmarks", "remove", "9")
     #expect(try sandbox.succeed("bookmarks", "export", "tag:db", "--format", "ids").output == "11\n")
   }
@@ -32,29 +43,51 @@ struct BookmarkTests {
   @Test(arguments: ["json", "jsonl", "csv", "html", "md", "txt"], [false, true])
   func everyExportCanBeImported(ending: String, withComments: Bool) throws {
     let name = "out." + ending
-    _ = try sandbox.run(["bookmarks", "export", "--output", name] + (withComments && ending != "txt" ? ["--with-comments"] : []))
-    #expect(try contents(of: sandbox.scratch.path(name)).contains("less machinery") == (withComments && ending != "txt"))
+    _ = try sandbox.run(
+      ["bookmarks", "export", "--output", name] + (withComments && ending != "txt" ? ["--with-comments"] : [])
+    )
+    #expect(
+      try contents(of: sandbox.scratch.path(name)).contains("less machinery")
+        == (withComments && ending != "txt"))
     let first = try sandbox.succeed("--db", "new.db", "bookmarks", "import", name, "--json").rows[0]
     let again = try sandbox.succeed("--db", "new.db", "bookmarks", "import", name, "--json").rows[0]
-    #expect(first["added"]?.integer == 4 && first["skipped"]?.integer == 0 && again["added"]?.integer == 0 && again["already_there"]?.integer == 4)
-    let fields = ["txt": ".id", "md": ".id, .tags, (.note // \"\" | gsub(\"\\n\"; \" \"))"][ending] ?? ".id, .tags, .note, .bookmarked_at"
-    let listed = try ["archive.db", "new.db"].map { try sandbox.shell("hnarchive --db $1 bookmarks --json | jq -c \"[$2]\" | sort", $0, fields).output }
+    #expect(
+      first["added"]?.integer == 4 && first["skipped"]?.integer == 0 && again["added"]?.integer == 0
+        && again["already_there"]?.integer == 4)
+    let fields =
+      ["txt": ".id", "md": ".id, .tags, (.note // \"\" | gsub(\"\\n\"; \" \"))"][ending]
+      ?? ".id, .tags, .note, .bookmarked_at"
+    let listed = try ["archive.db", "new.db"].map {
+      try sandbox.shell("hnarchive --db $1 bookmarks --json | jq -c \"[$2]\" | sort", $0, fields).output
+    }
     #expect(listed[0] == listed[1] && listed[0].lines.count == 5)
   }
 
   @Test func independentReadersFindOnlyText() throws {
-    for ending in ["csv", "md", "html"] { try sandbox.succeed("bookmarks", "export", "--with-comments", "--output", "out." + ending) }
+    for ending in ["csv", "md", "html"] {
+      try sandbox.succeed("bookmarks", "export", "--with-comments", "--output", "out." + ending)
+    }
     let title = Entities.decoded(Self.title)
-    let csv = try sandbox.shell("python3 -c 'import csv, json; print(json.dumps(next(csv.DictReader(open(\"out.csv\", newline=\"\")))))'").rows[0]
-    #expect(csv["title"]?.string == "'" + title && csv["note"]?.string == "'" + Self.note && csv["url"]?.string == "")
+    let csv = try sandbox.shell(
+      "python3 -c 'import csv, json; print(json.dumps(next(csv.DictReader(open(\"out.csv\", newline=\"\")))))'"
+    ).rows[0]
+    #expect(
+      csv["title"]?.string == "'" + title && csv["note"]?.string == "'" + Self.note
+        && csv["url"]?.string == "")
 
     let html = try sandbox.shell("cmark --unsafe out.md").output
-    #expect(html.contains(">" + Entities.escaped(title) + "</a>") && html.contains("Note: " + Entities.escaped(Self.note.replacing("\n", with: " "))))
+    #expect(
+      html.contains(">" + Entities.escaped(title) + "</a>")
+        && html.contains("Note: " + Entities.escaped(Self.note.replacing("\n", with: " "))))
     #expect(!["<script", "<img", "<b>", "href=\"java"].contains(where: html.contains))
 
-    let imported = try sandbox.shell("printf 'n\\nn\\nn\\n' | buku --nostdin --tacit --import out.html >/dev/null; buku --nostdin -p -j | jq -c '.[]'").rows
+    let imported = try sandbox.shell(
+      "printf 'n\\nn\\nn\\n' | buku --nostdin --tacit --import out.html >/dev/null; buku --nostdin -p -j | jq -c '.[]'"
+    ).rows
     #expect(imported.compactMap { $0["uri"]?.string } == [40, 999, 11, 9].map { Item(id: $0).discussionURL })
-    #expect(imported.first?["title"]?.string == title && imported.first?["description"]?.string?.trimmed == Self.note)
+    #expect(
+      imported.first?["title"]?.string == title
+        && imported.first?["description"]?.string?.trimmed == Self.note)
     #expect(imported.last?["tags"]?.string == "sqlite,to read")
   }
 
@@ -62,11 +95,15 @@ struct BookmarkTests {
     try sandbox.scratch.write("out.json", "earlier")
     try sandbox.succeed("bookmarks", "add", "1", "--note", String(repeating: "long ", count: 20000))
     let full = try sandbox.shell("ulimit -f 64; hnarchive bookmarks export --output out.json")
-    #expect(try full.code == 1 && full.errors.contains("out.json") && contents(of: sandbox.scratch.path("out.json")) == "earlier")
+    #expect(
+      try full.code == 1 && full.errors.contains("out.json")
+        && contents(of: sandbox.scratch.path("out.json")) == "earlier")
     #expect(try sandbox.run("bookmarks", "import", "out.json").code == 1 && sandbox.status("bookmarks") == 5)
     #expect(try !files(in: sandbox.scratch.folder).contains { $0.hasSuffix("partial") })
     let skipping = try sandbox.succeed("bookmarks", "import", fixture("bookmarks/browser.html"))
-    #expect(skipping.output.contains("1 added, 1 already there, 1 skipped") && skipping.errors.contains("line 7: it is not a link"))
+    #expect(
+      skipping.output.contains("1 added, 1 already there, 1 skipped")
+        && skipping.errors.contains("line 7: it is not a link"))
   }
 
   @Test func aKillLosesNoBookmarkThatWasConfirmed() throws {
@@ -94,7 +131,9 @@ struct BookmarkTests {
     try sandbox.shell(carry, "archive.db", "other.db")
     try sandbox.shell(carry, "other.db", "archive.db")
     #expect(try sandbox.ids("bookmarks") == [16, 40, 999, 11] && sandbox.ids("search", "is:read") == [])
-    #expect(try sandbox.succeed("--db", "other.db", "state", "export").output == sandbox.succeed("state", "export").output)
+    #expect(
+      try sandbox.succeed("--db", "other.db", "state", "export").output
+        == sandbox.succeed("state", "export").output)
     #expect(try sandbox.succeed("--db", "other.db", "mute", "list").output == "rust\n")
   }
 }

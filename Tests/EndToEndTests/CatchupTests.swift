@@ -8,8 +8,11 @@ struct CatchupTests {
     let start = mayDay + 10 * day
     let mine = Item.comment(5, on: 2, time: start - hour, kids: [7]).with { $0.by = "me" }
     let items: [Item] = [
-      .story(1, "Before the first sync", score: 900), .story(2, "<b>Big</b>", score: 150, time: start - day, kids: [5, 6]), .story(3, "Slow", score: 40, time: start - day),
-      .story(4, "Small", time: start - day), mine, .comment(6, on: 2, time: start + hour), .comment(7, on: 5, "&lt;i&gt;Hello", time: start + hour),
+      .story(1, "Before the first sync", score: 900),
+      .story(2, "<b>Big</b>", score: 150, time: start - day, kids: [5, 6]),
+      .story(3, "Slow", score: 40, time: start - day),
+      .story(4, "Small", time: start - day), mine, .comment(6, on: 2, time: start + hour),
+      .comment(7, on: 5, "&lt;i&gt;Hello", time: start + hour),
       .story(8, "Weeks later", score: 100, time: start + 30 * day),
     ]
     let server = try StandIn(items)
@@ -18,7 +21,9 @@ struct CatchupTests {
     try server.travel(to: start, sandbox)
     try sandbox.succeed("sync")
     try sandbox.succeed("bookmarks", "add", "2")
-    #expect(try sandbox.ids("catchup", "--since", "2024") == [2, 1] && sandbox.ids("catchup", "--min-points", "40") == [2, 3])
+    #expect(
+      try sandbox.ids("catchup", "--since", "2024") == [2, 1]
+        && sandbox.ids("catchup", "--min-points", "40") == [2, 3])
     let markdown = try sandbox.succeed("catchup", "--format", "markdown").output
     #expect(markdown.contains("## Friday 2024-05-10\n\n- [\\<b\\>Big"))
     #expect(try sandbox.ids("catchup", "--mark-read") == [2] && sandbox.ids("catchup") == [])
@@ -27,12 +32,17 @@ struct CatchupTests {
     try server.travel(to: start + 31 * day, sandbox)
     try sandbox.succeed("sync")
     let rows = try sandbox.succeed("catchup", "--json").rows
-    #expect(rows.map { "\($0["id"]?.integer ?? 0) \($0["section"]?.string ?? "")" } == ["8 stories", "3 stories", "2 bookmarks", "7 replies"])
+    #expect(
+      rows.map { "\($0["id"]?.integer ?? 0) \($0["section"]?.string ?? "")" } == [
+        "8 stories", "3 stories", "2 bookmarks", "7 replies",
+      ])
     #expect(rows[2]["new_comments"]?.integer == 2)
     #expect(try sandbox.succeed("catchup").output.contains("2 new comments: hnarchive show 2 --new"))
     try sandbox.succeed("catchup", "--limit", "1", "--mark-read")
     let html = try sandbox.succeed("catchup", "--format", "html", "--mark-read").output
-    #expect(html.contains("Slow</a>") && html.contains("&lt;i&gt;Hello") && !html.contains("<b>") && !html.contains("Weeks later"))
+    #expect(
+      html.contains("Slow</a>") && html.contains("&lt;i&gt;Hello") && !html.contains("<b>")
+        && !html.contains("Weeks later"))
     let quiet = try sandbox.succeed("catchup", "--format", "html")
     #expect(try quiet.output == "" && quiet.errors == "" && sandbox.ids("show", "2", "--new").contains(6))
   }
@@ -44,15 +54,26 @@ struct CatchupTests {
     try sandbox.succeed("sync")
     try sandbox.succeed("mute", "add", "rust", "site:atlas.example.net", "by:user_oak")
     try sandbox.succeed("bookmarks", "add", "8")
-    for list in [["day", "2024-05-01"], ["feed", "top"], ["search", "date:2024-05-01"], ["catchup", "--min-points", "50"]] {
-      let (muted, all) = (try sandbox.run(list + ["--json"]), try sandbox.run(list + ["--json", "--no-mute"]).ids)
+    for list in [
+      ["day", "2024-05-01"], ["feed", "top"], ["search", "date:2024-05-01"],
+      ["catchup", "--min-points", "50"],
+    ] {
+      let (muted, all) = (
+        try sandbox.run(list + ["--json"]), try sandbox.run(list + ["--json", "--no-mute"]).ids
+      )
       let hidden = try all.filter { try !muted.ids.contains($0) }
-      #expect(try hidden.contains(12) && hidden.contains(20) && muted.ids.contains(8) && muted.errors.contains("Hid \(hidden.count) muted items"), "\(list)")
+      #expect(
+        try hidden.contains(12) && hidden.contains(20) && muted.ids.contains(8)
+          && muted.errors.contains("Hid \(hidden.count) muted items"), "\(list)")
     }
     let thread = try sandbox.succeed("show", "9")
-    #expect(thread.output.contains("[muted]") && thread.output.contains("one snapshot") && !thread.output.contains("machinery"))
+    #expect(
+      thread.output.contains("[muted]") && thread.output.contains("one snapshot")
+        && !thread.output.contains("machinery"))
     try sandbox.succeed("mark", "read", "--day", "2024-05-01")
     try sandbox.succeed("mute", "remove", "RUST", "by:user_oak")
-    #expect(try sandbox.ids("day", "2024-05-01", "--unread") == [20] && sandbox.succeed("mute").output == "site:atlas.example.net\n")
+    #expect(
+      try sandbox.ids("day", "2024-05-01", "--unread") == [20]
+        && sandbox.succeed("mute").output == "site:atlas.example.net\n")
   }
 }

@@ -9,10 +9,16 @@ struct HelpAndConfigTests {
     #expect(try sandbox.run("day").errors.contains("line 2"))
     try sandbox.succeed("config", "set", "min_points", "600")
     try sandbox.succeed("config", "set", "username", "a #b")
-    #expect(try contents(of: path).hasPrefix("# mine\nmin_points = 600\n") && sandbox.ids("day", "2024") == [9])
+    #expect(
+      try contents(of: path).hasPrefix("# mine\nmin_points = 600\n") && sandbox.ids("day", "2024") == [9])
     #expect(try sandbox.succeed("config", "get", "username").output == "a #b\n")
-    #expect(try sandbox.succeed("config", "--json").rows.contains { $0["key"]?.string == "min_points" && $0["origin"]?.string == "file" })
-    for words in [["set", "tz", "Mars/Base"], ["set", "accent", "mauve"], ["get", "colour"], ["set", "tz"]] {
+    #expect(
+      try sandbox.succeed("config", "--json").rows.contains {
+        $0["key"]?.string == "min_points" && $0["origin"]?.string == "file"
+      })
+    for words in [
+      ["set", "tz", "Mars/Base"], ["set", "accent", "mauve"], ["get", "colour"], ["set", "tz"],
+    ] {
       #expect(try sandbox.run(["config"] + words).code == 2)
     }
     try sandbox.succeed("config", "unset", "min_points")
@@ -20,7 +26,8 @@ struct HelpAndConfigTests {
   }
 
   @Test(arguments: [
-    ("bash", "source <(hnarchive completions bash)"), ("zsh -f", "hnarchive completions zsh > _hnarchive; fpath+=(.); autoload compinit; compinit -u"),
+    ("bash", "source <(hnarchive completions bash)"),
+    ("zsh -f", "hnarchive completions zsh > _hnarchive; fpath+=($PWD); autoload compinit; compinit -u"),
     ("fish -N", "hnarchive completions fish | source"),
   ])
   func eachShellCompletesCommandsWordsOptionsAndValues(shell: String, setUp: String) throws {
@@ -30,7 +37,10 @@ struct HelpAndConfigTests {
     try terminal.expect("42\n")
     var line = "hnarchive --db x "
     try terminal.run("send-keys", "-l", line)
-    for (typed, completed) in [("book", "bookmarks "), ("exp", "export "), ("--with", "--with-comments "), ("--format mar", "--format markdown")] {
+    for (typed, completed) in [
+      ("book", "bookmarks "), ("exp", "export "), ("--with", "--with-comments "),
+      ("--format mar", "--format markdown"),
+    ] {
       try terminal.run("send-keys", "-l", "--", typed)
       try terminal.press("Tab")
       line += completed
@@ -39,8 +49,11 @@ struct HelpAndConfigTests {
   }
 
   @Test func theManPageRendersWithoutWarnings() throws {
-    let page = try Sandbox().shell("hnarchive help --man > hnarchive.1; MANWIDTH=200 groff -man -Tascii -ww -P-cbou -rLL=200n hnarchive.1")
-    #expect(page.errors == "" && page.output.contains("--with-comments") && page.output.contains("hnarchive search '\"type system\"' by:pg"))
+    let page = try Sandbox().shell(
+      "hnarchive help --man > hnarchive.1; MANWIDTH=200 groff -man -Tascii -ww -P-cbou -rLL=200n hnarchive.1")
+    #expect(
+      page.errors == "" && page.output.contains("--with-comments")
+        && page.output.contains("hnarchive search '\"type system\"' by:pg"))
   }
 
   @Test func plainTextSaysDepthAndStateInWords() throws {
@@ -48,11 +61,18 @@ struct HelpAndConfigTests {
     try sandbox.succeed("bookmarks", "add", "11")
     try sandbox.succeed("mark", "read", "9")
     let thread = try sandbox.succeed("show", "9", "--plain").output
-    #expect(thread.contains("Comment by user_ivy, the submitter, depth 2, replying to user_oak, ") && thread.contains("unread, bookmarked, id 11.\nQuote: "))
+    #expect(
+      thread.contains("Comment by user_ivy, the submitter, depth 2, replying to user_oak, ")
+        && thread.contains("unread, bookmarked, id 11.\nQuote: "))
     let day = try sandbox.succeed("day", "2024-05-01", "--plain", "--top", "1").output
-    #expect(day == "Wednesday, 1 May 2024.\nWe replaced our search cluster with one SQLite file. 642 points, 4 comments, from ivy.example, by user_ivy, read, id 9.\n")
+    #expect(
+      day
+        == "Wednesday, 1 May 2024.\nWe replaced our search cluster with one SQLite file. 642 points, 4 comments, from ivy.example, by user_ivy, read, id 9.\n"
+    )
     #expect(thread.utf8.allSatisfy { $0 < 0x80 })
   }
 
-  @Test func theReaderNeedsATerminal() throws { #expect(try Sandbox(importing: "site.jsonl").run("browse").code == 2) }
+  @Test func theReaderNeedsATerminal() throws {
+    #expect(try Sandbox(importing: "site.jsonl").run("browse").code == 2)
+  }
 }

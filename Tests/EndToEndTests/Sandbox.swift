@@ -26,7 +26,10 @@ struct Child {
 
   /// A signal's exit code is its number, negated.
   func wait() throws -> Outcome {
-    while process.isRunning { usleep(2000) }
+    let deadline = Date(timeIntervalSinceNow: 240)
+    while process.isRunning, Date() < deadline { usleep(2000) }
+    send(SIGKILL)
+    try #require(!process.isRunning, "never ended: \(process.arguments ?? [])")
     let sign: Int32 = process.terminationReason == .uncaughtSignal ? -1 : 1
     return Outcome(
       code: sign * process.terminationStatus, output: try contents(of: outputPath),

@@ -77,7 +77,9 @@ extension StandIn {
 
   /// The requests for pages since the last call.
   func pageRequests() throws -> [(target: String, head: String, ms: Int)] {
-    try (set()["log"]?.elements ?? []).map { ($0["target"]?.string ?? "", $0["head"]?.string ?? "", $0["ms"]?.integer ?? 0) }
-      .filter { !$0.target.hasPrefix("/v0/") && !$0.target.hasPrefix("/api/") }
+    try (set()["log"]?.elements ?? []).map {
+      ($0["target"]?.string ?? "", $0["head"]?.string ?? "", $0["ms"]?.integer ?? 0)
+    }
+    .filter { !$0.target.hasPrefix("/v0/") && !$0.target.hasPrefix("/api/") }
   }
 }

@@ -92,13 +92,15 @@ struct TerminalTests {
   @Test func showMarksWhatItPrintsOnlyOnATerminal() throws {
     try sandbox.succeed("show", "9")
     let terminal = try Tmux(sandbox)
-    try terminal.enter("export PAGER=cat; hnarchive show 22 --no-mark; hnarchive show 16; echo done$((1 + 1))")
+    try terminal.enter(
+      "export PAGER=cat; hnarchive show 22 --no-mark; hnarchive show 16; echo done$((1 + 1))")
     try terminal.expect("done2")
     #expect(try sandbox.ids("search", "is:read", "--in", "all") == [19, 17, 16])
   }
 
   @Test func theFzfRecipeWorks() throws {
-    let recipe = try #require(try codeBlocks(in: "docs/search.md", language: "sh").first { $0.contains("fzf") })
+    let recipe = try #require(
+      try codeBlocks(in: "docs/search.md", language: "sh").first { $0.contains("fzf") })
     try sandbox.scratch.write("recipe.sh", recipe)
     let terminal = try Tmux(sandbox, columns: 160)
     try terminal.enter("source recipe.sh; PAGER=cat hnf")

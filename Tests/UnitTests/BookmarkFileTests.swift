@@ -5,7 +5,9 @@ import Support
 import Testing
 
 struct BookmarkFileTests {
-  func read(_ bytes: [UInt8]) throws -> BookmarkFile { try BookmarkFile(reading: try ByteSource(name: "file", bytes: bytes), now: 77) }
+  func read(_ bytes: [UInt8]) throws -> BookmarkFile {
+    try BookmarkFile(reading: try ByteSource(name: "file", bytes: bytes), now: 77)
+  }
 
   func read(_ text: String) throws -> BookmarkFile { try read(Array(text.utf8)) }
 
@@ -20,14 +22,18 @@ struct BookmarkFileTests {
 
     let windows = "\r\n" + text.lines.joined(separator: "\r\n\r\n")
     let utf16: [UInt8] = [0xFF, 0xFE] + windows.utf16.flatMap { [UInt8($0 & 0xFF), UInt8($0 >> 8)] }
-    for variant in [try read("\u{FEFF}" + windows), try read(utf16), try read(text.lines.joined(separator: "\r"))] {
+    for variant in [
+      try read("\u{FEFF}" + windows), try read(utf16), try read(text.lines.joined(separator: "\r")),
+    ] {
       #expect(variant.bookmarks == file.bookmarks && variant.format == file.format)
     }
   }
 
   @Test(arguments: [
-    ("9\nnine\n0\n16\n", ["line 2", "line 3"]), ("9q1-x-16q2", ["entry 2"]), (#"[{"id":9},{"name":"x"},{"id":16}]"#, ["entry 2"]),
-    ("{\"id\":9}\n{\"id\":\n{\"id\":16}", ["line 2"]), ("[[favorites]]\nid=9\n[[favorites]]\n[[favorites]]\nid=16", ["line 3"]),
+    ("9\nnine\n0\n16\n", ["line 2", "line 3"]), ("9q1-x-16q2", ["entry 2"]),
+    (#"[{"id":9},{"name":"x"},{"id":16}]"#, ["entry 2"]),
+    ("{\"id\":9}\n{\"id\":\n{\"id\":16}", ["line 2"]),
+    ("[[favorites]]\nid=9\n[[favorites]]\n[[favorites]]\nid=16", ["line 3"]),
     ("id,bookmarked_at\n9,2024-05-01\n4,1/2/2024\n16,\n", ["line 3"]),
   ])
   func aBadEntryCostsOnlyItself(text: String, places: [String]) throws {
@@ -36,8 +42,10 @@ struct BookmarkFileTests {
   }
 
   @Test(arguments: [
-    ("Dear diary,\n12\nnothing happened.\n", "no format"), ("a,b\n1,2\n", "no format"), (#"[{"id":9},{"id""#, "cut short"),
-    ("SQLite format 3\0", "not a text file"), ("{\"hnarchive_state\":1}\n", "state import"), (#"{"name":"x"}"#, "no format"),
+    ("Dear diary,\n12\nnothing happened.\n", "no format"), ("a,b\n1,2\n", "no format"),
+    (#"[{"id":9},{"id""#, "cut short"),
+    ("SQLite format 3\0", "not a text file"), ("{\"hnarchive_state\":1}\n", "state import"),
+    (#"{"name":"x"}"#, "no format"),
   ])
   func otherFilesAreRefused(text: String, reason: String) {
     #expect(#expect(throws: Failure.self) { try read(text) }?.description.contains(reason) == true)

@@ -9,10 +9,16 @@ struct ReaderTests {
   /// Ten top-level comments, 2, 4 and so on, each with one reply.
   let thread: [Item] =
     [Item.story(1, "The story", score: 200).with { $0.url = "https://a.example/" }]
-    + (2...21).map { id in Item.comment(id, on: id % 2 == 0 ? 1 : id - 1, "Words \(id).", time: mayDay + id).with { $0.by = id == 3 ? "author" : "user\(id)" } }
+    + (2...21).map { id in
+      Item.comment(id, on: id % 2 == 0 ? 1 : id - 1, "Words \(id).", time: mayDay + id).with {
+        $0.by = id == 3 ? "author" : "user\(id)"
+      }
+    }
 
   let days = (0..<200).flatMap { age in
-    [50, 150, 600].enumerated().map { Item.story(1000 - age * 3 - $0, "Age \(age) at \($1)", score: $1, time: mayDay - age * day) }
+    [50, 150, 600].enumerated().map {
+      Item.story(1000 - age * 3 - $0, "Age \(age) at \($1)", score: $1, time: mayDay - age * day)
+    }
   }
 
   @Test func daysScrollWithoutEndAndBothWaysFromADate() throws {
@@ -44,13 +50,17 @@ struct ReaderTests {
     reader.type("\nnj")
     #expect(reader.selection.contains("author [OP]"))
     reader.type("ph")
-    #expect(reader.selection.contains("user2") && reader.selection.contains("+1 reply") && !reader.text.contains("Words 3."))
+    #expect(
+      reader.selection.contains("user2") && reader.selection.contains("+1 reply")
+        && !reader.text.contains("Words 3."))
     reader.type("nnN")
     #expect(reader.selection.contains("user4"))
     reader.type("/words 3\n")
     #expect(reader.selection.contains("[OP]") && reader.text.contains("Match 1 of 1"))
     reader.press(.escape, "H")
-    #expect(reader.selection.contains("folded") && reader.text.contains("Words 4.") && !reader.text.contains("Words 5."))
+    #expect(
+      reader.selection.contains("folded") && reader.text.contains("Words 4.")
+        && !reader.text.contains("Words 5."))
   }
 
   @Test func onlyWhatWasOnScreenIsReadAndALateCommentIsNew() throws {
@@ -79,12 +89,16 @@ struct ReaderTests {
   }
 
   @Test func linksAreNumberedAndThoseToItemsOpenInside() throws {
-    let links = #"<a href="https://b.example/x">b</a> <a href="https://news.ycombinator.com/item?id=8">8</a> <a href="javascript:x">j</a>"#
+    let links =
+      #"<a href="https://b.example/x">b</a> <a href="https://news.ycombinator.com/item?id=8">8</a> <a href="javascript:x">j</a>"#
     let reader = try TestReader(thread + [thread[0].with { $0.text = links }])
     reader.type("\n1ocy3")
     #expect(reader.text.contains("[1]https://b.example/x") && reader.text.contains("from 1 to 2"))
     let page = "https://news.ycombinator.com/item?id=1"
-    #expect(reader.effects == [.browse("https://b.example/x"), .browse("https://a.example/"), .browse(page), .copy(page)])
+    #expect(
+      reader.effects == [
+        .browse("https://b.example/x"), .browse("https://a.example/"), .browse(page), .copy(page),
+      ])
     reader.type("2")
     #expect(reader.selection.contains("user8"))
     reader.type("@")
@@ -92,7 +106,10 @@ struct ReaderTests {
   }
 
   @Test func aStaleAnswerIsNeverDrawn() throws {
-    let reader = try TestReader([.story(1, "Rust"), .story(2, "Ruby"), .story(3, "Old rust", time: mayDay - 400 * day), .comment(4, on: 2, "Rusty nails")])
+    let reader = try TestReader([
+      .story(1, "Rust"), .story(2, "Ruby"), .story(3, "Old rust", time: mayDay - 400 * day),
+      .comment(4, on: 2, "Rusty nails"),
+    ])
     reader.type("/ru")
     try reader.answer()
     #expect(reader.text.contains("Ruby"))
@@ -101,7 +118,8 @@ struct ReaderTests {
     #expect(!reader.text.contains("Ruby") && reader.text.contains("Searching"))
     reader.press(.control("w"), .paste("rust\n"), .control("t"), .control("t"), .control("t"))
     try reader.answer()
-    #expect(reader.text.contains("past month") && reader.selection.contains("Rust") && !reader.text.contains("Old"))
+    #expect(
+      reader.text.contains("past month") && reader.selection.contains("Rust") && !reader.text.contains("Old"))
     #expect(reader.show().flatMap(\.spans).contains { $0.text == "Rust" && $0.style.contains(.underline) })
     reader.press(.tab, .enter)
     try reader.answer()
@@ -112,7 +130,10 @@ struct ReaderTests {
 
   @Test func theBoxHasTheUsualEditingKeys() {
     var editor = LineEditor("one two e\u{301}")
-    for key in [.backspace, .wordLeft, .control("k"), .home, .control("y"), .delete, "O", .end, .left, .control("u"), .control("y"), "!"] as [Key] {
+    for key in [
+      .backspace, .wordLeft, .control("k"), .home, .control("y"), .delete, "O", .end, .left, .control("u"),
+      .control("y"), "!",
+    ] as [Key] {
       editor.handle(key)
     }
     #expect(editor.text == "two One! ")
@@ -126,23 +147,39 @@ struct ReaderTests {
     try reader.restart()
     #expect(reader.text.contains("1 muted") && !reader.text.contains("Crypto"))
     reader.type("fn\n\n")
-    #expect(try state.bookmark(1) != nil && reader.text.contains("[muted]") && !reader.text.contains("Words 2."))
+    #expect(
+      try state.bookmark(1) != nil && reader.text.contains("[muted]") && !reader.text.contains("Words 2."))
   }
 
-  @Test func anEmptyArchiveSaysWhatToRun() throws { #expect(try TestReader([]).text.contains("hnarchive sync")) }
+  @Test func anEmptyArchiveSaysWhatToRun() throws {
+    #expect(try TestReader([]).text.contains("hnarchive sync"))
+  }
 
   @Test(arguments: 1...4) func anyKeysAtAnySizeStayWithinTheScreen(seed: Int) throws {
     var random = Seeded(seed)
-    let texts = ["東京🦀e\u{301}👩‍👩‍👧 ", "word ", "<p>&gt; quote ", "<pre><code>\(String(repeating: "wide", count: 40))</code></pre>", "\u{1B}[2J"]
-    let deep = (22...62).map { id in Item.comment(id, on: id - 1, (0...random.number(0...20)).map { _ in random.pick(texts) }.joined()) }
-    let stories = (100...160).map { id in Item.story(id, String(repeating: random.pick(texts), count: 9), score: id * 3, time: mayDay - id % 9 * day) }
+    let texts = [
+      "東京🦀e\u{301}👩‍👩‍👧 ", "word ", "<p>&gt; quote ",
+      "<pre><code>\(String(repeating: "wide", count: 40))</code></pre>", "\u{1B}[2J",
+    ]
+    let deep = (22...62).map { id in
+      Item.comment(id, on: id - 1, (0...random.number(0...20)).map { _ in random.pick(texts) }.joined())
+    }
+    let stories = (100...160).map { id in
+      Item.story(
+        id, String(repeating: random.pick(texts), count: 9), score: id * 3, time: mayDay - id % 9 * day)
+    }
     let reader = try TestReader(thread + deep + stories, isCompact: seed % 2 == 0)
     let keys: [Key] =
       "jjkk  bgGhlHLnNpftudrMsa@?/q10192w".unicodeScalars.map(Key.character)
-      + [.enter, .enter, .enter, .escape, .tab, .backTab, .up, .down, .pageDown, .backspace, .control("d"), .control("o"), .control("r"), .paste("東 w")]
+      + [
+        .enter, .enter, .enter, .escape, .tab, .backTab, .up, .down, .pageDown, .backspace, .control("d"),
+        .control("o"), .control("r"), .paste("東 w"),
+      ]
     var size = (columns: 80, rows: 24)
     for _ in 1...1500 {
-      if reader.isFinished || random.chance(1) { try reader.restart(at: random.pick([.lists, .thread(1), .thread(60)]), isCompact: seed % 2 == 0) }
+      if reader.isFinished || random.chance(1) {
+        try reader.restart(at: random.pick([.lists, .thread(1), .thread(60)]), isCompact: seed % 2 == 0)
+      }
       if random.chance(3) {
         size = random.pick([(40, 10), (80, 24), (200, 50), (41, 3), (7, 2), (1, 1)])
         reader.resize(columns: size.columns, rows: size.rows)
@@ -150,7 +187,11 @@ struct ReaderTests {
       reader.press(random.pick(keys))
       if random.chance(70) { try reader.answer() }
       let lines = reader.show()
-      try #require(lines.count == size.rows && lines.allSatisfy { $0.width <= size.columns && !$0.text.contains("\u{1B}") && !$0.text.contains("SQLite code") })
+      try #require(
+        lines.count == size.rows
+          && lines.allSatisfy {
+            $0.width <= size.columns && !$0.text.contains("\u{1B}") && !$0.text.contains("SQLite code")
+          })
     }
   }
 }

@@ -66,12 +66,18 @@ struct SearchPropertyTests {
     var random = Seeded(seed)
     let archive = try TestArchive((1...900).map { item($0, &random) })
     for _ in 1...25 {
-      let text = (1...3).map { _ in random.chance(60) ? random.pick(words) : term(&random, items: [:], read: []).text }.joined(separator: " ")
+      let text = (1...3).map { _ in
+        random.chance(60) ? random.pick(words) : term(&random, items: [:], read: []).text
+      }.joined(separator: " ")
       let order = random.pick([SearchRequest.Order.popular, .recent])
       for length in 1...text.count {
-        var request = SearchRequest(try Query(parsing: String(text.prefix(length)), calendar: archive.calendar, isUnfinished: true), scope: .stories, order: order)
+        var request = SearchRequest(
+          try Query(parsing: String(text.prefix(length)), calendar: archive.calendar, isUnfinished: true),
+          scope: .stories, order: order)
         request.limit = random.pick([3, 3, 10, 400])
-        #expect(try archive.searcher.search(request).ids == Searcher(archive.library).search(request).ids, "\(text.prefix(length))")
+        #expect(
+          try archive.searcher.search(request).ids == Searcher(archive.library).search(request).ids,
+          "\(text.prefix(length))")
       }
     }
   }

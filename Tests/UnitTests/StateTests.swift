@@ -16,7 +16,11 @@ struct StateTests {
 
   func merge(_ text: String, into archive: TestArchive) throws {
     let state = try archive.state()
-    try state.transaction { for change in try StateFile.read(try ByteSource(name: "file", bytes: Array(text.utf8))) { _ = try state.merge(change) } }
+    try state.transaction {
+      for change in try StateFile.read(try ByteSource(name: "file", bytes: Array(text.utf8))) {
+        _ = try state.merge(change)
+      }
+    }
   }
 
   /// With `ticks`, every change has a time of its own, so the last one made must win. Without, most are ties.
@@ -31,7 +35,9 @@ struct StateTests {
       let (state, id, isOn) = (random.pick(states), random.number(1...8), random.chance(60))
       switch random.number(1...3) {
       case 1 where isOn:
-        let bookmark = Bookmark(id: id, created: random.number(1...3), tags: random.pick([[], ["a"], ["b", "é\""]]), note: random.pick([nil, "x\n\0", "y"]))
+        let bookmark = Bookmark(
+          id: id, created: random.number(1...3), tags: random.pick([[], ["a"], ["b", "é\""]]),
+          note: random.pick([nil, "x\n\0", "y"]))
         try state.save(bookmark)
         bookmarks[id] = bookmark
       case 1: if try state.removeBookmark(id) { bookmarks[id] = nil }
@@ -56,34 +62,42 @@ struct StateTests {
   }
 
   @Test(arguments: [
-    ("{\"hnarchive_state\":2}\n", "newer hnarchive"), ("{\"hnarchive_state\":1}\n", "cut short"), ("9\n", "not from"),
-    ("{\"hnarchive_state\":1}\n{\"end\":1}\n", "should have 1"), ("{\"hnarchive_state\":1}\n{\"read\":[1,0],\"active\":true,\"changed\":1}\n", "line 2"),
+    ("{\"hnarchive_state\":2}\n", "newer hnarchive"), ("{\"hnarchive_state\":1}\n", "cut short"),
+    ("9\n", "not from"),
+    ("{\"hnarchive_state\":1}\n{\"end\":1}\n", "should have 1"),
+    ("{\"hnarchive_state\":1}\n{\"read\":[1,0],\"active\":true,\"changed\":1}\n", "line 2"),
   ])
   func aDamagedFileIsRefused(text: String, reason: String) throws {
     let archive = try TestArchive()
-    #expect(#expect(throws: Failure.self) { try merge(text, into: archive) }?.description.contains(reason) == true)
+    #expect(
+      #expect(throws: Failure.self) { try merge(text, into: archive) }?.description.contains(reason) == true)
   }
 
   @Test(arguments: [
-    ("ai", [1]), ("AI", [1]), ("site:x.com", [4, 3]), ("x.com", [4, 3]), ("by:SOMEONE", [5]), ("large language", [5]), ("c++", [3]), ("c", []), ("netflix", []),
+    ("ai", [1]), ("AI", [1]), ("site:x.com", [4, 3]), ("x.com", [4, 3]), ("by:SOMEONE", [5]),
+    ("large language", [5]), ("c++", [3]), ("c", []), ("netflix", []),
   ])
   func mutesMatchWholeWordsAndDomains(rule: String, hidden: [Int]) throws {
     let archive = try TestArchive([
-      .story(1, "An AI-made film"), .story(2, "Rails, said large crowds").with { $0.url = "https://netflix.com/a" },
-      .story(3, "C++ news").with { $0.url = "https://www.x.com/a" }, .story(4).with { $0.url = "https://blog.x.com" },
+      .story(1, "An AI-made film"),
+      .story(2, "Rails, said large crowds").with { $0.url = "https://netflix.com/a" },
+      .story(3, "C++ news").with { $0.url = "https://www.x.com/a" },
+      .story(4).with { $0.url = "https://blog.x.com" },
       .story(5, "Large language models").with { $0.by = "Someone" },
     ])
     try archive.state().setMute(try MuteRule(parsing: rule), isOn: true)
     let searcher = try Searcher(try Library(archive.location))
     var request = try archive.request("type:story")
     let shown = [5, 4, 3, 2, 1].filter { !hidden.contains($0) }
-    #expect(try searcher.search(request).ids == shown && searcher.library.mutes.takeHiddenCount() == hidden.count)
+    #expect(
+      try searcher.search(request).ids == shown && searcher.library.mutes.takeHiddenCount() == hidden.count)
     #expect(try searcher.count(request) == shown.count)
     (request.offset, request.limit) = (1, 2)
     #expect(try searcher.search(request).ids == Array(shown[1...2]))
   }
 
-  @Test(arguments: ["", "points>3", "-ai", "+++", "https://x.com/a", "by:a b"]) func onlyWordsSitesAndAuthorsCanBeMuted(rule: String) {
+  @Test(arguments: ["", "points>3", "-ai", "+++", "https://x.com/a", "by:a b"])
+  func onlyWordsSitesAndAuthorsCanBeMuted(rule: String) {
     #expect(throws: Failure.self) { try MuteRule(parsing: rule) }
   }
 }

@@ -22,7 +22,9 @@ final class TestReader: SearchService {
   func restart(at start: Navigator.Start = .lists, isCompact: Bool = false) throws {
     var options = ReaderOptions(theme: Theme(calendar: archive.calendar))
     (options.theme.isStyled, options.isCompact) = (true, isCompact)
-    navigator = try Navigator(start, searcher: try Searcher(try Library(archive.location)), state: try archive.state(), searches: self, options: options)
+    navigator = try Navigator(
+      start, searcher: try Searcher(try Library(archive.location)), state: try archive.state(),
+      searches: self, options: options)
     resize(columns: size.columns, rows: size.rows)
   }
 
@@ -69,5 +71,7 @@ final class TestReader: SearchService {
     try archive.searcher.answer(requests[ticket - 1], ticket: ticket) { navigator?.receive($0) }
   }
 
-  func readIds(among ids: ClosedRange<Int>) throws -> [Int] { try archive.library.entries(ids).filter(\.isRead).map(\.item.id) }
+  func readIds(among ids: ClosedRange<Int>) throws -> [Int] {
+    try archive.library.entries(ids).filter(\.isRead).map(\.item.id)
+  }
 }

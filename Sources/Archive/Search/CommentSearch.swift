@@ -34,7 +34,8 @@ struct CommentSearch {
     reading.check(clauses[position])
 
     // Read the comments that match the rest. That is exact, and quick if they are few or the prefix common.
-    var found = try reading.run(limit: limit, budget: 100 + (allowsApproximation ? min(limit, 50) : limit) * 2)
+    var found = try reading.run(
+      limit: limit, budget: 100 + (allowsApproximation ? min(limit, 50) : limit) * 2)
     guard let stop = found.stoppedAt else { return (found.ids, true) }
     if allowsApproximation {
       let phrases = completions.map { Phrase(words: lead + [$0], isDotted: phrase.isDotted) }

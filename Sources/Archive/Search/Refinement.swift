@@ -18,9 +18,11 @@ extension Scan {
     guard !isDirect, limit > 0 else { return try run(limit: limit).ids }
     var walk = Walk(clauses: clauses, visibility: visibility, ids: [], lastRowid: .min)
     var rest = self
-    if let last = cache.walks[key], last.visibility == visibility, last.clauses.allSatisfy({ old in clauses.contains { $0.implies(old) } }) {
+    if let last = cache.walks[key], last.visibility == visibility,
+      last.clauses.allSatisfy({ old in clauses.contains { $0.implies(old) } })
+    {
       let matcher = try Matcher(clauses, titlesOnly: titlesOnly, cache: cache)
-      
+
       walk.ids = try last.ids.filter { try cache.hit($0).map(matcher.matches) == true }
       walk.lastRowid = last.lastRowid
       if let rowid = last.lastRowid { rest.resume(afterRowid: rowid) }
@@ -39,7 +41,9 @@ extension Query.Clause {
   /// Whether this is `other`, or `other`'s unfinished word typed further.
   fileprivate func implies(_ other: Query.Clause) -> Bool {
     if terms == other.terms { return true }
-    guard let longer = onlyTerm?.soughtPhrase, let shorter = other.onlyTerm?.soughtPhrase, longer.isDotted == shorter.isDotted else { return false }
+    guard let longer = onlyTerm?.soughtPhrase, let shorter = other.onlyTerm?.soughtPhrase,
+      longer.isDotted == shorter.isDotted
+    else { return false }
     return longer.needles[0].starts(with: shorter.needles[0])
   }
 }

@@ -39,7 +39,9 @@ final class SearchCache {
     let current = [
       try connection.integer("PRAGMA main.data_version"), try connection.integer("PRAGMA state.data_version"),
     ]
-    if current != versions { (sets, candidateLists, stories, rarities, walks, recentHits) = ([:], [:], [:], [:], [:], [:]) }
+    if current != versions {
+      (sets, candidateLists, stories, rarities, walks, recentHits) = ([:], [:], [:], [:], [:], [:])
+    }
     versions = current
     if sets.count > 16 { sets = [:] }
     if candidateLists.count > 2 { candidateLists = [:] }

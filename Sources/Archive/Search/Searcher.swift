@@ -121,7 +121,8 @@ package final class Searcher {
         // As an unfinished word's phrase would be slow, the last word is taken as it stands.
         var worded = Query(clauses: query.clauses.filter { $0.onlyTerm?.soughtPhrase == nil })
         worded.require(.text(Phrase(words: relevance.wholePhrase.words)))
-        window += try scan(worded, in: .storiesByPoints, titlesOnly: true).run(limit: request.storyWindow / 3).ids
+        window += try scan(worded, in: .storiesByPoints, titlesOnly: true).run(limit: request.storyWindow / 3)
+          .ids
           .filter { try cache.hit($0).map(matcher.matches) == true }
       }
       return try (ranked(window.uniqued) { try score($0, for: request, relevance) } + popular).uniqued
@@ -131,7 +132,8 @@ package final class Searcher {
   /// Title and site matches by points, then matches that need the story's text.
   private func popularStories(_ query: Query, limit: Int) throws -> [Int] {
     let hasWords = !query.soughtPhrases.isEmpty
-    let inTitles = try scan(query, in: .storiesByPoints, titlesOnly: hasWords).refine(limit: limit, key: hasWords ? "titles" : "popular")
+    let inTitles = try scan(query, in: .storiesByPoints, titlesOnly: hasWords).refine(
+      limit: limit, key: hasWords ? "titles" : "popular")
     guard hasWords, inTitles.count < limit else { return inTitles }
     var inTexts = try scan(query, in: .storiesByPoints)
     inTexts.narrow(to: MatchExpression(.hasText))
@@ -163,7 +165,8 @@ package final class Searcher {
     }
     guard let candidate = try cache.hit(id) else { return 0 }
     let item = candidate.item
-    return relevance.score(candidate, points: try (item.isComment ? item.story.flatMap(cache.story) : item)?.score ?? 0)
+    return relevance.score(
+      candidate, points: try (item.isComment ? item.story.flatMap(cache.story) : item)?.score ?? 0)
   }
 
   private func ranked(_ ids: [Int], by score: (Int) throws -> Double) rethrows -> [Int] {

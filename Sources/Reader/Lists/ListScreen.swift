@@ -62,7 +62,8 @@ final class ListScreen: Screen {
     mutedCount += desk.library.mutes.takeHiddenCount()
     let muted = mutedCount > 0 ? Line("\(mutedCount.grouped) muted") : nil
     var hints = [
-      ("Enter", "open"), ("/", "search"), ("q", member == nil ? "quit" : "back"), ("f", "bookmark"), ("o", "link"), ("u", "unread"), ("?", "keys"),
+      ("Enter", "open"), ("/", "search"), ("q", member == nil ? "quit" : "back"), ("f", "bookmark"),
+      ("o", "link"), ("u", "unread"), ("?", "keys"),
     ]
     if let member {
       return Page(

@@ -6,11 +6,11 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import loading, search
+from . import bookmarks, loading, reader, search
 from .common import ROOT
 from .corpus import Corpus, invent, write_items
 
-PARTS = ["import", "search", "day", "sync"]
+PARTS = ["import", "search", "reader", "day", "sync", "bookmarks"]
 
 
 def main() -> None:
@@ -40,10 +40,14 @@ def main() -> None:
             loading.run_import(options.binary, corpus)
         if "search" in parts:
             search.run(options.binary, corpus, queries, options.stock_step)
+        if "reader" in parts:
+            reader.run(search.load(options.binary, corpus), queries)
         if "day" in parts:
             loading.run_day(search.load(options.binary, corpus))
         if "sync" in parts:
             loading.run_sync(options.binary, work, options.sync_items)
+        if "bookmarks" in parts:
+            bookmarks.run(options.binary, work)
 
 
 main()
