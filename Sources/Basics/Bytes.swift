@@ -49,3 +49,12 @@ extension String {
     return try copy.withUTF8(body)
   }
 }
+
+extension Collection<UInt8> {
+  /// Line feed, or carriage return for a file from an old Mac program. The first line decides, because such
+  /// files can have line feeds inside quoted fields.
+  package var lineTerminator: UInt8 {
+    let breaks = drop { $0 != 10 && $0 != 13 }
+    return breaks.first == 13 && breaks.first { $0 != 13 } != 10 ? 13 : 10
+  }
+}

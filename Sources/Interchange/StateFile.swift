@@ -26,7 +26,8 @@ package enum StateFile {
     var changes: [StateChange] = []
     var hasHeader = false
     var hasEnded = false
-    while let line = try source.nextLine() {
+    let terminator = source.peek(1000).lineTerminator
+    while let line = try source.nextLine(terminator: terminator) {
       guard case .text(let bytes) = line else {
         throw Failure("\(source.name), line \(source.lineNumber): larger than 64 MB")
       }

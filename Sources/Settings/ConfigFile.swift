@@ -12,7 +12,8 @@ package struct ConfigFile {
       lines = []
       return
     }
-    let text = String(bytes: try Files.read(path, limit: 1 << 20))
+    let bytes = try Files.read(path, limit: 1 << 20)
+    let text = String(bytes: bytes.lineTerminator == 10 ? bytes : bytes.map { $0 == 13 ? 10 : $0 })
     lines = (text.removingPrefix("\u{FEFF}") ?? text).lines
     if lines.last == "" { lines.removeLast() }
   }
@@ -28,7 +29,7 @@ package struct ConfigFile {
         continue
       }
       do {
-        values[try Setting.named(key, what: "setting")] = (value, "\(key) (\(place))")
+        values[try Setting.named(key, what: "setting")] = value.nonEmpty.map { ($0, "\(key) (\(place))") }
       } catch {
         warnings.append("\(place): \(error)")
       }

@@ -16,7 +16,7 @@ struct MainContent {
     "masthead", "breadcrumb", "breadcrumbs", "cookie",
     "cookies", "consent", "banner", "share", "sharing", "social", "related", "recommended", "comments",
     "disqus", "newsletter", "subscribe", "signup",
-    "advert", "advertisement", "ad", "ads", "promo", "sponsor", "toc", "headerlink", "skip", "popup", "modal",
+    "advert", "advertisement", "ad", "ads", "promo", "sponsor", "toc", "headerlink", "permalink", "skip", "popup", "modal",
     "pagination", "toolbar", "editsection",
   ]
   /// Elements that hold parts of a page, as opposed to parts of a text.
@@ -47,7 +47,7 @@ struct MainContent {
     isDeclared = root !== page
     while !isDeclared, let child = root.children.first(where: { weights[$0] * 100 > weights[root] * 88 }),
       Self.containers.contains(child.name),
-      !root.children.contains(where: { ["p", "pre"].contains($0.name) && weights[$0] > 80 })
+      !root.children.contains(where: { $0 !== child && Self.hasProse($0, weights) })
     {
       root = child
     }
@@ -57,6 +57,11 @@ struct MainContent {
   fileprivate static func declaresMainText(_ element: Element) -> Bool {
     element.name == "article" || element.name == "main" || element.attributes["role"] == "main"
       || element.attributes["itemprop"] == "articleBody"
+  }
+
+  private static func hasProse(_ element: Element, _ weights: Weights) -> Bool {
+    let isProse = { (element: Element) in (element.name == "p" || element.name == "pre") && weights[element] > 80 }
+    return isProse(element) || !element.descendants(where: isProse).isEmpty
   }
 
   private static func isFurniture(_ element: Element) -> Bool {

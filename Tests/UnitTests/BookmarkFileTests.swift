@@ -44,7 +44,7 @@ struct BookmarkFileTests {
   @Test(arguments: [
     ("Dear diary,\n12\nnothing happened.\n", "no format"), ("a,b\n1,2\n", "no format"),
     (#"[{"id":9},{"id""#, "cut short"),
-    ("SQLite format 3\0", "not a text file"), ("{\"hnarchive_state\":1}\n", "state import"),
+    ("SQLite format 3\0\0\0\0", "not a text file"), ("{\"hnarchive_state\":1}\n", "state import"),
     (#"{"name":"x"}"#, "no format"),
   ])
   func otherFilesAreRefused(text: String, reason: String) {

@@ -55,6 +55,10 @@ struct DumpTests {
     #expect(try read(text) == [.item(story)])
   }
 
+  @Test func carriageReturnsEndRowsThatHoldLineFeeds() throws {
+    #expect(try read("id,text\r1,\"a\nb\"\r2,c\r") == read("id,text\n1,\"a\nb\"\n2,c\n") && summary("id,text\r1,\"a\nb\"\r2,c") == ["1", "2"])
+  }
+
   @Test func aSpreadsheetsCodePageIsRead() throws {
     let records = try read(Array("id,title\n1,Caf".utf8) + [0xE9, 0x92])
     #expect(records == [.item(Item(id: 1).with { ($0.type, $0.title) = ("story", "Café’") })])

@@ -14,6 +14,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import trafilatura
+
 from bench.common import environment
 
 ROOT = Path("/usr/share")

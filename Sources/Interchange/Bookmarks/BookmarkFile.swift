@@ -20,13 +20,13 @@ package struct BookmarkFile {
   package init(reading source: ByteSource, now: Int) throws {
     self.now = now
     let bytes = try source.readAll()
-    guard !bytes.prefix(1024).contains(0) else {
+    guard bytes.prefix(1024).count(where: { $0 == 0 }) < 4 else {
       throw Failure(
         "\(source.name) is not a text file; have the program export its bookmarks, as HTML if it is a browser"
       )
     }
-    let hasLineFeeds = bytes.contains(10)
-    let text = String(fileBytes: hasLineFeeds ? bytes : bytes.map { $0 == 13 ? 10 : $0 })
+    
+    let text = String(fileBytes: bytes.lineTerminator == 10 ? bytes : bytes.map { $0 == 13 ? 10 : $0 })
     let lines = zip(1..., text.lines).map { NumberedLine(number: $0, text: $1) }.filter {
       !$0.trimmed.isEmpty
     }

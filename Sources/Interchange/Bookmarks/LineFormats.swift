@@ -98,7 +98,7 @@ extension BookmarkFile {
       add(
         Item.linkedId(in: field("hnurl", fields)) ?? id.wholeNumber, created: created,
         tags: [field("tags", fields)],
-        note: field("note", fields), from: id, at: "line \(line)")
+        note: field("note", fields).trimmed.isEmpty ? nil : field("note", fields), from: id, at: "line \(line)")
     }
     return "CSV"
   }

@@ -35,7 +35,7 @@ package enum DumpReader {
     _ source: ByteSource, dateOrder: Timestamp.FieldOrder?, emit: (DumpRecord) throws -> Void
   ) throws {
     let start = source.peek(1 << 20)
-    let terminator: UInt8 = start.contains(10) || !start.contains(13) ? 10 : 13
+    let terminator = start.lineTerminator
     let lines = start.split(separator: terminator).map { $0.drop(while: \.isSpace) }.filter { !$0.isEmpty }
     guard let first = lines.first else {
       while try source.nextChunk() != nil {}

@@ -79,7 +79,5 @@ def open_thread(archive: Archive, story: int, comments: int) -> None:
             archive.command("show", str(story)), capture_output=True, env=environment(), check=True
         )
         printed.append((time.perf_counter() - start) * 1000)
-    print(
-        f"The largest thread, {story} with {comments:,} comments: show takes {statistics.median(printed):.0f} ms"
-    )
+    print(f"Thread {story}, of {comments:,} comments: show takes {statistics.median(printed):.0f} ms")
     target("from starting the reader to its first screen, ms", statistics.median(opened), at_most=100)
