@@ -143,6 +143,17 @@ struct FileTests {
     }
   }
 
+  @Test func exportSavesWhatADamagedFileStillHolds() throws {
+    let sandbox = try Sandbox(items: .site(count: 6000, spacing: 1))
+    try sandbox.shell(
+      """
+      page=$(sqlite3 archive.db "SELECT pageno FROM dbstat WHERE name = 'item' AND pagetype = 'leaf' LIMIT 1 OFFSET 9")
+      dd if=/dev/zero of=archive.db bs=8192 count=1 seek=$((page - 1)) conv=notrunc
+      """)
+    let salvage = try sandbox.run("export")
+    #expect(try salvage.code == 1 && (5800..<6000).contains(salvage.ids.count) && salvage.ids.last == 6000)
+  }
+
   @Test func aBackupHoldsBothFilesAndReplacesOnlyABackup() throws {
     let sandbox = try Sandbox(importing: "site.jsonl")
     try sandbox.succeed("backup", "copy.db")

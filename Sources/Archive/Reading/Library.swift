@@ -77,9 +77,26 @@ package final class Library {
     return Entry(shown(item), isRead: marks[0] != 0, isBookmarked: marks[1] != 0)
   }
 
-  /// Visits every item in id order.
+  /// Visits every item in id order. In a damaged file it visits all that can still be read, and then fails.
   package func forEachItem(_ visit: (Item) throws -> Void) throws {
-    try connection.forEachBatchOfItems(size: 2000) { for item in $0 { try visit(shown(item)) } }
+    let size = 2000
+    var last = 0
+    var damage: (error: DatabaseError, highestId: Int)?
+    while last < damage?.highestId ?? .max {
+      var batch: [Item]
+      do {
+        batch = try connection.items(where: "id > ? ORDER BY id LIMIT \(size)", last)
+        last = batch.last?.id ?? .max
+      } catch let error as DatabaseError where error.isDamage {
+        // Looked up one by one, a bad page costs only its own items. The cap is far above any real id.
+        let highest = try damage?.highestId ?? (try? highestId()) ?? connection.integer("SELECT max(last_id) FROM tally") ?? 0
+        damage = (error, min(highest, 1 << 28))
+        batch = (1...size).compactMap { try? connection.stored(last + $0)?.item }
+        last += size
+      }
+      for item in batch { try visit(shown(item)) }
+    }
+    if let damage { throw damage.error }
   }
 
   /// The last snapshot of a feed.

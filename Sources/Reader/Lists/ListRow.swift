@@ -57,7 +57,7 @@ struct RowLayout {
     let item = hit.entry.item
     let lead =
       Line(isSelected ? theme.glyphs.pointer : " ", [.bold, .accent]) + theme.marks(hit.entry)
-      + Line((item.score.map(String.init) ?? "").rightAligned(in: 4) + " ", .accent)
+      + Line((item.score.map(String.init) ?? "").rightAligned(in: 5) + " ", .accent)
     let rank = Line(hit.rank.map { "\($0). " } ?? "", .dim)
     var headline = item.isComment ? theme.byline(ofComment: item, in: hit.story) : theme.headline(hit.entry)
     if isSelected { headline = headline.adding(.bold) }
