@@ -55,10 +55,8 @@ let package = Package(
   ]
 )
 
-// libFuzzer brings its own `main`, so this target links only in the build that scripts/fuzz makes.
+// libFuzzer brings its own `main`, so scripts/fuzz links this library itself.
 if Context.environment["HNARCHIVE_FUZZ"] != nil {
-  package.targets.append(
-    .executableTarget(
-      name: "Fuzzer", dependencies: ["FuzzTargets"], path: "Tests/Fuzzer",
-      swiftSettings: [.unsafeFlags(["-parse-as-library"])]))
+  package.targets.append(.target(name: "Fuzzer", dependencies: ["FuzzTargets"], path: "Tests/Fuzzer"))
+  package.products.append(.library(name: "Fuzzer", type: .static, targets: ["Fuzzer"]))
 }
