@@ -7,7 +7,10 @@ CREATE TABLE bookmark (
   changed INTEGER NOT NULL,
   created INTEGER NOT NULL,  -- epoch seconds
   tags TEXT NOT NULL,        -- JSON array
-  note TEXT
+  note TEXT,
+  -- Each is 0 until there is something to set or clear, so a bare bookmark never erases another machine's note.
+  tags_changed INTEGER NOT NULL,
+  note_changed INTEGER NOT NULL
 );
 
 CREATE TABLE read_mark (id INTEGER PRIMARY KEY, active INTEGER NOT NULL, changed INTEGER NOT NULL);

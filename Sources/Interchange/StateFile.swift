@@ -63,10 +63,12 @@ package enum StateFile {
 
   private static func json(of change: StateChange) -> JSONObject {
     switch change {
-    case .bookmark(let bookmark, let isActive, let changed):
+    case .bookmark(let bookmark, let isActive, let changed, let tagsChanged, let noteChanged):
       [
         "bookmark": bookmark.id, "active": isActive, "changed": changed, "created": bookmark.created,
-        "tags": bookmark.tags.isEmpty ? nil : bookmark.tags, "note": bookmark.note,
+        "tags": bookmark.tags.isEmpty ? nil : bookmark.tags,
+        "tags_changed": tagsChanged == 0 ? nil : tagsChanged, "note": bookmark.note,
+        "note_changed": noteChanged == 0 ? nil : noteChanged,
       ]
     case .mute(let rule, let isActive, let changed): ["mute": rule, "active": isActive, "changed": changed]
     case .readMarks(let ids, let isRead, let changed): ["read": ids, "active": isRead, "changed": changed]
@@ -87,9 +89,11 @@ package enum StateFile {
     guard let id = json["bookmark"]?.itemId, let created = json["created"]?.integer,
       Item.validTimes.contains(created)
     else { return nil }
+    func time(_ name: String) -> Int { (json[name]?.integer ?? 0).clamped(to: 0...changed) }
     let tags = Bookmark.tags(from: json["tags"]?.elements?.compactMap(\.string) ?? [])
     return .bookmark(
       Bookmark(id: id, created: created, tags: tags, note: json["note"]?.string?.nonEmpty),
-      isActive: isActive, changed: changed)
+      isActive: isActive, changed: changed,
+      tagsChanged: time("tags_changed"), noteChanged: time("note_changed"))
   }
 }

@@ -1,5 +1,6 @@
 import Basics
 import HackerNews
+import SearchText
 
 extension Theme {
   /// A saved article: its title and source, its text, and the targets of its numbered links.
@@ -7,7 +8,7 @@ extension Theme {
     let width = min(100, proseWidth)
     var prose = Prose(theme: self, width: width)
     prose.fitsScreen = fitsScreen
-    let words = article.blocks.reduce(0) { $0 + $1.plainText.utf8.split(whereSeparator: \.isSpace).count }
+    let words = article.blocks.reduce(0) { $0 + FoldedText($1.plainText).terms.count }
     let facts = joined([
       Line(words.counting("word"), .dim), Line("saved \(calendar.day(of: article.fetched))", .dim),
     ])

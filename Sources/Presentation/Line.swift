@@ -37,6 +37,8 @@ package struct Line: Equatable, Sendable {
   package var text: String { spans.map(\.text).joined() }
   package var width: Int { spans.reduce(0) { $0 + $1.text.displayWidth } }
 
+  package var hasMatch: Bool { spans.contains { $0.style.isSuperset(of: .match) } }
+
   package static func + (left: Line, right: Line) -> Line { Line(left.spans + right.spans) }
   package static func += (left: inout Line, right: Line) { left.spans += right.spans }
 

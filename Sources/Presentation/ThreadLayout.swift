@@ -67,7 +67,7 @@ package struct ThreadLayout {
     let score = max(0, item.score ?? 0)
     let lead =
       Line(score.counting("vote").rightAligned(in: 11), .accent)
-      + Line("\(score * 100 / max(1, votes))%  ".rightAligned(in: 7), .dim)
+      + Line("\((score * 100 + votes / 2) / max(1, votes))%  ".rightAligned(in: 7), .dim)
     return Line(Markup.plainLine(item.text ?? "")).hanging(from: lead, width: theme.proseWidth)
   }
 

@@ -22,6 +22,8 @@ final class Desk {
   struct Prompt {
     let label: String
     var editor: LineEditor
+    /// Whether one key answers it: `y` accepts, and any other declines.
+    var isYesOrNo = false
     let accept: (String) throws -> Action
   }
 
@@ -56,6 +58,11 @@ final class Desk {
 
   func ask(_ label: String, text: String = "", then accept: @escaping (String) throws -> Action) -> Action {
     prompt = Prompt(label: label, editor: LineEditor(text), accept: accept)
+    return .stay
+  }
+
+  func confirm(_ question: String, then act: @escaping () throws -> Action) -> Action {
+    prompt = Prompt(label: question + " (y/n) ", editor: LineEditor(), isYesOrNo: true) { _ in try act() }
     return .stay
   }
 
@@ -132,8 +139,6 @@ final class Desk {
     }
     // One slip of a key must not cost what the user wrote.
     guard bookmark.note != nil || !bookmark.tags.isEmpty else { return try remove() }
-    return ask("Remove it with its tags and note? (y/n) ") {
-      $0.trimmed.lowercased().hasPrefix("y") ? try remove() : .stay
-    }
+    return confirm("Lose its tags and note too?", then: remove)
   }
 }

@@ -21,7 +21,8 @@ package enum KeyGuide {
     (
       "Lists",
       [
-        ("Enter l", "Open the thread"), ("/", "Search"), ("Tab Shift-Tab", "Next and previous list"),
+        ("Enter l", "Open the thread"), ("/", "Search; in Bookmarks, look in them and their notes"),
+        ("Tab Shift-Tab", "Next and previous list"),
         ("1 to 9, 0", "Days, Top, New, Best, Ask, Show, Jobs, Active, Bookmarks, Catch-up"),
         ("n N", "Next and previous day"),
         ("d", "Go to a date"), ("t", "Step the days' threshold: all, 100, 300, 500"),
@@ -35,7 +36,7 @@ package enum KeyGuide {
         ("h l Enter", "Fold, unfold, or either; h on a folded comment goes to its parent"),
         ("H L", "Fold all replies; unfold everything"),
         ("n N", "Next and previous top-level comment, or match; J and K ignore matches"), ("p", "The parent"),
-        ("Tab Shift-Tab", "Next and previous unread comment"), ("/", "Find in the thread"),
+        ("Tab Shift-Tab", "Next and previous unread comment"), ("/", "Find in the thread, or in an article"),
         ("1 to 9", "Open a numbered link"),
       ]
     ),

@@ -89,6 +89,12 @@ package final class Navigator {
   }
 
   private func answer(_ prompt: Desk.Prompt, with key: Key) throws -> Action {
+    guard !prompt.isYesOrNo else {
+      desk.prompt = nil
+      let action = key == "y" || key == "Y" ? try prompt.accept("") : .stay
+      try screens.last?.refreshMarks()
+      return action
+    }
     guard key == .enter || key == .escape else {
       desk.prompt?.editor.handle(key)
       return .stay
@@ -116,7 +122,7 @@ package final class Navigator {
     if case .push(let screen) = action { screens.append(screen) }
     guard case .back = action else { return }
     screens.removeLast()
-    try screens.last?.didReturn()
+    try screens.last?.refreshMarks()
   }
 
   private func statusLine(hints: [(key: String, meaning: String)]) -> Line {

@@ -27,13 +27,13 @@ protocol Screen: AnyObject {
   func page() throws -> Page
   /// Called once the last page has reached the terminal.
   func didShow() throws
-  /// Called when the screen above has gone, which may have changed marks.
-  func didReturn() throws
+  /// Called after another screen, or a question, may have changed marks.
+  func refreshMarks() throws
 }
 
 extension Screen {
   func didShow() throws {}
-  func didReturn() throws {}
+  func refreshMarks() throws {}
 }
 
 /// The whole terminal's content.

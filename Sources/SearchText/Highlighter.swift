@@ -9,6 +9,13 @@ package struct Highlighter: Sendable {
     phrases = query.soughtPhrases.map { ($0.words.map { Array($0.utf8) }, $0.isPrefix) }
   }
 
+  /// Finds the words in a row, the last of them unfinished. Nil if the text has no words.
+  package init?(finding text: String) {
+    let words = FoldedText(text).words
+    guard !words.isEmpty else { return nil }
+    phrases = [(words.map { Array($0.utf8) }, true)]
+  }
+
   /// The UTF-8 offsets of the matches, in order and apart.
   package func ranges(in text: String) -> [Range<Int>] {
     guard !phrases.isEmpty else { return [] }

@@ -35,7 +35,14 @@ package struct Settings: Sendable {
     self.values = values
     self.environment = environment
     warnings = file.warnings
-    timeZone = try .named(values[.tz]?.text ?? Setting.tz.definition.standard, environment: environment)
+    do {
+      timeZone = try .named(values[.tz]?.text ?? Setting.tz.definition.standard, environment: environment)
+    } catch {
+      let origin =
+        values[.tz]?.origin == .file
+        ? file.values[.tz]?.origin : values[.tz]?.origin == .flag ? Setting.tz.flag : Setting.tz.variable
+      throw Failure.usage("\(origin ?? "tz"): \(error)")
+    }
     fixedNow = try environment["HNARCHIVE_NOW"]?.nonEmpty.map { text in
       guard let now = Int(text), Item.validTimes.contains(now) else {
         throw Failure.usage("HNARCHIVE_NOW needs epoch seconds, not '\(text)'")

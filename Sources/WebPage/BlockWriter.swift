@@ -52,6 +52,7 @@ struct BlockWriter {
     case "blockquote": inner.quoteDepth += 1
     case "li": (inner.listDepth, marker) = (outer.listDepth + 1, itemMarker)
     case "h1", "h2", "h3", "h4", "h5", "h6": inner.heading = Int(name.dropFirst())
+    case "sup" where element.children.isEmpty && element.text.wholeNumber != nil: add("^", in: outer)
     case "td", "th": if !runs.isEmpty { add(" | ", in: outer) }
     default: break
     }

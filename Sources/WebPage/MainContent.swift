@@ -16,8 +16,12 @@ struct MainContent {
     "masthead", "breadcrumb", "breadcrumbs", "cookie",
     "cookies", "consent", "banner", "share", "sharing", "social", "related", "recommended", "comments",
     "disqus", "newsletter", "subscribe", "signup",
-    "advert", "advertisement", "ad", "ads", "promo", "sponsor", "toc", "headerlink", "permalink", "skip", "popup", "modal",
+    "advert", "advertisement", "ad", "ads", "promo", "sponsor", "toc", "headerlink", "permalink", "skip",
+    "popup", "modal",
     "pagination", "toolbar", "editsection",
+  ]
+  private static let commentClasses: Set<Substring> = [
+    "comments", "comments-area", "comment-list", "commentlist",
   ]
   /// Elements that hold parts of a page, as opposed to parts of a text.
   private static let containers: Set = [
@@ -36,6 +40,17 @@ struct MainContent {
         || element.attributes["style"]?.filter { $0 != " " }.cut(at: "display:none") != nil
     }
     var weights = Weights(page)
+    // Readers' comments can outweigh the text, so they go first, if that leaves any.
+    let comments = page.descendants {
+      $0.attributes["id"] == "comments" || !Self.commentClasses.isDisjoint(with: $0.classes)
+    }
+    if weights[page] - (comments.map { weights[$0] }.max() ?? 0) > 300 {
+      let unwanted = Set(comments.map(ObjectIdentifier.init))
+      Self.remove(from: page) {
+        unwanted.contains(ObjectIdentifier($0)) && Self.containers.union(["ol", "ul"]).contains($0.name)
+      }
+      weights = Weights(page)
+    }
     // Whatever it is called, an element with most of the text, or with the main text in it, is no furniture.
     let half = weights[page] / 2
     Self.remove(from: page) { Self.isFurniture($0) && weights[$0] <= half && !weights.holdsDeclaredText($0) }
@@ -60,7 +75,9 @@ struct MainContent {
   }
 
   private static func hasProse(_ element: Element, _ weights: Weights) -> Bool {
-    let isProse = { (element: Element) in (element.name == "p" || element.name == "pre") && weights[element] > 80 }
+    let isProse = { (element: Element) in
+      (element.name == "p" || element.name == "pre") && weights[element] > 80
+    }
     return isProse(element) || !element.descendants(where: isProse).isEmpty
   }
 
@@ -78,9 +95,13 @@ struct MainContent {
     // A section's id is often made from its heading, which can be about menus or cookies.
     let id = element.attributes["id"]?.lowercased() ?? ""
     let isNamedByHeading = element.children.prefix(3).contains(where: isHeading) && id != "comments"
+    // Classes such as "has-sidebar" and "tag-social" describe the text; they do not name furniture.
+    let classes = element.classes.filter { name in
+      !["has-", "with-", "no-", "tag-", "category-"].contains(where: name.hasPrefix)
+        && !name.hasSuffix("-enabled")
+    }
     let names =
-      (element.attributes["class"] ?? "").lowercased() + " "
-      + (isNamedByHeading || element.name == "a" ? "" : id)
+      classes.joined(separator: " ").lowercased() + " " + (isNamedByHeading || element.name == "a" ? "" : id)
     return names.utf8.split { !$0.isLetter }.contains { furnitureWords.contains(String(bytes: $0)) }
   }
 

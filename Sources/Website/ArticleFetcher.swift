@@ -62,7 +62,9 @@ package final class ArticleFetcher {
         article.give(.failed, failure.description)
       case .success(let reply):
         hasHeardReply = true
-        if let location = reply.redirect {
+        if let location = reply.redirect
+          ?? (reply.status == 200 ? MetaRefresh.target(of: reply.body, at: address)?.text : nil)
+        {
           let target = WebAddress(location)
           if let target, redirects < Self.redirectLimit, seconds > reply.seconds {
             return self.request(target, for: id, redirects: redirects + 1, seconds: seconds - reply.seconds)

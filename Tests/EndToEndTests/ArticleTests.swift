@@ -32,8 +32,9 @@ struct ArticleTests {
 
   @Test func aSavedArticleCanBeReadSearchedAndExported() throws {
     try server.serve([
-      "/1": ["status": 301, "headers": ["Location": "/posts/one", "Set-Cookie": "a=b"] as JSONObject]
-        as JSONObject, "/posts/one": html,
+      "/1": ["status": 301, "headers": ["Location": "/moved", "Set-Cookie": "a=b"] as JSONObject]
+        as JSONObject, "/moved": "<meta http-equiv=Refresh content='0; URL=posts/one'>Redirecting...",
+      "/posts/one": html,
     ])
     #expect(try sandbox.run("article", "1").errors.contains("sync --articles 1"))
     try sandbox.succeed("sync", "--articles", "1")

@@ -119,6 +119,14 @@ struct BookmarkTests {
     try sandbox.succeed("verify")
   }
 
+  @Test func aBareBookmarkFromElsewhereKeepsTheNoteHere() throws {
+    sandbox.now += 60
+    try sandbox.shell(
+      "hnarchive --db other.db bookmarks add 11; hnarchive --db other.db state export | hnarchive state import -"
+    )
+    #expect(try sandbox.ids("bookmarks", "explained") == [11])
+  }
+
   @Test func stateTravelsBothWaysWithItsRemovals() throws {
     let carry = "hnarchive --db $1 state export | hnarchive --db $2 state import -"
     try sandbox.succeed("mute", "add", "rust")

@@ -56,6 +56,8 @@ struct SiteListTests {
       try sandbox.succeed("sync", "--favorites", "user_ash").output.hasPrefix(
         "3 favourites, 3 newly bookmarked"))
     #expect(try sandbox.ids("bookmarks") == [4, 12, 11] && sandbox.ids("bookmarks", "postal") == [12])
+    try sandbox.succeed("bookmarks", "remove", "12")
+    #expect(try sandbox.succeed("sync", "--favorites", "user_ash").output.hasPrefix("3 favourites, 0 newly"))
     let unknown = try sandbox.run("sync", "--favorites", "nobody")
     #expect(unknown.code == 1 && unknown.errors.contains("No such user"))
   }

@@ -1,5 +1,6 @@
 import Archive
 import Basics
+import HackerNews
 import Interchange
 import Support
 import Testing
@@ -31,6 +32,10 @@ struct BookmarkFileTests {
 
   @Test(arguments: [
     ("9\nnine\n0\n16\n", ["line 2", "line 3"]), ("9q1-x-16q2", ["entry 2"]),
+    (
+      [("A", 9), ("B", 16)].map { "\($0)\n\(Item(id: 4).discussionURL)\n\(Item(id: $1).discussionURL)\n" }
+        .joined(), ["line 2", "line 5"]
+    ),
     (#"[{"id":9},{"name":"x"},{"id":16}]"#, ["entry 2"]),
     ("{\"id\":9}\n{\"id\":\n{\"id\":16}", ["line 2"]),
     ("[[favorites]]\nid=9\n[[favorites]]\n[[favorites]]\nid=16", ["line 3"]),
@@ -45,7 +50,7 @@ struct BookmarkFileTests {
     ("Dear diary,\n12\nnothing happened.\n", "no format"), ("a,b\n1,2\n", "no format"),
     (#"[{"id":9},{"id""#, "cut short"),
     ("SQLite format 3\0\0\0\0", "not a text file"), ("{\"hnarchive_state\":1}\n", "state import"),
-    (#"{"name":"x"}"#, "no format"),
+    (#"{"name":"x"}"#, "no format"), (#"[{"id":1,"name":"x"}]"#, "no format"),
   ])
   func otherFilesAreRefused(text: String, reason: String) {
     #expect(#expect(throws: Failure.self) { try read(text) }?.description.contains(reason) == true)

@@ -146,9 +146,29 @@ struct ReaderTests {
     try state.save(Bookmark(id: 1, created: mayDay, note: "Mine"))
     try reader.restart()
     #expect(reader.text.contains("1 muted") && !reader.text.contains("Crypto"))
-    reader.type("fn\n\n")
+    #expect(reader.text.contains("Catch-up"))
+    reader.type("9/min\nfy")
+    #expect(reader.selection.contains("The story") && !reader.selection.contains("★"))
+    try state.save(Bookmark(id: 1, created: mayDay, note: "Mine"))
+    reader.type("1fn\n")
     #expect(
       try state.bookmark(1) != nil && reader.text.contains("[muted]") && !reader.text.contains("Words 2."))
+  }
+
+  @Test func findScrollsToAMatchDeepInATallComment() throws {
+    let reader = try TestReader([
+      .story(1), .comment(2, on: 1, (1...60).map { "Paragraph \($0)." }.joined(separator: "<p>")),
+    ])
+    reader.type("\n/paragraph 35\n")
+    #expect(try reader.text.contains("Paragraph 35.") && reader.readIds(among: 1...2) == [1])
+  }
+
+  @Test func catchUpIsMarkedReadOnlyOnceConfirmed() throws {
+    let reader = try TestReader(thread)
+    reader.type("0Mx")
+    #expect(try reader.readIds(among: 1...21) == [])
+    reader.type("My")
+    #expect(try reader.readIds(among: 1...21) == [1] && reader.text.contains("caught up"))
   }
 
   @Test func anEmptyArchiveSaysWhatToRun() throws {

@@ -38,8 +38,12 @@ struct StateTests {
         let bookmark = Bookmark(
           id: id, created: random.number(1...3), tags: random.pick([[], ["a"], ["b", "é\""]]),
           note: random.pick([nil, "x\n\0", "y"]))
+        // Saving no tags or no note erases only those that this machine had.
+        let (here, latest) = (try state.bookmark(id), bookmarks[id])
         try state.save(bookmark)
         bookmarks[id] = bookmark
+        if bookmark.tags.isEmpty, here?.tags.isEmpty != false { bookmarks[id]?.tags = latest?.tags ?? [] }
+        if bookmark.note == nil, here?.note == nil { bookmarks[id]?.note = latest?.note }
       case 1: if try state.removeBookmark(id) { bookmarks[id] = nil }
       case 2:
         try state.mark([id, id + 1], read: isOn)

@@ -41,6 +41,19 @@ struct WebPageTests {
     #expect(article(Array((head + "<p>").utf8) + body, type: type).plainText == expected)
   }
 
+  @Test func aPostIsNotOutweighedByItsComments() {
+    let post = String(
+      repeating: "<p>" + String(repeating: "The walrus is x<sup>2</sup> large. ", count: 8), count: 3)
+    let comments = String(
+      repeating: "<div class=comment><p>What a fine post this is, thank you.</div>", count: 60)
+    let text = article(
+      Array(
+        "<div class='layout has-sidebar'><div class='post share-enabled'>\(post)</div></div><div class=comments>\(comments)</div>"
+          .utf8)
+    ).plainText
+    #expect(text.hasPrefix("The walrus is x^2 large.") && !text.contains("fine post"))
+  }
+
   @Test func whatIsNoTextIsRecordedAsWhatItIs() throws {
     #expect(article(try bytes(of: fixture("pages/paywall.html"))).status == .paywall)
     #expect(article(Array("%PDF-1.7".utf8), type: "application/octet-stream").status == .pdf)

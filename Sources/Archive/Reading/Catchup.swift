@@ -45,7 +45,9 @@ package struct Catchup: Sendable {
     replies = try unread.prefix(room - grown.count).map { ($0, try $0.item.story.flatMap(library.item)) }
   }
 
-  package var isEmpty: Bool { days.isEmpty && grown.isEmpty && replies.isEmpty }
+  package var count: Int { days.reduce(grown.count + replies.count) { $0 + $1.stories.count } }
+
+  package var isEmpty: Bool { count == 0 }
 }
 
 extension UserState {

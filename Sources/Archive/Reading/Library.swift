@@ -43,7 +43,7 @@ package final class Library {
       try connection.run("ATTACH ':memory:' AS state")
       try connection.execute(
         script: """
-          CREATE TABLE state.bookmark (id, active, changed, created, tags, note);
+          CREATE TABLE state.bookmark (id, active, changed, created, tags, note, tags_changed, note_changed);
           CREATE TABLE state.read_mark (id, active, changed); CREATE TABLE state.mute (rule, active, changed);
           CREATE TABLE state.announced (id)
           """
@@ -89,7 +89,9 @@ package final class Library {
         last = batch.last?.id ?? .max
       } catch let error as DatabaseError where error.isDamage {
         // Looked up one by one, a bad page costs only its own items. The cap is far above any real id.
-        let highest = try damage?.highestId ?? (try? highestId()) ?? connection.integer("SELECT max(last_id) FROM tally") ?? 0
+        let highest =
+          try damage?.highestId ?? (try? highestId()) ?? connection.integer("SELECT max(last_id) FROM tally")
+          ?? 0
         damage = (error, min(highest, 1 << 28))
         batch = (1...size).compactMap { try? connection.stored(last + $0)?.item }
         last += size

@@ -3,7 +3,7 @@ import SQLite
 
 /// The last change to one piece of the user's state. Times are in milliseconds.
 package enum StateChange: Equatable, Sendable {
-  case bookmark(Bookmark, isActive: Bool, changed: Int)
+  case bookmark(Bookmark, isActive: Bool, changed: Int, tagsChanged: Int, noteChanged: Int)
   case readMarks([Int], isRead: Bool, changed: Int)
   case mute(String, isActive: Bool, changed: Int)
   /// Comments that a catch-up has counted.
@@ -16,9 +16,12 @@ extension Library {
 
     try connection.snapshot {
       let bookmarks = try connection.statement(
-        "SELECT \(Bookmark.columns), active, changed FROM bookmark ORDER BY id")
+        "SELECT \(Bookmark.columns), active, changed, tags_changed, note_changed FROM bookmark ORDER BY id")
       while try bookmarks.step() {
-        try visit(.bookmark(Bookmark(row: bookmarks), isActive: bookmarks[4] != 0, changed: bookmarks[5]))
+        try visit(
+          .bookmark(
+            Bookmark(row: bookmarks), isActive: bookmarks[4] != 0, changed: bookmarks[5],
+            tagsChanged: bookmarks[6], noteChanged: bookmarks[7]))
       }
       let mutes = try connection.rows("SELECT rule, active, changed FROM mute ORDER BY rule") {
         StateChange.mute($0.text(0) ?? "", isActive: $0[1] != 0, changed: $0[2])
@@ -57,15 +60,21 @@ extension UserState {
       WHERE (excluded.changed, excluded.active) > (changed, active)
       """
     switch change {
-    case .bookmark(let bookmark, let isActive, let changed):
+    case .bookmark(let bookmark, let isActive, let changed, let tagsChanged, let noteChanged):
       try connection.run(
         """
-        INSERT INTO bookmark VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET active = excluded.active,
-          changed = excluded.changed, created = excluded.created, tags = excluded.tags, note = excluded.note
-        WHERE (excluded.changed, excluded.active, excluded.created, excluded.tags, coalesce(excluded.note, ''))
-          > (changed, active, created, tags, coalesce(note, ''))
-        """, bookmark.id, isActive, changed, bookmark.created, bookmark.tags.jsonBytes, bookmark.note)
-      return connection.changes
+        INSERT INTO bookmark VALUES (?1, ?2, ?3, ?4, '[]', NULL, 0, 0)
+        ON CONFLICT DO UPDATE SET active = ?2, changed = ?3, created = ?4 WHERE (?3, ?2, ?4) > (changed, active, created)
+        """, bookmark.id, isActive, changed, bookmark.created)
+      var count = connection.changes
+      try connection.run(
+        "UPDATE bookmark SET tags = ?2, tags_changed = ?3 WHERE id = ?1 AND (?3, ?2 != '[]', ?2) > (tags_changed, tags != '[]', tags)",
+        bookmark.id, bookmark.tags.jsonBytes, tagsChanged)
+      count += connection.changes
+      try connection.run(
+        "UPDATE bookmark SET note = ?2, note_changed = ?3 WHERE id = ?1 AND (?3, coalesce(?2, '')) > (note_changed, coalesce(note, ''))",
+        bookmark.id, bookmark.note, noteChanged)
+      return min(1, count + connection.changes)
     case .mute(let rule, let isActive, let changed):
       try connection.run("INSERT INTO mute VALUES (?, ?, ?) \(ifLater)", rule, isActive, changed)
       return connection.changes

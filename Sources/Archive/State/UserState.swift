@@ -29,13 +29,19 @@ package final class UserState {
     ).first
   }
 
+  /// Whether the user has removed this bookmark.
+  package func wasRemoved(_ id: Int) throws -> Bool {
+    try connection.integer("SELECT 1 FROM bookmark WHERE id = ? AND NOT active", id) != nil
+  }
+
   /// Adds a bookmark, or replaces the one with its id.
   package func save(_ bookmark: Bookmark) throws {
     try connection.run(
       """
-      INSERT INTO bookmark VALUES (?, 1, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET active = 1,
-        changed = max(changed + 1, excluded.changed), created = excluded.created, tags = excluded.tags,
-        note = excluded.note
+      INSERT INTO bookmark VALUES (?1, 1, ?2, ?3, ?4, ?5, iif(?4 = '[]', 0, ?2), iif(?5 IS NULL, 0, ?2))
+      ON CONFLICT DO UPDATE SET active = 1, changed = max(changed + 1, ?2), created = ?3, tags = ?4, note = ?5,
+        tags_changed = iif(tags = '[]' AND ?4 = '[]', tags_changed, max(changed + 1, ?2)),
+        note_changed = iif(note IS NULL AND ?5 IS NULL, note_changed, max(changed + 1, ?2))
       """, bookmark.id, clock(), bookmark.created, bookmark.tags.jsonBytes, bookmark.note)
   }
 
@@ -52,8 +58,11 @@ package final class UserState {
   /// Returns false if there was no such bookmark.
   @discardableResult package func removeBookmark(_ id: Int) throws -> Bool {
     try connection.run(
-      "UPDATE bookmark SET active = 0, changed = max(changed + 1, ?), tags = '[]', note = NULL WHERE id = ? AND active",
-      clock(), id)
+      """
+      UPDATE bookmark SET active = 0, tags = '[]', note = NULL, changed = max(changed + 1, ?1),
+        tags_changed = max(changed + 1, ?1), note_changed = max(changed + 1, ?1)
+      WHERE id = ?2 AND active
+      """, clock(), id)
     return connection.changes > 0
   }
 

@@ -25,7 +25,7 @@ package struct BookmarkFile {
         "\(source.name) is not a text file; have the program export its bookmarks, as HTML if it is a browser"
       )
     }
-    
+
     let text = String(fileBytes: bytes.lineTerminator == 10 ? bytes : bytes.map { $0 == 13 ? 10 : $0 })
     let lines = zip(1..., text.lines).map { NumberedLine(number: $0, text: $1) }.filter {
       !$0.trimmed.isEmpty

@@ -98,7 +98,8 @@ extension BookmarkFile {
       add(
         Item.linkedId(in: field("hnurl", fields)) ?? id.wholeNumber, created: created,
         tags: [field("tags", fields)],
-        note: field("note", fields).trimmed.isEmpty ? nil : field("note", fields), from: id, at: "line \(line)")
+        note: field("note", fields).trimmed.isEmpty ? nil : field("note", fields), from: id,
+        at: "line \(line)")
     }
     return "CSV"
   }
@@ -133,6 +134,8 @@ extension BookmarkFile {
       !line.trimmed.utf8.contains(32) && WebAddress(line.trimmed) != nil
     }
     var ids: [Int] = []
+    /// The entries whose link is to another item.
+    var doubtful: [NumberedLine] = []
     var (position, entries) = (0, 0)
     while position < lines.count {
       if position + 2 < lines.count, !isLink(lines[position]),
@@ -141,6 +144,7 @@ extension BookmarkFile {
         let id = Item.linkedId(in: lines[position + 2].trimmed)
       {
         ids.append(id)
+        if Item.linkedId(in: lines[position + 1].trimmed) ?? id != id { doubtful.append(lines[position + 1]) }
         entries += 1
         position += 3
       } else {
@@ -150,6 +154,10 @@ extension BookmarkFile {
     }
     guard entries * 3 * 2 >= lines.count else { return nil }
     for id in ids { add(id, from: "", at: "") }
+    // If all are, the file could as well be headings with two links each.
+    for line in doubtful where doubtful.count == entries {
+      skip(at: line.place, "it was taken for the link of the story on the next line")
+    }
     return "Materialistic"
   }
 

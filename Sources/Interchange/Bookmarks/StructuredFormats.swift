@@ -29,7 +29,12 @@ extension BookmarkFile {
     func id(of value: JSONValue?) -> JSONValue? {
       value?.kind == .object ? value?["id"] ?? value?["ID"] : value
     }
-    guard records.isEmpty || records.contains(where: { id(of: $0.value)?.itemId != nil }) else { return nil }
+    guard
+      records.isEmpty
+        || records.contains(where: {
+          id(of: $0.value)?.itemId != nil && $0.value.map(Self.couldBeBookmark) == true
+        })
+    else { return nil }
     for (place, value) in records {
       guard let value else {
         skip(at: place, "it is not valid JSON")
@@ -41,6 +46,17 @@ extension BookmarkFile {
         from: id(of: value)?.string ?? id(of: value)?.integer.map(String.init) ?? "", at: place)
     }
     return "JSON"
+  }
+
+  /// Any table has ids, so a record with more than that must also have some field of an item or a bookmark.
+  private static func couldBeBookmark(_ record: JSONValue) -> Bool {
+    var names: Set<String> = []
+    record.forEachMember { name, _ in names.insert(name.lowercased()) }
+    let known: Set = [
+      "title", "url", "by", "author", "time", "score", "points", "text", "bookmarkedat", "bookmarked_at",
+      "tags", "note",
+    ]
+    return names.count <= 1 || !names.isDisjoint(with: known)
   }
 
   /// Chrome's and Firefox's own files, in which `id` is the browser's number.

@@ -2,6 +2,7 @@ import Archive
 import Basics
 import HackerNews
 import Presentation
+import SearchText
 
 /// The lists, as tabs; or one member's items.
 final class ListScreen: Screen {
@@ -25,6 +26,7 @@ final class ListScreen: Screen {
   private var catchup: Catchup?
   private var snapshotTime: Int?
   private var mutedCount = 0
+  private var bookmarkQuery = Query()
 
   init(desk: Desk) throws {
     self.desk = desk
@@ -52,7 +54,7 @@ final class ListScreen: Screen {
       ? try desk.open(hit.entry.item.id) : try desk.handle(key, on: hit.entry.item)
   }
 
-  func didReturn() {
+  func refreshMarks() {
     view.forgetMarks()
     _ = desk.library.mutes.takeHiddenCount()
   }
@@ -79,10 +81,15 @@ final class ListScreen: Screen {
     case .catchup:
       hints.insert(("M", "mark all read"), at: 1)
       facts.append(Line("\(desk.options.catchup.minPoints)+ points"))
+    case .bookmarks:
+      facts.append(bookmarkQuery.source.nonEmpty.map { Line("/" + $0.prefix(14)) })
     default:
       facts.append(snapshotTime.map { Line((desk.theme.calendar.now - $0).asAge) })
     }
     hints.insert(("Tab", "lists"), at: 2)
+    // The tabs must not come and go, so the last fact gives way to the number that are muted.
+    let room = desk.size.columns - tabs(width: .max).width - 2
+    if muted != nil, room > 8, desk.theme.joined(facts).width > room { facts.removeLast() }
     let detail = desk.theme.joined(facts) + Line(" ")
     return Page(
       header: tabs(width: desk.size.columns - detail.width - 1), detail: detail, body: body, hints: hints)
@@ -118,7 +125,20 @@ final class ListScreen: Screen {
     case ("d", _):
       return desk.ask("Go to date: ") { [self] text in try go(to: desk.theme.calendar.days(text).upperBound) }
     case ("M", .catchup):
-      if let catchup { try desk.state.markRead(catchup) }
+      guard let catchup, !catchup.isEmpty else { return .stay }
+      return desk.confirm("Mark all \(catchup.count.grouped) as read?") { [self] in
+        try desk.state.markRead(catchup)
+        try load()
+        return .stay
+      }
+    case ("/", .bookmarks):
+      return desk.ask("Find in bookmarks: ", text: bookmarkQuery.source) { [self] text in
+        bookmarkQuery = try Query(parsing: text, calendar: desk.theme.calendar, isUnfinished: true)
+        try load()
+        return .stay
+      }
+    case (.escape, .bookmarks) where !bookmarkQuery.clauses.isEmpty:
+      bookmarkQuery = Query()
       try load()
     default:
       return nil
@@ -146,7 +166,7 @@ final class ListScreen: Screen {
     case .days:
       source = DaySource(from: day ?? Day.all.upperBound, minPoints: minPoints, desk: desk)
     case .bookmarks:
-      source = FixedSource(bookmarks: try library.savedEntries())
+      source = FixedSource(bookmarks: try library.savedEntries(matching: bookmarkQuery))
     case .catchup:
       let unread = try Catchup(desk.options.catchup, searcher: desk.searcher, calendar: desk.theme.calendar)
       (catchup, source) = (unread, FixedSource(unread))
@@ -155,6 +175,7 @@ final class ListScreen: Screen {
       (snapshotTime, source) = (snapshot?.time, try FixedSource(feed: snapshot?.ids ?? [], library: library))
     }
     view = try ListView(source, showsDates: tab != .days, desk: desk)
+    mutedCount = library.mutes.takeHiddenCount()
   }
 
   private func tabs(width: Int) -> Line {
@@ -166,6 +187,7 @@ final class ListScreen: Screen {
   private func emptyLines() throws -> [Line] {
     let text =
       switch tab {
+      case .bookmarks where !bookmarkQuery.clauses.isEmpty: "No bookmark matches. Esc shows them all."
       case .bookmarks: "No bookmarks yet. Press f on a story or a comment."
       case _ where try desk.library.highestId() == 0:
         "The archive is empty. To fill it, quit and run: hnarchive sync"

@@ -89,7 +89,7 @@ final class SearchScreen: Screen {
     return .stay
   }
 
-  func didReturn() throws {
+  func refreshMarks() throws {
     let refreshed = try hits.map { hit in
       var hit = hit
       hit.entry = try desk.library.entry(for: hit.entry.item)
@@ -218,7 +218,7 @@ final class SearchScreen: Screen {
     {
       lines += [Line()] + layout.lines(Discussion.Row(top, depth: 2))
     }
-    if let match = lines.firstIndex(where: { $0.spans.contains { $0.style.isSuperset(of: .match) } }),
+    if let match = lines.firstIndex(where: \.hasMatch),
       match >= height, height > 3
     {
       lines.replaceSubrange(2..<(match - 1), with: [Line(theme.glyphs.ellipsis, .dim)])

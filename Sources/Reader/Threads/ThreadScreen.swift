@@ -122,6 +122,8 @@ final class ThreadScreen: Screen {
       body: body, hints: hints)
   }
 
+  func refreshMarks() { laidOut?.lines = [:] }
+
   func didShow() throws {
     let read = scroller.visible(in: geometry).compactMap { position, range in
       let row = outline.shown[position]
@@ -155,11 +157,7 @@ final class ThreadScreen: Screen {
   }
 
   private func find(_ text: String) throws -> Action {
-    let words = FoldedText(text).words
-    guard !words.isEmpty else { return .stay }
-    var query = Query()
-    query.require(.text(Phrase(words: words, isPrefix: true)))
-    let sought = Highlighter(query)
+    guard let sought = Highlighter(finding: text) else { return .stay }
     let matches = rows.indices.filter { row in
       let item = rows[row].entry.item
       return [item.by, item.plainTitle, item.text.map(Markup.plainLine)].contains {
@@ -175,7 +173,14 @@ final class ThreadScreen: Screen {
     let matches = found ?? []
     let row = outline.next(from: selected, forward: forward, wraps: true, where: matches.contains) ?? selected
     go(to: row)
+    showMatch(in: row)
     return desk.say("Match \(matches.count { $0 <= row }) of \(matches.count); n and N go on, Esc stops")
+  }
+
+  /// Scrolls into a row whose first match is further down than the screen is tall.
+  private func showMatch(in row: Int) {
+    guard let line = lines(of: row).firstIndex(where: \.hasMatch), line >= desk.bodyHeight else { return }
+    (scroller.top, scroller.topLine) = (outline.position(of: row), line - desk.bodyHeight / 3)
   }
 
   private func go(to row: Int) {
@@ -204,6 +209,7 @@ final class ThreadScreen: Screen {
       target = nil
       outline.reveal(row)
       scroller.jump(to: outline.position(of: row), in: geometry)
+      showMatch(in: row)
     }
     scroller.settle(in: geometry)
   }

@@ -11,6 +11,9 @@ func exportBookmarks(_ words: [String], _ context: Context) throws {
   let path = arguments["--output"].flatMap { $0 == "-" ? nil : $0 }
   let standard: BookmarkFormat = context.wantsJSON && path == nil ? .jsonl : .json
   let format = try arguments.choice("--format") ?? path.flatMap(BookmarkFormat.init(path:)) ?? standard
+  if let path, !arguments.has("--format"), BookmarkFormat(path: path) == nil {
+    context.hint("The ending of \(path) names no format, so it gets JSON; --format chooses another.")
+  }
   let limit = try arguments.limit()
   // An export is a record, not a list to read, so mutes leave it whole.
   let library = try context.library(appliesMutes: false)

@@ -58,6 +58,9 @@ extension Command {
     }
     let action = named ?? .list
     let foreign = Action.allCases.flatMap(\.options).filter { !action.options.contains($0) }
+    if let tag = arguments["--tag"], action == .list || action == .export {
+      throw Failure.usage("--tag is for 'bookmarks add'; to choose by a tag, write tag:\(tag)")
+    }
     try arguments.forbid(foreign, with: "'bookmarks \(action.rawValue)'")
     let words = Array(arguments.words.dropFirst(named == nil ? 0 : 1))
     switch action {

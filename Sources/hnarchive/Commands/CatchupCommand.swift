@@ -47,6 +47,9 @@ extension Command {
         try context.hintAtMissingStories(on: days, minPoints: scope.minPoints, library: searcher.library)
       }
     }
+    if digest == nil, !context.wantsJSON, catchup.count == limit {
+      context.hint("There may be more; --limit 0 lists all.")
+    }
     guard arguments.has("--mark-read") else { return }
     // Nothing is marked unless it was written.
     try context.console.output.flush()

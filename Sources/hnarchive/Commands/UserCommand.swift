@@ -28,7 +28,7 @@ extension Command {
       guard let profile = try searcher.library.profile(name) else {
         try context.printHits(ids, of: request, library: searcher.library)
         let held =
-          ids.isEmpty
+          ids.isEmpty && searcher.library.mutes.isEmpty
           ? "Nothing by \(name) is archived" : "The profile is not archived, and items may be missing"
         return context.hint("\(held); 'hnarchive sync --user \(name)' gets everything.")
       }

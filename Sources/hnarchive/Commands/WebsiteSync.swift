@@ -30,7 +30,9 @@ func siteWork(_ context: Context, onFavorites: @escaping (_ found: Int, _ added:
     try lists.fetchFavorites(of: name) { ids in
       let bookmarks = ids.enumerated().map { Bookmark(id: $1, created: max(0, created - $0)) }
       created -= ids.count
-      onFavorites(ids.count, try state.transaction { try bookmarks.count(where: state.adopt) })
+      onFavorites(
+        ids.count,
+        try state.transaction { try bookmarks.count { try !state.wasRemoved($0.id) && state.adopt($0) } })
     }
   }
 }
