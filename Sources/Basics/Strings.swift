@@ -1,29 +1,29 @@
 extension StringProtocol {
-  package var trimmed: String {
+  @inlinable package var trimmed: String {
     var rest = drop(while: \.isWhitespace)
     while rest.last?.isWhitespace == true { rest = rest.dropLast() }
     return String(rest)
   }
 
-  package var nonEmpty: String? { isEmpty ? nil : String(self) }
+  @inlinable package var nonEmpty: String? { isEmpty ? nil : String(self) }
 
   /// The value of a plain run of ASCII digits; no sign or space is allowed.
-  package var wholeNumber: Int? { utf8.allSatisfy(\.isDigit) ? Int(self) : nil }
+  @inlinable package var wholeNumber: Int? { utf8.allSatisfy(\.isDigit) ? Int(self) : nil }
 
   /// The parts around the first `separator`: `"a=b=c".cut(at: "=")` is `("a", "b=c")`.
-  package func cut(at separator: String) -> (before: String, after: String)? {
+  @inlinable package func cut(at separator: String) -> (before: String, after: String)? {
     let bytes = Array(utf8)
     let needle = Array(separator.utf8)
     guard let start = bytes.indices.first(where: { bytes[$0...].starts(with: needle) }) else { return nil }
     return (String(bytes: bytes[..<start]), String(bytes: bytes[(start + needle.count)...]))
   }
 
-  package func removingPrefix(_ prefix: String) -> String? {
+  @inlinable package func removingPrefix(_ prefix: String) -> String? {
     utf8.starts(with: prefix.utf8) ? String(bytes: utf8.dropFirst(prefix.utf8.count)) : nil
   }
 
   /// Lines split at LF or CRLF, empty ones included.
-  package var lines: [String] {
+  @inlinable package var lines: [String] {
     utf8.split(separator: 10, omittingEmptySubsequences: false).map {
       String(bytes: $0.last == 13 ? $0.dropLast() : $0)
     }
