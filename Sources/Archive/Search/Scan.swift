@@ -21,6 +21,8 @@ struct Scan {
   /// A filter on comments' stories that passes more than this is common enough to check item by item.
   private static let storyLimit = 50000
   private static let commentLimit = 400_000
+  /// Passing over this many of the index's matches takes about as long as reading one item.
+  private static let skipsPerRead = 8
 
   let index: SearchIndex
   let cache: SearchCache
@@ -71,8 +73,8 @@ struct Scan {
     rowids = ClosedRange(from: rowid + 1, through: 0).flatMap { rowids?.intersection($0) }
   }
 
-  /// Finds up to `limit` matches that are not among `seen`, looking at no more than `budget` items.
-  func run(limit: Int, budget: Int = .max, skipping seen: Set<Int> = []) throws -> Outcome {
+  /// Finds up to `limit` matches, looking at no more than `budget` items.
+  func run(limit: Int, budget: Int = .max) throws -> Outcome {
     var outcome = Outcome()
     guard limit > 0, let ids else { return outcome }
     if let smallSet {
@@ -80,26 +82,26 @@ struct Scan {
       for candidate in try cache.candidates(smallSet.key, in: smallSet.ids, index: index)
       where outcome.ids.count < limit {
         guard visibility.shows(candidate.item), try matcher.matches(candidate) else { continue }
-        if !seen.contains(candidate.item.id) { outcome.ids.append(candidate.item.id) }
+        outcome.ids.append(candidate.item.id)
       }
       return outcome
     }
     guard let rows = try select("rowid") else { return outcome }
     let matcher = try Matcher(remaining, titlesOnly: titlesOnly, cache: cache)
     let lookup = try ItemLookup(cache.connection)
-    var budget = budget
+    var (reads, skips) = (0, 0)
     while outcome.ids.count < limit, try rows.step() {
       let id = SearchIndex.id(ofRowid: rows[0])
-      guard ids.contains(id), sets.allSatisfy({ $0.ids.contains(id) != $0.isNegated }), !seen.contains(id)
-      else {
-        continue
+      if ids.contains(id), sets.allSatisfy({ $0.ids.contains(id) != $0.isNegated }) {
+        reads += 1
+        if try matcher.isEmpty || lookup.stored(id).map({ try matcher.matches(Candidate($0.item)) }) == true {
+          outcome.ids.append(id)
+          outcome.lastRowid = rows[0]
+        }
+      } else {
+        skips += 1
       }
-      if try matcher.isEmpty || lookup.stored(id).map({ try matcher.matches(Candidate($0.item)) }) == true {
-        outcome.ids.append(id)
-        outcome.lastRowid = rows[0]
-      }
-      budget -= 1
-      if budget == 0, outcome.ids.count < limit {
+      if reads + skips / Self.skipsPerRead >= budget, outcome.ids.count < limit {
         outcome.stoppedAt = id
         break
       }
