@@ -115,6 +115,9 @@ package struct Follower {
     let hint = try writer.storyIds(on: day...Day.all.upperBound, minPoints: 0).last ?? highestId
     let locator = IdLocator(session: session, highestId: highestId)
     let first = try locator.firstId(from: day.utcStart, near: hint)
+    guard try first <= highestId || highestId == 0 || locator.isAnswering(around: highestId) else {
+      throw Interruption.unavailable("Firebase answers null for all of its newest items")
+    }
     return try locator.widened(first, direction: -1, toHold: day.utcStart...Int.max)
   }
 

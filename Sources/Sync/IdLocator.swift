@@ -36,10 +36,22 @@ final class IdLocator {
     while true {
       let ids = (1...8).map { edge + direction * $0 }
       let found = try zip(ids, self.times(of: ids)).filter { $1.map(times.contains) ?? false }
-      guard let furthest = found.last?.0 else { return edge }
+      guard let furthest = found.last?.0 else { break }
       edge = furthest
     }
+    // An id that did not answer may be within too, up to the first one that is known not to be.
+    for reach in [8, 32] {
+      let beyond = try self.times(of: (1...reach).map { edge + direction * $0 })
+      if let silent = beyond.firstIndex(where: { $0 != nil }) {
+        guard beyond[silent].map(times.contains) == true else { return edge + direction * silent }
+        return try widened(edge + direction * (silent + 1), direction: direction, toHold: times)
+      }
+    }
+    return edge
   }
+
+  /// Whether anything near the id has a time. If not, no moment can be located.
+  func isAnswering(around id: Int) throws -> Bool { try typicalTime(around: id) != nil }
 
   /// About the first id from `time` on, for a handful of requests.
   func estimatedId(at time: Int) throws -> Int {

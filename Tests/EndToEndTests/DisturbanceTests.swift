@@ -54,8 +54,25 @@ struct DisturbanceTests {
       try sandbox.exported().filter { $0.time ?? 0 >= start - 3 * day }
     }
     let expected = try followed(by: calm)
-    #expect(try followed(by: rough) == expected && rough.status("pending") == 0)
+    let actual = try followed(by: rough)
+    let differing = expected.filter { !actual.contains($0) } + actual.filter { !expected.contains($0) }
+    #expect(differing.map(\.firebaseJSON.jsonText) == [])
+    #expect(try rough.status("pending") == 0)
     #expect(expected.map(\.id) == items.filter { (start - 3 * day...now).contains($0.time ?? 0) }.map(\.id))
+  }
+
+  /// The three days start at id 101.
+  @Test(arguments: [101...101, 99...112, 1...400])
+  func nullsWhereTheFirstSyncStartsLoseNothing(silent: ClosedRange<Int>) throws {
+    let server = try StandIn(.site(count: 402, spacing: 864))
+    let sandbox = try Sandbox(server: server)
+    try server.travel(to: mayDay + 4 * day, sandbox)
+    try server.set(["null_ids": Array(silent) + (silent.count > 100 ? [401] : []), "down": ["algolia"]])
+    _ = try sandbox.run("sync", "--no-history")
+    try server.set(["null_ids": [Int]()])
+    try server.travel(to: sandbox.now + hour, sandbox)
+    try sandbox.succeed("sync", "--no-history")
+    #expect(try Set(101...402).subtracting(sandbox.exported().map(\.id)) == [])
   }
 
   @Test func withNoNetworkASyncGivesUpAndRemembersWhenItBegan() throws {
