@@ -54,9 +54,6 @@ struct Scan {
   /// Whether the walk looks at a few items and at no index.
   var isDirect: Bool { smallSet != nil }
 
-  /// Whether the index narrows the walk at all.
-  var isNarrowed: Bool { !required.isEmpty || sets.contains { !$0.isNegated } }
-
   /// Requires `expression` on top of the clauses.
   mutating func narrow(to expression: MatchExpression) { required.append(expression) }
 
