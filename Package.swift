@@ -13,7 +13,10 @@ let package = Package(
     .target(name: "Sync", dependencies: ["Archive", "Upstream", "Settings"]),
     .target(name: "Interchange", dependencies: ["Archive", "CZlib"]),
     .target(name: "Upstream", dependencies: ["HackerNews", "Platform", "CCurl"]),
-    .target(name: "Archive", dependencies: ["SearchText", "HackerNews", "SQLite", "Schema"]),
+    .target(
+      name: "Archive", dependencies: ["UserData", "Storage", "SearchText", "HackerNews", "SQLite", "Schema"]),
+    .target(name: "UserData", dependencies: ["Storage", "SearchText", "HackerNews", "SQLite"]),
+    .target(name: "Storage", dependencies: ["SQLite", "Schema", "Platform"]),
     .target(name: "SearchText", dependencies: ["HackerNews"]),
     .target(name: "Settings", dependencies: ["HackerNews", "Platform"]),
     .target(name: "HackerNews", dependencies: ["JSON"]),
@@ -24,7 +27,8 @@ let package = Package(
     .target(
       name: "Schema", path: "Schema",
       resources: [
-        .embedInCode("archive_001.sql"), .embedInCode("state_001.sql"), .embedInCode("search_index.sql"),
+        .embedInCode("archive_001.sql"), .embedInCode("archive_002.sql"), .embedInCode("state_001.sql"),
+        .embedInCode("search_index.sql"),
       ]),
     .target(name: "CPlatform"),
     .target(name: "CCurl"),
@@ -48,6 +52,8 @@ let package = Package(
 
     .testTarget(name: "UnitTests", dependencies: ["Support", "FuzzTargets", "Sync", "Reader", "WebPage"]),
     .testTarget(name: "EndToEndTests", dependencies: ["Support", "SQLite"]),
+    .executableTarget(
+      name: "simulate", dependencies: ["Support", "Sync", "Interchange"], path: "Tests/Simulation"),
     .target(name: "Support", dependencies: ["HackerNews"], path: "Tests/Support"),
     .target(
       name: "FuzzTargets", dependencies: ["Interchange", "Presentation", "WebPage"], path: "Tests/FuzzTargets"

@@ -1,7 +1,9 @@
 /// The SQL files in this folder, as embedded in the binary.
 package enum Scripts {
   /// Step N takes a file from format N-1 to N. A released step is never edited.
-  package static var archiveMigrations: [String] { [text(PackageResources.archive_001_sql)] }
+  package static var archiveMigrations: [String] {
+    [PackageResources.archive_001_sql, PackageResources.archive_002_sql].map(text)
+  }
   package static var stateMigrations: [String] { [text(PackageResources.state_001_sql)] }
 
   package static var searchIndex: String { text(PackageResources.search_index_sql) }

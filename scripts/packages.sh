@@ -66,14 +66,14 @@ need_build_packages() {
   need_packages libsqlite3-dev libcurl4-openssl-dev zlib1g-dev libncurses-dev libgumbo-dev tzdata
 }
 
-# Builds the release binary, with Swift's runtime linked in, and sets $binary to its path.
+# Builds the release binary, with Swift's runtime linked in, and sets $binary to its path. Takes another product's name.
 build_release() {
-  local flags=(--package-path "$root" -c release -Xswiftc -warnings-as-errors)
+  local product=${1:-hnarchive} flags=(--package-path "$root" -c release -Xswiftc -warnings-as-errors)
   [[ ${CI:-} ]] || flags=(--package-path "$root" -c release)
   [[ $(uname) == Darwin ]] || flags+=(--static-swift-stdlib)
   need_build_packages
   echo "Building the release binary; the first time takes a few minutes." >&2
-  swift build "${flags[@]}" --product hnarchive --quiet >&2
+  swift build "${flags[@]}" --product "$product" --quiet >&2
   # shellcheck disable=SC2034
-  binary=$root/.build/release/hnarchive
+  binary=$root/.build/release/$product
 }

@@ -9,3 +9,12 @@ static inline int hn_sqlite_bind_text(sqlite3_stmt *statement, int index, const 
 static inline int hn_sqlite_disable_memory_statistics(void) {
   return sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
+
+// Reads through SQLite's own descriptor: closing another would drop the process's locks on the file.
+// Bytes past the file's end are zero.
+static inline int hn_sqlite_read_start(sqlite3 *database, void *bytes, int count) {
+  sqlite3_file *file;
+  int code = sqlite3_file_control(database, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+  if (code == SQLITE_OK) code = file->pMethods->xRead(file, bytes, count, 0);
+  return code == SQLITE_IOERR_SHORT_READ ? SQLITE_OK : code;
+}

@@ -30,6 +30,9 @@ package struct Day: Hashable, Strideable, Sendable, CustomStringConvertible {
 
   package var utcStart: Int { number * Self.seconds }
 
+  /// The first second of the next day.
+  package var utcEnd: Int { utcStart + Self.seconds }
+
   package var parts: (year: Int, month: Int, day: Int) {
     var year = 1970 + number / 365
     while Self.daysBefore(year: year) > number { year -= 1 }

@@ -35,6 +35,8 @@ package struct Item: Equatable, Sendable {
   package var isComment: Bool { type == "comment" }
   package var isLive: Bool { !dead && !deleted }
 
+  package var utcDay: Day? { time.map(Day.init(utc:)) }
+
   /// The item that this one hangs from.
   package var container: Int? { parent ?? poll }
 

@@ -1,8 +1,8 @@
-import Archive
 import Basics
 import HackerNews
 import JSON
 import Platform
+import UserData
 
 /// The user's state as text: JSON Lines between a header with the version and a line that counts them.
 package enum StateFile {
@@ -11,10 +11,10 @@ package enum StateFile {
   /// Leaves room to add to a time without overflow.
   private static let validChanges = 0...(1 << 60)
 
-  package static func write(from library: Library, to output: Output) throws {
+  package static func write(from state: UserState, to output: Output) throws {
     var count = 0
     try output.line(([marker: version] as JSONObject).jsonBytes)
-    try library.forEachStateChange { change in
+    try state.forEachChange { change in
       try output.line(json(of: change).jsonBytes)
       count += 1
     }

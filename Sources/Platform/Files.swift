@@ -56,25 +56,6 @@ package enum Files {
     return result
   }
 
-  /// Lets `fill` write a temporary file, and puts that in `path`'s place only once it is whole and on disk.
-  package static func replace(_ path: String, fill: (_ temporaryPath: String) throws -> Void) throws {
-    let target = resolved(path)
-    guard !isFolder(target) else { throw Failure.system("cannot write \(path)", code: EISDIR) }
-    let temporary = "\(target).\(getpid()).partial"
-    unlink(temporary)
-    let descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
-    guard descriptor >= 0 else { throw Failure.system("cannot write \(path)") }
-    defer {
-      close(descriptor)
-      unlink(temporary)
-    }
-    if let old = status(of: target) { fchmod(descriptor, old.st_mode & 0o777 | 0o200) }
-    try fill(temporary)
-    guard fsync(descriptor) == 0, rename(temporary, target) == 0 else {
-      throw Failure.system("cannot write \(path)")
-    }
-  }
-
   /// Replaces a file with what `fill` writes. A device or a pipe, which cannot be replaced, is written to.
   package static func write(_ path: String, fill: (Output) throws -> Void) throws {
     func write(to target: String) throws {
@@ -86,12 +67,14 @@ package enum Files {
       try output.flush()
     }
     if exists(path), !isRegularFile(path) { return try write(to: path) }
-    try replace(path, fill: write(to:))
+    let staged = try StagedFile(replacing: path)
+    try write(to: staged.path)
+    try staged.putInPlace()
   }
 
   private static func kind(of path: String) -> mode_t? { status(of: path).map { $0.st_mode & S_IFMT } }
 
-  private static func status(of path: String) -> stat? {
+  static func status(of path: String) -> stat? {
     var status = stat()
     return stat(path, &status) == 0 ? status : nil
   }
@@ -99,24 +82,4 @@ package enum Files {
 
 private func readDescriptor(_ descriptor: Int32, _ buffer: UnsafeMutableRawPointer, _ count: Int) -> Int {
   read(descriptor, buffer, count)
-}
-
-/// A lock that the kernel releases when its holder ends, however it ends.
-package final class FileLock {
-  private let descriptor: Int32
-
-  /// Takes the lock, or returns nil if it is held.
-  package init?(path: String) throws {
-    let descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0o666)
-    guard descriptor >= 0 else { throw Failure.system("cannot write \(path)") }
-    guard flock(descriptor, LOCK_EX | LOCK_NB) == 0 else {
-      let code = errno
-      close(descriptor)
-      if code == EWOULDBLOCK { return nil }
-      throw Failure.system("cannot lock \(path)", code: code)
-    }
-    self.descriptor = descriptor
-  }
-
-  deinit { close(descriptor) }
 }

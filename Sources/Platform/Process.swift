@@ -38,6 +38,11 @@ package enum CurrentProcess {
 
   package static var stopSignal: Int32? { hn_stop_signal() == 0 ? nil : hn_stop_signal() }
 
+  /// Throws once a stop signal has come, so that work can be wound up before the process ends.
+  package static func checkForStop() throws {
+    if stopSignal != nil { throw Failure("stopped before the work was done; nothing is lost") }
+  }
+
   /// Ends the process by the signal that it caught, if any, so that the parent sees what stopped it.
   package static func endIfSignalled() {
     guard let number = stopSignal else { return }

@@ -2,6 +2,7 @@ import Archive
 import Basics
 import HackerNews
 import Platform
+import UserData
 
 /// Lays out lists of stories and comments in aligned columns.
 package struct ListLayout {

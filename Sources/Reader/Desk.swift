@@ -3,6 +3,7 @@ import Basics
 import HackerNews
 import Presentation
 import SearchText
+import UserData
 
 package struct ReaderOptions {
   package var theme: Theme

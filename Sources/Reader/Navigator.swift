@@ -2,6 +2,7 @@ import Archive
 import Basics
 import HackerNews
 import Presentation
+import UserData
 
 /// The reader without its terminal: keys go in, and frames come out.
 package final class Navigator {

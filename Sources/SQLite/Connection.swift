@@ -49,6 +49,9 @@ package final class Connection {
   /// Rows that the last statement changed.
   package var changes: Int { Int(sqlite3_changes(handle)) }
 
+  /// Rows that all statements have changed, those of virtual tables' own included.
+  package var totalChanges: Int { Int(sqlite3_total_changes(handle)) }
+
   package var isInTransaction: Bool { sqlite3_get_autocommit(handle) == 0 }
 
   package func waitForLocks(seconds: Double) {
@@ -108,16 +111,6 @@ package final class Connection {
   /// Lets all of `body`'s reads see one state of the file.
   package func snapshot<Result>(_ body: () throws -> Result) throws -> Result {
     try enclose(begin: "BEGIN", body)
-  }
-
-  /// Copies the whole database, as of one moment, into another.
-  package func copy(to destination: Connection) throws {
-    guard let backup = sqlite3_backup_init(destination.handle, "main", handle, "main") else {
-      return try destination.check(sqlite3_errcode(destination.handle), sql: nil)
-    }
-    let code = sqlite3_backup_step(backup, -1)
-    try destination.check(sqlite3_backup_finish(backup), sql: nil)
-    if code != SQLITE_DONE { throw DatabaseError(code: code, handle: nil, path: path, sql: nil) }
   }
 
   func check(_ code: Int32, sql: String?) throws {

@@ -5,8 +5,8 @@ import Platform
 package struct DatabaseError: Error, CustomStringConvertible {
   /// The extended result code.
   package let code: Int32
-  package let message: String
-  package let path: String
+  package private(set) var message: String
+  package private(set) var path: String
   package let sql: String?
   private let systemCode: Int32
 
@@ -18,10 +18,36 @@ package struct DatabaseError: Error, CustomStringConvertible {
     systemCode = handle == nil ? 0 : sqlite3_system_errno(handle)
   }
 
+  /// Damage that a check found, rather than a failed call.
+  package static func damage(_ finding: String, in path: String) -> DatabaseError {
+    var error = DatabaseError(code: SQLITE_CORRUPT, handle: nil, path: path, sql: nil)
+    error.message = finding
+    return error
+  }
+
+  /// A write that was refused because it would fill the disk.
+  package static func diskFull(_ path: String) -> DatabaseError {
+    DatabaseError(code: SQLITE_FULL, handle: nil, path: path, sql: nil)
+  }
+
+  /// The same error, about another file than its connection's own.
+  package func naming(_ path: String) -> DatabaseError {
+    var error = self
+    error.path = path
+    return error
+  }
+
   package var isInterrupt: Bool { primaryCode == SQLITE_INTERRUPT }
   package var isBusy: Bool { primaryCode == SQLITE_BUSY || primaryCode == SQLITE_LOCKED }
   package var isDamage: Bool { primaryCode == SQLITE_CORRUPT || primaryCode == SQLITE_NOTADB }
   package var isAccessDenied: Bool { primaryCode == SQLITE_READONLY || primaryCode == SQLITE_CANTOPEN }
+
+  /// A quota or a limit on file size shows as a failure to write, or to make the shared-memory file.
+  package var isOutOfSpace: Bool {
+    let (write, openSharedMemory, sizeSharedMemory): (Int32, Int32, Int32) = (3, 18, 19)
+    let failedToGrow = [write, openSharedMemory, sizeSharedMemory].contains(code >> 8)
+    return primaryCode == SQLITE_FULL || (primaryCode == SQLITE_IOERR && failedToGrow)
+  }
 
   private var primaryCode: Int32 { code & 0xFF }
 
@@ -31,7 +57,7 @@ package struct DatabaseError: Error, CustomStringConvertible {
     case SQLITE_FULL:
       return "cannot write \(path): the disk is full; what was stored before is safe"
     case SQLITE_CORRUPT, SQLITE_NOTADB:
-      return "\(path) is damaged (\(message)); run 'hnarchive verify', or restore a backup"
+      return "\(path) is damaged (\(message)); 'hnarchive restore' puts a backup in its place"
     case SQLITE_READONLY:
       return "cannot write \(path): the file or its folder is read-only"
     case SQLITE_BUSY, SQLITE_LOCKED:

@@ -1,7 +1,6 @@
 import Archive
 import Basics
 import HackerNews
-import Platform
 import Upstream
 
 /// Fetches owed ids from Firebase, and commits what arrives from either API.
@@ -11,6 +10,8 @@ import Upstream
 final class Crawler {
   /// Enough requests to keep the network busy through a long commit.
   private static let queueDepth = 4000
+  /// How many ids are taken on at once, so that no transaction outlasts a time limit.
+  static let sliceSize = 1000
   private static let batchSize = 20000
   private static let commitInterval = 1.0
 
@@ -25,47 +26,59 @@ final class Crawler {
   private var failed: Set<Int> = []
   private var nulled: Set<Int> = []
   private var answers: [(id: Int, item: Item?)] = []
-  private var hits: [(item: Item, isAskedFor: Bool)] = []
+  private var hits: [Intake.Hit] = []
   private var records: [() throws -> Void] = []
-  private var secondOpinions = 0
-  private var lastCommit = monotonicSeconds()
+  private var lastCommit: Double
   private var followUps: FollowUps
-
-  /// Algolia's copies show items as they were at this time, or later.
-  var algoliaCopyTime: Int?
 
   init(session: SyncSession) {
     self.session = session
+    lastCommit = session.client.now
     followUps = FollowUps(writer: session.writer)
   }
 
   var failedCount: Int { failed.count }
   var outstandingCount: Int { inFlight.count }
   var hasRoom: Bool { inFlight.count < Self.queueDepth }
-  var isIdle: Bool { inFlight.isEmpty && hits.isEmpty && records.isEmpty && secondOpinions == 0 }
+  var isIdle: Bool { inFlight.isEmpty && hits.isEmpty && records.isEmpty }
 
   var isCommitDue: Bool {
     let waiting = answers.count + hits.count
     guard waiting > 0 || !records.isEmpty else { return false }
     // Going down a thread, each commit gives the next requests, so a short queue cannot wait.
     let isRunningDry = inFlight.count - answers.count <= answers.count / 8 && hits.isEmpty
-    return waiting >= Self.batchSize || isRunningDry || monotonicSeconds() - lastCommit >= Self.commitInterval
+    return waiting >= Self.batchSize || isRunningDry || session.client.now - lastCommit >= Self.commitInterval
   }
 
-  /// Records the debts, with whatever `record` writes, and requests them.
-  func owe(_ debts: [Debt], alongWith record: () throws -> Void = {}) throws {
+  /// Whether the id has answered `null` in this run.
+  func wasNull(_ id: Int) -> Bool { nulled.contains(id) }
+
+  /// Records the debts, with whatever `record` writes, and requests them. With `insisting`, that is even if they
+  /// answered `null` lately.
+  func owe(_ debts: [Debt], insisting: Bool = false, alongWith record: () throws -> Void = {}) throws {
     try request(
       session.writer.transaction {
         try record()
-        return try enter(debts)
+        return try enter(debts, insisting: insisting)
       })
   }
 
+  /// Owes and requests whichever of the ids have a debt, newest first, as room allows.
+  func owe(
+    slicesOf ids: ClosedRange<Int>, insisting: Bool = false, debts: (ClosedRange<Int>) throws -> [Debt]
+  ) throws {
+    for last in stride(from: ids.upperBound, through: ids.lowerBound, by: -Self.sliceSize) {
+      let slice = try debts(max(ids.lowerBound, last - Self.sliceSize + 1)...last)
+      if !slice.isEmpty { try owe(slice.sorted { $0.id > $1.id }, insisting: insisting) }
+      try session.wait { hasRoom }
+    }
+  }
+
   /// Requests the ids of one priority that are due, newest first, as room allows.
-  func requestDue(_ priority: Debt.Priority) throws {
-    var below = Int.max
+  func requestDue(_ priority: Debt.Priority, through highestId: Int) throws {
+    var below = highestId + 1
     while case let ids = try session.writer.owed.due(
-      at: session.now, priority: priority, below: below, limit: 1000),
+      at: session.now, priority: priority, below: below, limit: Self.sliceSize),
       let last = ids.last
     {
       request(ids)
@@ -76,119 +89,67 @@ final class Crawler {
 
   /// Takes items from Algolia. Unless the user asked for them, those that were pruned stay out.
   func add(hits items: [Item], isAskedFor: Bool) {
-    hits += items.map { ($0, isAskedFor) }
+    hits += items.map { Intake.Hit(item: $0, isAskedFor: isAskedFor) }
   }
 
   /// Runs `record` in the transaction that stores all that has arrived so far.
   func atNextCommit(_ record: @escaping () throws -> Void) { records.append(record) }
+
+  /// Lets go of what was never committed, which holds on to the session.
+  func abandon() { records = [] }
 
   /// Lets threads that were fetched in this run be forgotten, to bound memory.
   func forgetThreads() { followUps = FollowUps(writer: session.writer) }
 
   func commit() throws {
     guard !answers.isEmpty || !hits.isEmpty || !records.isEmpty else { return }
-    let now = session.now
     let due = try session.writer.transaction {
-      try storeHits(now: now)
-      let debts = try storeAnswers(now: now)
+      let intake = Intake(session: session)
+      var debts = try intake.store(hits)
+      let (changes, settled) = try intake.store(answers)
+      debts += try followUps.debts(
+        after: changes, settled: settled, now: intake.now, siteTime: try session.siteTime)
       for record in records { try record() }
       inFlight.subtract(answers.map(\.id))
-      return try enter(debts)
+      return try enter(debts, insisting: false)
     }
-    (answers, hits, records) = ([], [], [])
-    lastCommit = monotonicSeconds()
+    nulled.formUnion(answers.filter { $0.item == nil }.map(\.id))
+    answers = []
+    hits = []
+    records = []
+    lastCommit = session.client.now
     request(due)
   }
 
   /// Records debts as due now, and returns the ids to request.
-  private func enter(_ debts: [Debt]) throws -> [Int] {
+  private func enter(_ debts: [Debt], insisting: Bool) throws -> [Int] {
     let (writer, now) = (session.writer, session.now)
-    return try debts.compactMap { debt in
-      if !debt.duties.contains(.restore), try writer.wasPruned(debt.id) { return nil }
-      try writer.owed.add(debt, due: now)
-      return try debt.priority != .requested && writer.owed.isPostponed(debt.id, at: now) ? nil : debt.id
-    }
+    return try debts.filter { debt in
+      guard try debt.duties.contains(.restore) || !writer.wasPruned(debt.id) else { return false }
+      try writer.owed.add(debt, now: now)
+      return try insisting || debt.priority == .requested || !writer.owed.isPostponed(debt.id, at: now)
+    }.map(\.id)
   }
 
   private func request(_ ids: [Int]) {
     for id in ids where !failed.contains(id) && !nulled.contains(id) && inFlight.insert(id).inserted {
-      session.client.send(session.firebase.item(id)) { [unowned self] result in
-        answeredCount += 1
-        switch result {
-        case .success(let item): answers.append((id, item))
-        case .failure(let failure):
-          inFlight.remove(id)
-          failed.insert(id)
-          lastFailure = failure
-          if failure.isServiceDown { outage = failure }
-        }
+      if let item = session.probe.take(id) {
+        receive(.success(item), for: id)
+      } else {
+        session.client.send(session.firebase.item(id)) { [unowned self] in receive($0, for: id) }
       }
     }
   }
 
-  private func storeAnswers(now: Int) throws -> [Debt] {
-    let owed = session.writer.owed
-    var settled: [Int: Debt] = [:]
-    var arrivals: [Arrival] = []
-    for (id, item) in answers {
-      var debt = try owed.debt(id) ?? Debt(id, .reread)
-      guard let item else {
-        debt.nulls += 1
-        nulled.insert(id)
-        try owed.postpone(debt, due: Schedule.retry(afterNulls: debt.nulls, now: now))
-        if debt.nulls >= Schedule.nullsBeforeAlgolia { try askAlgolia(about: id) }
-        continue
-      }
-      try owed.settle(id)
-      if let points = debt.minPoints, !item.isPost || item.score ?? 0 < points { continue }
-      settled[id] = debt
-      arrivals.append(Arrival(item, from: .firebase))
-    }
-    let changes = try store(arrivals, now: now)
-    for change in changes {
-      if let due = Schedule.reread(change.after, now: now) {
-        try owed.add(Debt(change.after.id, .reread), due: due)
-      }
-    }
-    return try followUps.debts(after: changes, settled: settled, now: now)
-  }
-
-  private func storeHits(now: Int) throws {
-    let writer = session.writer
-    let wanted = try hits.filter { try $0.isAskedFor || !writer.wasPruned($0.item.id) }.map(\.item)
-    let offered = Dictionary(wanted.map { ($0.id, $0) }) { _, last in last }
-    for change in try store(wanted.map { Arrival($0, from: .algolia) }, now: now) {
-      guard let hit = offered[change.after.id] else { continue }
-      if let before = change.before, before.source == .firebase {
-        // Algolia cannot overrule Firebase, but a copy that differs is a reason to ask again.
-        let differs =
-          !before.item.isLive || hit.plainTitle != before.item.plainTitle || hit.parent != before.item.parent
-        if differs {
-          try writer.owed.add(Debt(hit.id, .reread), due: max(now, (before.fetched ?? 0) + 6 * Schedule.hour))
-        }
-      } else if let time = hit.time, time + Schedule.editWindow > algoliaCopyTime ?? now {
-        try writer.owed.add(Debt(hit.id, .reread), due: time + Schedule.editWindow)
-      }
-    }
-  }
-
-  private func store(_ arrivals: [Arrival], now: Int) throws -> [ItemChange] {
-    var changes: [ItemChange] = []
-    try session.writer.store(arrivals, at: now) { changes.append($0) }
-    session.report.added += changes.count(where: \.isNew)
-    session.report.updated += changes.count(where: \.isUpdate)
-    return changes
-  }
-
-  /// Firebase can answer `null` for an item that is on the site.
-  private func askAlgolia(about id: Int) throws {
-    guard session.algoliaOutage == nil, secondOpinions < 50, try session.writer.stored(id) == nil else {
-      return
-    }
-    secondOpinions += 1
-    session.client.send(session.algolia.item(id)) { [unowned self] result in
-      secondOpinions -= 1
-      if case .success(let item?) = result { add(hits: [item], isAskedFor: false) }
+  private func receive(_ result: Result<Item?, RequestFailure>, for id: Int) {
+    answeredCount += 1
+    switch result {
+    case .success(let item): answers.append((id, item))
+    case .failure(let failure):
+      inFlight.remove(id)
+      failed.insert(id)
+      lastFailure = failure
+      if failure.isServiceDown { outage = failure }
     }
   }
 }

@@ -10,7 +10,9 @@ struct FollowUps {
 
   init(writer: ArchiveWriter) { self.writer = writer }
 
-  mutating func debts(after changes: [ItemChange], settled: [Int: Debt], now: Int) throws -> [Debt] {
+  mutating func debts(after changes: [ItemChange], settled: [Int: Debt], now: Int, siteTime: Int) throws
+    -> [Debt]
+  {
     for change in changes {
       if change.after.isPost { postsRead.insert(change.after.id) }
       if let duties = settled[change.after.id]?.duties, duties.contains(.descend) {
@@ -20,17 +22,17 @@ struct FollowUps {
     var debts: [Debt] = []
     for change in changes {
       guard let debt = settled[change.after.id] else { continue }
-      debts += try thread(around: change.after, debt: debt, now: now)
+      debts += try thread(around: change.after, debt: debt, now: now, siteTime: siteTime)
       if debt.duties.contains(.link) { debts += try links(of: change.after) }
       if let before = change.before { debts += try moves(from: before, to: change.after) }
     }
     return debts
   }
 
-  private mutating func thread(around item: Item, debt: Debt, now: Int) throws -> [Debt] {
+  private mutating func thread(around item: Item, debt: Debt, now: Int, siteTime: Int) throws -> [Debt] {
     guard debt.duties.contains(.descend) else { return [] }
     let climbs = debt.duties.contains(.climb)
-    if climbs || item.container == nil { try writer.recordWholeThread(item.id, at: now) }
+    if climbs || item.container == nil { try writer.recordWholeThread(item.id, at: now, siteTime: siteTime) }
     let inherited = debt.duties.intersection([.descend, .restore])
     var debts = ((item.parts ?? []) + (item.kids ?? [])).map { Debt($0, debt.priority, duties: inherited) }
     if climbs, let container = item.container {

@@ -18,7 +18,8 @@ struct Forecast {
     let notableShare = 1 / (1 + Double(scope.minPoints ?? 0) / 4)
     let stories = Double(ids) * Self.storyShare * notableShare
     let comments =
-      scope.wantsThreads ? Double(ids) * (1 - Self.storyShare) / (1 + Double(scope.minPoints ?? 0) / 150) : 0
+      scope.threadPoints != nil
+      ? Double(ids) * (1 - Self.storyShare) / (1 + Double(scope.minPoints ?? 0) / 150) : 0
     let fromFirebase = scope.storyPoints == nil ? Double(ids) * Self.removedShare : comments
     let fromAlgolia = scope.storyPoints == nil ? Double(ids) - fromFirebase : stories
     items = Int(fromAlgolia + fromFirebase)
@@ -27,6 +28,12 @@ struct Forecast {
         fromAlgolia / 900 * 3600 / Double(settings.number(.algoliaRate)),
         fromFirebase * Self.secondsPerRequest / Double(settings.number(.concurrency)),
         Double(items) / Self.itemsStoredPerSecond, 2))
+  }
+
+  /// For a run that has the items, and only reads their stories' points again.
+  var descriptionOfScores: String {
+    "The items are there; reading about \(items.grouped) stories' scores takes \(seconds.asDuration). "
+      + "Stop at any time; the same command goes on from there."
   }
 
   func description(freeSpace: Int?) -> String {

@@ -6,17 +6,20 @@ import HackerNews
 extension SyncSession {
   /// Stores the whole thread around each item, fresh from Firebase.
   package func fetchThreads(around ids: [Int]) throws {
+    try requireWelcome(at: firebase.service)
     beginItemPhase("Threads")
     try crawler.owe(ids.map { Debt($0, .requested, duties: [.climb, .descend, .restore]) })
     try finishFetching()
-    for id in ids where try writer.stored(id) == nil && writer.owed.debt(id)?.nulls ?? 0 > 0 {
+    for id in ids where try writer.stored(id) == nil && crawler.wasNull(id) {
       report.warnings.append("the site has no item \(id), or none yet; later syncs will ask again")
     }
   }
 
   /// Stores those of the items that are not archived, without their threads.
   package func fetchMissing(_ ids: [Int]) throws {
-    let missing = try ids.filter { try writer.stored($0) == nil }
+    let missing = try ids.filter { try isRefreshing || writer.stored($0) == nil }
+    guard !missing.isEmpty else { return }
+    try requireWelcome(at: firebase.service)
     beginItemPhase("Items", expecting: missing.count)
     try crawler.owe(missing.map { Debt($0, .requested, duties: .restore) })
     try finishFetching()

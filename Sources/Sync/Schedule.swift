@@ -2,16 +2,14 @@ import Archive
 import Basics
 import HackerNews
 
-/// When things are read again.
-enum Schedule {
+/// When things are read again. An age is measured in the site's time, and a wait on the local clock.
+package enum Schedule {
   static let minute = 60
   static let hour = 3600
   static let day = Day.seconds
 
   /// Authors can edit and delete for two hours.
   static let editWindow = 2 * hour + minute
-  /// After this, a day's scores barely move.
-  static let settlingTime = 36 * hour
   /// Threads close after 14 days.
   static let threadLife = 15 * day
 
@@ -21,49 +19,51 @@ enum Schedule {
   /// From this many nulls on, Algolia is asked too.
   static let nullsBeforeAlgolia = 4
 
-  /// When to ask again for an id that has answered `null` so many times; nil to record it as absent.
-  static func retry(afterNulls nulls: Int, now: Int) -> Int? {
-    nullGaps[safe: nulls - 1].map { now + $0 }
+  /// Whether Firebase has said `null` as often as it is to be asked.
+  package static func isDenied(afterNulls nulls: Int) -> Bool { nulls > nullGaps.count }
+
+  /// How long to leave an id that has answered `null` so many times. Once it is denied, it stays owed until
+  /// Algolia has denied it too.
+  package static func wait(afterNulls nulls: Int) -> Int { nullGaps[safe: nulls - 1] ?? 7 * day }
+
+  /// Whether so long has passed since a time that the local clock gave. One in the future was wrong, or this
+  /// one is, so nothing waits for it.
+  package static func hasPassed(_ interval: Int, since time: Int, now: Int) -> Bool {
+    time > now || now - time >= interval
   }
 
-  /// When to read again an item that Firebase has just served; nil if it has settled.
-  static func reread(_ item: Item, now: Int) -> Int? {
-    // A time far in the future is an error in the data, not a young item.
-    guard let time = item.time, time < now + day else { return nil }
-    if item.text == "[delayed]", now + 10 * minute < time + editWindow { return now + 10 * minute }
+  /// How old an item is; nil if it has no time, or is dated far beyond both clocks and so is a stray.
+  static func age(of item: Item, siteTime: Int, now: Int) -> Int? {
+    item.time.flatMap { $0 < max(siteTime, now) + day ? max(0, siteTime - $0) : nil }
+  }
+
+  /// How long to wait before reading again an item that Firebase has just served; nil if it has settled.
+  package static func rereadDelay(for item: Item, siteTime: Int, now: Int) -> Int? {
+    guard let age = age(of: item, siteTime: siteTime, now: now) else { return nil }
+    if item.text == "[delayed]", age + 10 * minute < editWindow { return 10 * minute }
+    var ages = [editWindow]
     // A dead item can be vouched for, and a story goes on gaining points and being retitled.
-    let ages =
-      [editWindow] + (item.isPost && item.isLive ? [12 * hour, 2 * day, threadLife] : item.dead ? [day] : [])
-    return ages.map { time + $0 }.first { $0 > now }
+    if item.dead { ages.append(day) }
+    if item.isPost, item.isLive { ages += [12 * hour, 2 * day, threadLife] }
+    return ages.first { $0 > age }.map { $0 - age }
   }
 
   /// Whether a day's stories are due to be listed again, for their scores and for late risers.
-  static func isListingStale(_ record: DayRecord, of listedDay: Day, now: Int) -> Bool {
-    guard let checked = record.checked else { return true }
-    let age = checked - listedDay.advanced(by: 1).utcStart
+  package static func isStale(_ listing: Listing, now: Int) -> Bool {
+    guard let checked = listing.checked else { return true }
     let interval =
-      age < settlingTime ? 5 * minute : age < 30 * day ? day : age < 365 * day ? 7 * day : 30 * day
-    return now - checked >= interval
+      switch listing.asOf - listing.day.utcEnd {
+      case ..<SiteTime.settling: 5 * minute
+      case ..<(30 * day): day
+      case ..<(365 * day): 7 * day
+      default: 30 * day
+      }
+    return hasPassed(interval, since: checked, now: now)
   }
 
   /// Whether a bookmarked thread is due to be fetched whole again: at ever longer gaps, until it has closed.
-  static func isThreadStale(fetched: Int, posted: Int, now: Int) -> Bool {
-    fetched < posted + threadLife && now - fetched >= max(6 * hour, fetched - posted)
-  }
-}
-
-extension DayRecord {
-  /// Whether the day's scores were still moving when its stories were last listed.
-  func wasUnsettled(_ day: Day) -> Bool {
-    checked.map { $0 < day.advanced(by: 1).utcStart + Schedule.settlingTime } ?? false
-  }
-
-  /// Notes that every story of the day with `points` or more has just been stored.
-  mutating func noteListing(from points: Int, of day: Day, now: Int) {
-    // A listing made before the day was over says nothing about the whole of it.
-    let dayEnd = day.advanced(by: 1).utcStart
-    let isOutdated = checked ?? 0 < dayEnd && checked != now
-    storyPoints = isOutdated ? points : min(storyPoints ?? points, points)
-    checked = now
+  package static func isStale(_ fetch: ThreadFetch, posted: Int, now: Int) -> Bool {
+    let age = fetch.asOf - posted
+    return age < threadLife && hasPassed(max(6 * hour, age), since: fetch.fetched, now: now)
   }
 }

@@ -5,20 +5,36 @@ import HackerNews
 /// Lists stories from Algolia, day by day: all of the last days' for their scores, and the notable ones of
 /// all time, first to fill them in and then ever less often for late risers.
 struct StorySweep {
+  private struct DueDay {
+    let day: Day
+    let minPoints: Int
+    /// Whether the archive may lack its notable stories, rather than only have old scores.
+    let isMissing: Bool
+  }
+
   /// Real days have about 30 notable stories, so a stretch takes a few requests.
   private static let stretchLength = 120
   private static let stretchesAtATime = 4
   /// Keeps a sync short when years of history fall due together.
   private static let recheckLimit = 480
 
-  let session: SyncSession
-  let days: ClosedRange<Day>
+  private let session: SyncSession
+  private let siteTime: Int
+  private let followedFrom: Day
+  private let days: ClosedRange<Day>
+
+  init(session: SyncSession, top: SiteTop, followedFrom: Day, includesHistory: Bool) {
+    self.session = session
+    self.followedFrom = followedFrom
+    siteTime = top.time
+    days = (includesHistory ? .launch : max(.launch, followedFrom))...Day(utc: top.time)
+  }
 
   /// Returns false if Algolia could not give the young stories' scores.
-  func run(highestId: Int) throws -> Bool {
+  func run() throws -> Bool {
     let due = try dueDays()
     guard !due.isEmpty else { return true }
-    let horizon = try session.algoliaHorizon(highestId: highestId)
+    let index = try session.findAlgoliaIndex()
     let stretches = Dictionary(grouping: due, by: \.minPoints).flatMap { minPoints, days in
       days.map(\.day).sorted().runs.flatMap { Array($0).chunks(of: Self.stretchLength) }
         .map { (days: $0[$0.startIndex]...$0[$0.endIndex - 1], minPoints: minPoints) }
@@ -30,61 +46,58 @@ struct StorySweep {
     for (days, minPoints) in stretches.sorted(by: { $0.days.lowerBound > $1.days.lowerBound }) {
       try session.wait { open < Self.stretchesAtATime }
       open += 1
-      let (now, writer) = (session.now, session.writer)
-      Harvest(days.utcTimesFromLaunch, minPoints: minPoints, isAskedFor: false, session: session) { harvest in
+      AlgoliaScan(days.utcTimesFromLaunch, minPoints: minPoints, isAskedFor: false, session: session) {
+        scan in
         open -= 1
         daysDone += days.count
-        if let reason = harvest.shortfall { return shortfalls.append((days, reason)) }
+        if let reason = scan.shortfall { return shortfalls.append((days, reason)) }
         session.crawler.atNextCommit {
-          for day in days where min(day.advanced(by: 1).utcStart, now - Schedule.hour) <= horizon ?? 0 {
-            try writer.updateDayRecords(day...day) { $0.noteListing(from: minPoints, of: day, now: now) }
+          try session.writer.updateListings(of: days) {
+            $0.note(from: minPoints, asOf: index?.asOf ?? 0, isAskedFor: false, now: session.now)
           }
         }
       }
     }
     try session.wait { open == 0 }
 
-    let missing = due.filter { entry in entry.isMissing && shortfalls.contains { $0.days.contains(entry.day) }
-    }
     if let reason = shortfalls.first?.reason {
-      if missing.isEmpty {
+      let missing = due.count { entry in
+        entry.isMissing && shortfalls.contains { $0.days.contains(entry.day) }
+      }
+      if missing == 0 {
         session.report.warnings.append("\(reason); scores may be behind")
       } else {
         session.report.failures.append(
-          "the notable stories of \(missing.count.counting("day")) are still missing: \(reason)")
+          "the notable stories of \(missing.counting("day")) are still missing: \(reason)")
       }
     }
-    return session.crawler.algoliaCopyTime == nil
-      && !shortfalls.contains { $0.days.upperBound == days.upperBound }
+    return index?.isStalled == false && !shortfalls.contains { $0.days.upperBound == days.upperBound }
   }
 
   /// Newest first.
-  private func dueDays() throws -> [(day: Day, minPoints: Int, isMissing: Bool)] {
-    let (now, notable) = (session.now, session.settings.number(.historyMinPoints))
-    let records = try session.writer.dayRecords(days)
-    let followedFrom =
-      try session.writer.value(of: .firstSync).map(Follower.firstDay(ofSyncAt:)) ?? days.upperBound
+  private func dueDays() throws -> [DueDay] {
+    let notable = session.settings.number(.historyMinPoints)
     var rechecks = 0
-    return days.reversed().compactMap { day in
-      let record = records[day] ?? DayRecord()
-      let isYoung = now < day.advanced(by: 1).utcStart + Schedule.settlingTime
-      let isMissing = day < followedFrom && !record.isComplete && record.storyPoints ?? .max > notable
-      guard !record.isPruned, isMissing || Schedule.isListingStale(record, of: day, now: now) else {
-        return nil
+    return try session.writer.coverage(of: days).reversed().compactMap { coverage in
+      let listing = coverage.listing
+      let bar = listing.prunedBelow ?? 0
+      guard bar != .max else { return nil }
+      let hasNotable =
+        coverage.isComplete || listing.hasAll || (listing.isSettled && listing.reaches(max(notable, bar)))
+      let isMissing = listing.day < followedFrom && !hasNotable
+      if !isMissing {
+        guard Schedule.isStale(listing, now: session.now), rechecks < Self.recheckLimit else { return nil }
+        rechecks += 1
       }
-      if !isMissing { rechecks += 1 }
-      guard isMissing || rechecks <= Self.recheckLimit else { return nil }
-      return (
-        day, isYoung ? 0 : record.wasUnsettled(day) ? min(record.storyPoints ?? notable, notable) : notable,
-        isMissing
+      return DueDay(
+        day: listing.day, minPoints: max(bar, minPoints(for: listing, notable: notable)), isMissing: isMissing
       )
     }
   }
-}
 
-extension ClosedRange<Day> {
-  /// The days' times, with any that are wrongly dated before the site began counted to its first day.
-  var utcTimesFromLaunch: ClosedRange<Int> {
-    (lowerBound <= .launch ? 0 : utcTimes.lowerBound)...utcTimes.upperBound
+  /// All of a young day's stories are listed. Whatever was listed too early is listed once more.
+  private func minPoints(for listing: Listing, notable: Int) -> Int {
+    guard siteTime >= listing.day.utcEnd + SiteTime.settling else { return 0 }
+    return listing.isSettled ? notable : min(listing.points ?? notable, notable)
   }
 }

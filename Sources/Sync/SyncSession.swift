@@ -45,39 +45,77 @@ package final class SyncSession {
   /// Whether the run counts as the last sync, by which readers tell the age of the data.
   package var isRecorded = true
 
+  /// Whether what the archive already covers is read again.
+  package var isRefreshing = false
+  package let backoffs: Backoffs
+
   let firebase: Firebase
   let algolia: Algolia
   private(set) lazy var crawler = Crawler(session: self)
+  private(set) lazy var probe = Probe(session: self)
   var report = SyncReport()
+  /// Both are set once they have been asked for.
+  var siteTop: SiteTop?
+  var algoliaIndex: AlgoliaIndex?
   /// Why Algolia is not asked any more in this run.
   var algoliaOutage: String?
   var algoliaTakesPoints = true
+  /// The highest id that one of the services has had an item for. Every lower one has been given out.
+  private(set) var highestExistingId: Int
 
-  private let startTime = monotonicSeconds()
+  private let startTime: Double
   private let deadline: Double
   private var phase: (name: String, unit: String, start: Double, measure: () -> (done: Int, total: Int?))?
 
-  package init(writer: ArchiveWriter, settings: Settings, maxSeconds: Double? = nil) throws {
+  /// Without a `transport`, requests go to the network.
+  package init(
+    writer: ArchiveWriter, settings: Settings, maxSeconds: Double? = nil, transport: (any Transport)? = nil
+  )
+    throws
+  {
     self.writer = writer
     self.settings = settings
-    deadline = startTime + (maxSeconds ?? .infinity)
     let (concurrency, timeout) = (settings.number(.concurrency), settings.seconds(.timeout))
-    client = try Client(concurrency: concurrency)
+    client =
+      try transport.map { Client(transport: $0, concurrency: concurrency) }
+      ?? Client(concurrency: concurrency)
+    startTime = client.now
+    deadline = startTime + (maxSeconds ?? .infinity)
     firebase = Firebase(url: settings.url(.firebaseURL), concurrency: concurrency, timeout: timeout)
     algolia = Algolia(
       url: settings.url(.algoliaURL), requestsAnHour: settings.number(.algoliaRate), concurrency: concurrency,
       timeout: timeout)
-    if let time = try writer.value(of: .algoliaNotBefore), time > now {
-      algoliaOutage = "Algolia asked us to stay away for another \((time - now).asDuration)"
+    highestExistingId = try writer.value(of: .newestId) ?? 0
+    backoffs = Backoffs(writer: writer)
+    algoliaOutage = try backoffs.objection(to: algolia.service, now: now)
+    client.onStanding = { [backoffs] standing, service in
+      try backoffs.note(standing, of: service, now: settings.now)
     }
+    try writer.owed.correctForClock(now: now)
   }
 
+  /// The local clock. It paces requests, and decides nothing about what is covered.
   package var now: Int { settings.now }
+
+  /// The latest time that the site is known to have reached.
+  var siteTime: Int {
+    get throws { try siteTop?.time ?? writer.siteTime ?? 0 }
+  }
+
+  func noteExisting(id: Int) { highestExistingId = max(highestExistingId, id) }
+
+  /// Ends the run if the service has asked to be left alone.
+  func requireWelcome(at service: Service) throws {
+    if let objection = try backoffs.objection(to: service, now: now) {
+      throw Interruption.unavailable(objection)
+    }
+  }
 
   /// Runs `work`, and commits whatever has arrived however it ends.
   package func run(_ work: () throws -> Void) throws -> SyncReport {
     defer {
       client.abandon()
+      crawler.abandon()
       phase = nil
     }
     var wasAnswered = true
@@ -98,22 +136,22 @@ package final class SyncSession {
     if let failure = crawler.lastFailure, wasAnswered {
       report.failures.append("\(crawler.failedCount.counting("item")) could not be fetched (\(failure))")
     }
-    try writer.refreshVocabularyIfStale { [deadline] in Self.isOver(deadline) }
+    try writer.refreshVocabularyIfStale { [unowned self] in isOver }
     report.requests = client.requestCount
     report.pending = try writer.owed.pendingCount
-    report.seconds = monotonicSeconds() - startTime
+    report.seconds = client.now - startTime
     return report
   }
 
   /// Names the work in hand, and says how to tell how far it is.
   package func beginPhase(_ name: String, unit: String, measure: @escaping () -> (done: Int, total: Int?)) {
-    phase = (name, unit, monotonicSeconds(), measure)
+    phase = (name, unit, client.now, measure)
   }
 
   /// Keeps all requests and commits going until `isDone`.
   package func wait(until isDone: () throws -> Bool) throws {
     while true {
-      guard !Self.isOver(deadline) else { throw Interruption.outOfTime }
+      guard !isOver else { throw Interruption.outOfTime }
       if let outage = crawler.outage { throw Interruption.unavailable(outage.description) }
       if try isDone() { return }
       try client.deliver(waiting: crawler.isCommitDue ? 0 : 0.05)
@@ -123,7 +161,7 @@ package final class SyncSession {
         onProgress(
           SyncProgress(
             phase: phase.name, unit: phase.unit, done: done, total: total,
-            seconds: monotonicSeconds() - phase.start))
+            seconds: client.now - phase.start))
       }
     }
   }
@@ -139,6 +177,7 @@ package final class SyncSession {
 
   /// The value of a request without which the run cannot go on.
   package func require<Value>(_ request: Request<Value>) throws -> Value {
+    try requireWelcome(at: request.service)
     do {
       return try fetch([request])[0].get()
     } catch let failure as RequestFailure {
@@ -158,13 +197,5 @@ package final class SyncSession {
   /// Makes the run end with "try again later".
   package func noteFailure(_ reason: String) { report.failures.append(reason) }
 
-  func noteAlgoliaFailure(_ failure: RequestFailure) throws {
-    guard case .serviceDown(let retryAfter) = failure.kind, algoliaOutage == nil else { return }
-    algoliaOutage = failure.description
-    if let retryAfter { try writer.set(.algoliaNotBefore, to: now + min(retryAfter, Schedule.day)) }
-  }
-
-  private static func isOver(_ deadline: Double) -> Bool {
-    CurrentProcess.stopSignal != nil || monotonicSeconds() >= deadline
-  }
+  private var isOver: Bool { CurrentProcess.stopSignal != nil || client.now >= deadline }
 }

@@ -27,11 +27,12 @@ package struct Algolia: Sendable {
     "_tags,author,created_at_i,title,url,story_text,comment_text,points,num_comments,parent_id,story_id,parts"
 
   private let base: String
-  private let service: Service
+  package let service: Service
 
   package init(url: String, requestsAnHour: Int, concurrency: Int, timeout: Double) {
     var service = Service(name: "Algolia", concurrency: min(8, concurrency), timeout: timeout)
     service.spacing = 3600 / Double(requestsAnHour)
+    service.checkURL = "\(url)/search_by_date?hitsPerPage=1"
     self.service = service
     base = url
   }
@@ -59,8 +60,12 @@ package struct Algolia: Sendable {
   /// One item, without its replies; nil if it is not indexed.
   package func item(_ id: Int) -> Request<Item?> {
     Request(service: service, url: "\(base)/items/\(id)") { reply in
-      reply.status == 404
-        ? nil : Item(algolia: try reply.json()).flatMap { $0.id == id && $0.by != nil ? $0 : nil }
+      guard reply.status != 404 else { return nil }
+      guard let item = Item(algolia: try reply.json()), item.id == id else {
+        throw RequestFailure(.transient, "the reply is not item \(id)")
+      }
+      // A removed item was once a stub without an author.
+      return item.by == nil ? nil : item
     }
   }
 }

@@ -1,32 +1,26 @@
 import Basics
-import Platform
 
 /// Sends requests from one thread, and runs their handlers on that thread when it calls `deliver`.
 package final class Client {
   package private(set) var requestCount = 0
+  /// Seconds for which requests sent from now on wait out an outage of a service that was working.
+  package var patience = 30.0
+  package var onStanding: (Standing, Service) throws -> Void = { _, _ in }
 
-  private let jobs = Channel<Job>()
-  private let completions = Channel<Completion>()
-  private let wakeDescriptor: Int32
+  private let courier: any Courier
   private var handlers: [Int: (Result<any Sendable, RequestFailure>) throws -> Void] = [:]
   private var lastToken = 0
-  private var hasUnannouncedJobs = false
 
-  package init(concurrency: Int) throws {
-    let (readingEnd, writingEnd) = try makeWakePipe()
-    wakeDescriptor = writingEnd
-    _ = try Worker { [jobs, completions] in
-      Dispatcher(concurrency: concurrency, completions: completions).run(
-        jobs: jobs, wakeDescriptor: readingEnd)
-      close(readingEnd)
-    }
+  /// A client for the network.
+  package init(concurrency: Int) throws { courier = try NetworkThread(concurrency: concurrency) }
+
+  /// A client whose transfers move only during `deliver`, on the caller's thread.
+  package init(transport: any Transport, concurrency: Int) {
+    courier = Dispatcher(transport: transport, concurrency: concurrency)
   }
 
-  /// The thread is not waited for: libcurl cannot cancel a name lookup that hangs.
-  deinit {
-    jobs.close()
-    close(wakeDescriptor)
-  }
+  /// Seconds on the transport's clock, which never jumps.
+  package var now: Double { courier.now }
 
   package func send<Value>(
     _ request: Request<Value>, then handler: @escaping (Result<Value, RequestFailure>) throws -> Void
@@ -38,30 +32,25 @@ package final class Client {
           ($0 as? Value).map(Result.success) ?? .failure(RequestFailure(.refused, "mistyped reply"))
         })
     }
-    jobs.send(
-      Job(
-        token: lastToken, service: request.service, url: request.url, isUrgent: request.isUrgent,
-        timeout: request.timeout ?? request.service.timeout,
-        decode: request.decode))
-    hasUnannouncedJobs = true
+    let transfer = Transfer(
+      token: lastToken, service: request.service, url: request.url,
+      timeout: request.timeout ?? request.service.timeout)
+    courier.add(
+      Job(transfer: transfer, isUrgent: request.isUrgent, patience: patience, decode: request.decode))
   }
 
   /// Runs the handlers of the requests that have ended, first waiting up to `seconds` if none has.
   package func deliver(waiting seconds: Double) throws {
-    announceJobs()
-    for completion in completions.receiveAll(waiting: seconds) {
-      requestCount += completion.attempts
-      try handlers.removeValue(forKey: completion.token)?(completion.result)
+    for event in courier.events(waiting: seconds) {
+      switch event {
+      case .ended(let token, let result): try handlers.removeValue(forKey: token)?(result)
+      case .sent(let count): requestCount += count
+      case .standing(let standing, let service): try onStanding(standing, service)
+      }
     }
-    announceJobs()
+    courier.announceJobs()
   }
 
   /// Forgets the requests that are still out.
   package func abandon() { handlers = [:] }
-
-  private func announceJobs() {
-    guard hasUnannouncedJobs else { return }
-    hasUnannouncedJobs = false
-    _ = write(wakeDescriptor, "!", 1)
-  }
 }

@@ -1,28 +1,40 @@
 import Basics
 import CCurl
+import Platform
 
 /// Transfers that share libcurl's connections. It belongs to one thread.
-final class CurlSession {
+final class CurlSession: Transport {
   private static let userAgent = "hnarchive/\(programVersion) (a personal Hacker News archiver)"
   private static let connectTimeout = 10.0
 
-  private let handle: OpaquePointer
+  /// nil if libcurl is not installed.
+  private let handle: OpaquePointer?
+  private let wakeDescriptor: Int32
 
-  /// Returns nil if libcurl is not installed.
-  init?(connections: Int) {
-    guard let handle = hn_session_open(connections) else { return nil }
-    self.handle = handle
+  /// A byte on `wakeDescriptor` ends a `poll` early.
+  init(connections: Int, wakeDescriptor: Int32) {
+    handle = hn_session_open(connections)
+    self.wakeDescriptor = wakeDescriptor
   }
 
-  deinit { hn_session_close(handle) }
+  deinit { if let handle { hn_session_close(handle) } }
 
-  /// Returns false if libcurl refuses the request.
-  func start(_ job: Job) -> Bool {
-    let service = job.service
-    return job.url.withCString { url in
+  var now: Double { monotonicSeconds() }
+
+  func start(_ transfer: Transfer) -> RequestFailure? {
+    guard let handle else {
+      return RequestFailure(
+        .serviceDown, "libcurl 7.66 or later is needed to fetch anything; install libcurl4")
+    }
+    return add(transfer, to: handle) ? nil : RequestFailure(.refused, "libcurl refused the request")
+  }
+
+  private func add(_ transfer: Transfer, to handle: OpaquePointer) -> Bool {
+    let service = transfer.service
+    return transfer.url.withCString { url in
       Self.userAgent.withCString { userAgent in
         var request = hn_request(
-          url: url, user_agent: userAgent, timeout_ms: max(1, Int(job.timeout * 1000)),
+          url: url, user_agent: userAgent, timeout_ms: max(1, Int(transfer.timeout * 1000)),
           connect_timeout_ms: Int(Self.connectTimeout * 1000),
           max_redirects: service.followsRedirects ? 5 : 0,
           size_limit: service.sizeLimit,
@@ -30,14 +42,19 @@ final class CurlSession {
         if !service.allowsPrivateAddresses {
           request.allows_address = { PublicAddress.includes(Array(ByteView(start: $0, count: $1))) }
         }
-        return hn_session_add(handle, &request, job.token)
+        return hn_session_add(handle, &request, transfer.token)
       }
     }
   }
 
-  /// Waits up to `seconds`, or until `wakeDescriptor` is readable, and returns the transfers that ended.
-  func poll(seconds: Double, wakeDescriptor: Int32) -> [(token: Int, result: Result<Reply, RequestFailure>)] {
+  func poll(seconds: Double) -> [(token: Int, result: Result<Reply, RequestFailure>)] {
+    guard let handle else {
+      pause(seconds: seconds)
+      return []
+    }
     hn_session_poll(handle, wakeDescriptor, Int32((seconds * 1000).rounded(.up)))
+    var drained: UInt64 = 0
+    while read(wakeDescriptor, &drained, MemoryLayout<UInt64>.size) > 0 {}
     var ended: [(token: Int, result: Result<Reply, RequestFailure>)] = []
     var raw = hn_reply()
     while hn_session_next(handle, &raw) { ended.append((raw.token, Self.result(of: raw))) }

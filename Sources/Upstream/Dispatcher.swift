@@ -1,101 +1,90 @@
 import Basics
-import Platform
 
-/// How a job ended.
-struct Completion: Sendable {
-  let token: Int
-  let result: Result<any Sendable, RequestFailure>
-  let attempts: Int
-}
-
-/// The network thread: keeps transfers going, whatever the thread that writes the archive is doing.
-final class Dispatcher {
+/// Shares a transport between the services' lanes.
+final class Dispatcher: Courier {
   /// With no reply from anyone for this long at the start, there is no network.
   private static let patienceForFirstReply = 15.0
 
-  private let session: CurlSession?
+  private let transport: any Transport
   private let concurrency: Int
-  private let completions: Channel<Completion>
-  private var lanes: [Service: Lane] = [:]
+  /// Narrow lanes come first, or a busy wide one would take every slot.
+  private var lanes: [Lane] = []
+  private var lanesByService: [Service: Lane] = [:]
   private var running: [Int: Job] = [:]
+  private var events: [Event] = []
   private var silentSince: Double?
   private var hasHeardReply = false
 
-  init(concurrency: Int, completions: Channel<Completion>) {
-    session = CurlSession(connections: concurrency + 16)
+  init(transport: any Transport, concurrency: Int) {
+    self.transport = transport
     self.concurrency = concurrency
-    self.completions = completions
   }
 
-  /// Serves `jobs` until that channel is closed. A byte on `wakeDescriptor` says to look at it.
-  func run(jobs: Channel<Job>, wakeDescriptor: Int32) {
-    var drain = [UInt8](repeating: 0, count: 4096)
-    while !jobs.isClosed {
-      while read(wakeDescriptor, &drain, drain.count) > 0 {}
-      for job in jobs.receiveAll(waiting: session == nil ? 0.1 : 0) { lane(for: job.service).add(job) }
-      failJobsOfDownServices()
-      guard let session else { continue }
-      startJobs(in: session)
-      let next = running.count < concurrency ? lanes.values.compactMap(\.nextStartTime).min() : nil
-      let wait = ((next ?? .infinity) - monotonicSeconds()).clamped(to: 0...0.25)
-      for (token, result) in session.poll(seconds: wait, wakeDescriptor: wakeDescriptor) {
-        if let job = running.removeValue(forKey: token) { finish(job, with: result) }
-      }
+  var now: Double { transport.now }
+
+  func add(_ job: Job) { lane(for: job.transfer.service).add(job) }
+
+  func announceJobs() {}
+
+  func events(waiting seconds: Double) -> [Event] {
+    failJobsOfDownServices()
+    startJobs()
+    let nextStart = running.count < concurrency ? lanes.compactMap(\.nextStartTime).min() : nil
+    let wait = events.isEmpty ? ((nextStart ?? .infinity) - now).clamped(to: 0...seconds) : 0
+    for (token, result) in transport.poll(seconds: wait) {
+      if let job = running.removeValue(forKey: token) { finish(job, with: result) }
     }
+    defer { events = [] }
+    return events
   }
 
   private func lane(for service: Service) -> Lane {
-    let lane = lanes[service] ?? Lane(service)
-    lanes[service] = lane
-    if session == nil { lane.giveUp("libcurl 7.66 or later is needed to fetch anything; install libcurl4") }
+    if let lane = lanesByService[service] { return lane }
+    let lane = Lane(service, checkToken: -1 - lanes.count, now: now)
+    lanesByService[service] = lane
+    lanes.insert(lane, at: lanes.firstIndex { $0.service.concurrency > service.concurrency } ?? lanes.count)
     return lane
   }
 
-  private func startJobs(in session: CurlSession) {
-    let now = monotonicSeconds()
-    // Narrow lanes go first, or a busy wide one would take every slot.
-    for lane in lanes.values.sorted(by: { $0.service.concurrency < $1.service.concurrency }) {
+  private func startJobs() {
+    let now = now
+    var count = 0
+    for lane in lanes {
       while running.count < concurrency, let job = lane.startNext(at: now) {
         if lane.service.attempts > 1 { silentSince = silentSince ?? now }
-        if session.start(job) {
-          running[job.token] = job
+        if let failure = transport.start(job.transfer) {
+          finish(job, with: .failure(failure))
         } else {
-          finish(job, with: .failure(RequestFailure(.refused, "libcurl refused the request")))
+          running[job.transfer.token] = job
+          count += 1
         }
       }
     }
+    if count > 0 { events.append(.sent(count: count)) }
   }
 
   private func finish(_ job: Job, with result: Result<Reply, RequestFailure>) {
-    let lane = lane(for: job.service)
+    let lane = lane(for: job.transfer.service)
     let reply = try? result.get()
     hasHeardReply = hasHeardReply || reply != nil
     do {
-      let value = try job.decode(try result.get())
-      lane.noteSuccess()
-      completions.send(Completion(token: job.token, result: .success(value), attempts: job.attempts))
+      events += lane.noteSuccess(of: job, value: try job.decode(try result.get()), at: now)
     } catch {
       let failure = error as? RequestFailure ?? RequestFailure(.transient, "\(error)")
       let retryAfter = reply?.status == 200 ? nil : reply?.retryAfter
-      if !lane.noteFailure(failure, of: job, retryAfter: retryAfter, at: monotonicSeconds()) {
-        fail(job, with: lane.outage ?? failure)
-      }
+      events += lane.noteFailure(failure, of: job, retryAfter: retryAfter, at: now)
     }
   }
 
   private func failJobsOfDownServices() {
-    if !hasHeardReply, let silentSince, monotonicSeconds() - silentSince > Self.patienceForFirstReply {
-      for lane in lanes.values { lane.giveUp("no answer from \(lane.service.name); is the network down?") }
+    if !hasHeardReply, let silentSince, now - silentSince > Self.patienceForFirstReply {
+      for lane in lanes { lane.giveUp("no answer from \(lane.service.name); is the network down?") }
     }
-    for lane in lanes.values {
+    for lane in lanes {
       guard let outage = lane.outage else { continue }
-      let abandoned = running.values.filter { $0.service == lane.service }
-      for job in abandoned { running[job.token] = nil }
-      for job in abandoned + lane.takeAll() { fail(job, with: outage) }
+      let abandoned = running.filter { $1.transfer.service == lane.service }.keys.sorted()
+      for token in abandoned { running[token] = nil }
+      events += (abandoned + lane.takeAll().map(\.transfer.token)).map { .ended(token: $0, .failure(outage)) }
     }
-  }
-
-  private func fail(_ job: Job, with failure: RequestFailure) {
-    completions.send(Completion(token: job.token, result: .failure(failure), attempts: job.attempts))
   }
 }

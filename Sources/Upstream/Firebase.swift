@@ -16,11 +16,13 @@ extension Reply {
 /// The official API: one item a request, and the truth about each.
 package struct Firebase: Sendable {
   private let base: String
-  private let service: Service
+  package let service: Service
 
   package init(url: String, concurrency: Int, timeout: Double) {
     base = url
-    service = Service(name: "Firebase", concurrency: concurrency, timeout: timeout)
+    var service = Service(name: "Firebase", concurrency: concurrency, timeout: timeout)
+    service.checkURL = "\(url)/maxitem.json"
+    self.service = service
   }
 
   /// The value is nil if Firebase answers `null`, which it also does for items that exist.

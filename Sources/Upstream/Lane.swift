@@ -1,102 +1,194 @@
 import Basics
 
-/// A request on its way through the network thread.
-struct Job: Sendable {
-  let token: Int
-  let service: Service
-  let url: String
-  let isUrgent: Bool
-  let timeout: Double
-  let decode: @Sendable (Reply) throws -> any Sendable
-  var attempts = 0
-}
-
 /// The queue for one service: what to send when, and when to give the service up.
+///
+/// Many requests fail together when a connection drops, so no number of failures is an outage. After a few in
+/// a row, the lane holds its jobs and checks the service, ever less often. An outage is the time that takes.
 final class Lane {
-  /// So many failures in a row mean an outage. At 60% random errors the odds of that are one in a billion.
-  private static let outageFailures = 40
-  /// Seconds of failures without one success that mean an outage, however few requests there were.
-  private static let outageSeconds = 90.0
+  private static let failuresBeforeCheck = 8
+  private static let longestCheckGap = 5.0
+  /// Seconds of failures after which a service that has not answered once in this run is given up.
+  private static let patienceAtStart = 6.0
   /// A longer wait than this is left to the next run.
   private static let longestPause = 60
-  private static let throttleLimit = 3
 
   let service: Service
-  private(set) var active = 0
   /// Set once the service is given up.
   private(set) var outage: RequestFailure?
+  private let checkToken: Int
+  private var active = 0
   private var urgent: ArraySlice<Job> = []
   private var waiting: ArraySlice<Job> = []
   private var retries: [(job: Job, at: Double)] = []
-  private var nextStart = 0.0
+  private var nextStart: Double
+  private var patience = 0.0
+  private var hasAnswered = false
+
   private var pausedUntil = 0.0
-  private var failuresInARow = 0
-  private var failingSince: Double?
   private var throttlesInARow = 0
 
-  init(_ service: Service) { self.service = service }
+  /// Both count from the last job that succeeded.
+  private var failuresInARow = 0
+  private var failingSince: Double?
+  /// When to check the service; while this is set, jobs are held.
+  private var nextCheck: Double?
+  private var checkGap = 0.0
+  private var isChecking = false
+  private var hasFailedCheck = false
+
+  init(_ service: Service, checkToken: Int, now: Double) {
+    self.service = service
+    self.checkToken = checkToken
+    nextStart = now + service.firstDelay
+  }
 
   func add(_ job: Job) {
+    patience = job.patience
     if job.isUrgent { urgent.append(job) } else { waiting.append(job) }
   }
 
   /// When a job can next be started; nil if there is none, or no room for one.
   var nextStartTime: Double? {
-    guard active < service.concurrency else { return nil }
-    return (urgent.isEmpty && waiting.isEmpty ? retries.map(\.at).min() : 0).map {
-      max($0, nextStart, pausedUntil)
-    }
+    guard active < service.concurrency, outage == nil else { return nil }
+    let earliest = max(nextStart, pausedUntil)
+    if let nextCheck { return isChecking ? nil : max(nextCheck, earliest) }
+    guard urgent.isEmpty, waiting.isEmpty else { return earliest }
+    return retries.map(\.at).min().map { max($0, earliest) }
   }
 
   func startNext(at now: Double) -> Job? {
-    guard let start = nextStartTime, start <= now else { return nil }
-    let retry = retries.firstIndex { $0.at <= now }.map { retries.remove(at: $0).job }
-    guard var job = retry ?? urgent.popFirst() ?? waiting.popFirst() else { return nil }
-    job.attempts += 1
+    guard let start = nextStartTime, start <= now,
+      var job = nextCheck == nil ? takeJob(at: now) : startCheck()
+    else {
+      return nil
+    }
+    job.tries += 1
     active += 1
     nextStart = now + service.spacing
     return job
   }
 
-  func noteSuccess() {
+  func noteSuccess(of job: Job, value: any Sendable, at now: Double) -> [Event] {
     active -= 1
-    (failuresInARow, throttlesInARow, failingSince) = (0, 0, nil)
-  }
-
-  /// Returns true if the job will be tried again.
-  func noteFailure(_ failure: RequestFailure, of job: Job, retryAfter: Int?, at now: Double) -> Bool {
-    active -= 1
-    guard failure.kind != .refused, service.attempts > 1 else { return false }
-    var job = job
-    if failure.kind == .throttled || retryAfter != nil {
-      // Requests that were already out when the pause began are one refusal, not many.
-      if now >= pausedUntil { throttlesInARow += 1 }
-      let pause = retryAfter.map(Double.init) ?? max(service.spacing, 1) * Double(1 << throttlesInARow)
-      pausedUntil = max(pausedUntil, now + pause)
-      if throttlesInARow > Self.throttleLimit || retryAfter ?? 0 > Self.longestPause {
-        giveUp("\(service.name) asks us to slow down (\(failure))", retryAfter: retryAfter)
-      }
-      job.attempts -= 1
-    } else {
-      failuresInARow += 1
-      let since = failingSince ?? now
-      failingSince = since
-      if failuresInARow >= Self.outageFailures || (now - since > Self.outageSeconds && failuresInARow >= 8) {
-        giveUp("\(service.name) is not answering (\(failure))")
-      }
+    hasAnswered = true
+    resumeJobs()
+    if isCheck(job) {
+      isChecking = false
+      // A service that was really down has its full patience again. One that fails only our jobs does not.
+      if hasFailedCheck { forgetFailures() }
+      return []
     }
-    guard job.attempts < service.attempts else { return false }
-    retries.append((job, now + 0.1 * Double(1 << (2 * job.attempts)) * .random(in: 0.25...0.5)))
-    return true
+    forgetFailures()
+    let success = Event.ended(token: job.transfer.token, .success(value))
+    // A reply to a request that was out before the refusal says nothing.
+    guard throttlesInARow > 0, now >= pausedUntil, outage == nil else { return [success] }
+    throttlesInARow = 0
+    return [success, .standing(.welcomeBack, of: service)]
   }
 
-  func giveUp(_ reason: String, retryAfter: Int? = nil) {
-    outage = outage ?? RequestFailure(.serviceDown(retryAfter: retryAfter), reason)
+  func noteFailure(_ failure: RequestFailure, of job: Job, retryAfter: Int?, at now: Double) -> [Event] {
+    active -= 1
+    if isCheck(job) { isChecking = false }
+    if failure.isServiceDown { outage = outage ?? failure }
+    let end = Event.ended(token: job.transfer.token, .failure(outage ?? failure))
+    guard outage == nil, service.attempts > 1, failure.kind != .refused || isCheck(job) else { return [end] }
+    if failure.kind == .throttled || retryAfter != nil {
+      return noteThrottle(failure, of: job, retryAfter: retryAfter, at: now)
+    }
+
+    failuresInARow += 1
+    let failingFor = now - (failingSince ?? now)
+    failingSince = failingSince ?? now
+    let isWidespread = isCheck(job) || failuresInARow >= Self.failuresBeforeCheck
+    if isWidespread, failingFor >= (hasAnswered ? patience : Self.patienceAtStart) {
+      giveUp("\(service.name) is not answering (\(failure))")
+    }
+    var job = job
+    let isOutOfTries = job.tries >= service.attempts
+    // A job is given up only when the service has been seen to work since it last failed.
+    let deservesCheck = isOutOfTries && !job.wasHeld && failuresInARow > 1 && service.checkURL != nil
+    if isWidespread || deservesCheck { scheduleCheck(afterFailed: job, at: now) }
+    guard !isCheck(job) else { return [] }
+    guard !isOutOfTries || deservesCheck else { return [end] }
+    job.wasHeld = isOutOfTries
+    let gap = isOutOfTries ? 0 : 0.1 * Double(1 << (2 * job.tries)) * scatter(of: job)
+    retries.append((job, now + gap))
+    return []
   }
+
+  func giveUp(_ reason: String) { outage = outage ?? RequestFailure(.serviceDown, reason) }
 
   /// Empties the queues.
   func takeAll() -> [Job] {
-    defer { (urgent, waiting, retries) = ([], [], []) }
-    return Array(urgent + waiting) + retries.map(\.job)
+    let jobs = Array(urgent + waiting) + retries.map(\.job)
+    urgent = []
+    waiting = []
+    retries = []
+    return jobs
+  }
+
+  private func takeJob(at now: Double) -> Job? {
+    let retry = retries.firstIndex { $0.at <= now }.map { retries.remove(at: $0).job }
+    return retry ?? urgent.popFirst() ?? waiting.popFirst()
+  }
+
+  /// From 0.25 to 0.5, and different for neighbours, so that jobs which failed together do not return together.
+  private func scatter(of job: Job) -> Double { 0.25 + Double(job.transfer.token * 37 % 100) / 400 }
+
+  private func noteThrottle(_ failure: RequestFailure, of job: Job, retryAfter: Int?, at now: Double)
+    -> [Event]
+  {
+    // Requests that were already out when the pause began are one refusal, not many.
+    let isNewRefusal = now >= pausedUntil
+    if isNewRefusal { throttlesInARow += 1 }
+    let pause = retryAfter.map(Double.init) ?? max(service.spacing, 1) * Double(1 << throttlesInARow)
+    pausedUntil = max(pausedUntil, now + pause)
+    if throttlesInARow > service.throttleLimit || retryAfter ?? 0 > Self.longestPause {
+      giveUp("\(service.name) asks us to slow down (\(failure))")
+    }
+    if !isCheck(job) {
+      var job = job
+      job.tries -= 1
+      retries.append((job, now))
+    }
+    return isNewRefusal || outage != nil ? [.standing(.turnedAway(retryAfter: retryAfter), of: service)] : []
+  }
+
+  private func isCheck(_ job: Job) -> Bool { job.transfer.token == checkToken }
+
+  private func scheduleCheck(afterFailed job: Job, at now: Double) {
+    if isCheck(job) {
+      // A job may have succeeded while the check was out.
+      guard nextCheck != nil else { return }
+      hasFailedCheck = true
+    } else if nextCheck != nil || service.checkURL == nil {
+      return
+    }
+    nextCheck = now + checkGap
+    checkGap = (2 * checkGap).clamped(to: 0.1...Self.longestCheckGap)
+  }
+
+  private func startCheck() -> Job? {
+    guard let url = service.checkURL else { return nil }
+    isChecking = true
+    let transfer = Transfer(token: checkToken, service: service, url: url, timeout: service.timeout)
+    return Job(transfer: transfer, isUrgent: true, patience: patience) { try $0.json().kind != .null }
+  }
+
+  /// Lets held jobs go. Tries that an outage took are not held against them.
+  private func resumeJobs() {
+    nextCheck = nil
+    guard hasFailedCheck else { return }
+    for position in retries.indices {
+      retries[position].job.tries = 0
+      retries[position].job.wasHeld = false
+    }
+  }
+
+  private func forgetFailures() {
+    failuresInARow = 0
+    failingSince = nil
+    checkGap = 0
+    hasFailedCheck = false
   }
 }

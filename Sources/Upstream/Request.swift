@@ -6,7 +6,13 @@ package struct Service: Hashable, Sendable {
   package var concurrency: Int
   /// Seconds from the start of one request to the start of the next.
   package var spacing = 0.0
+  /// Seconds before the first request, for a pace that began in an earlier run.
+  package var firstDelay = 0.0
   package var attempts = 4
+  /// How often in a row it may turn us away before it is given up for the run.
+  package var throttleLimit = 3
+  /// A cheap request that any working copy of it answers, to tell an outage from a bad item.
+  package var checkURL: String?
   package var timeout: Double
   package var sizeLimit = recordSizeLimit
   package var followsRedirects = true
@@ -28,7 +34,19 @@ package struct Reply: Sendable {
   package let redirect: String?
   package let seconds: Double
   /// Seconds that the server asked us to wait.
-  let retryAfter: Int?
+  package let retryAfter: Int?
+
+  package init(
+    status: Int, body: [UInt8], contentType: String? = nil, redirect: String? = nil, seconds: Double = 0,
+    retryAfter: Int? = nil
+  ) {
+    self.status = status
+    self.body = body
+    self.contentType = contentType
+    self.redirect = redirect
+    self.seconds = seconds
+    self.retryAfter = retryAfter
+  }
 }
 
 /// Why a request gave no value.
@@ -40,8 +58,8 @@ package struct RequestFailure: Error, Sendable, CustomStringConvertible {
     case refused
     /// The server asks us to slow down.
     case throttled
-    /// The service has been given up for this run; it may have said how long to stay away.
-    case serviceDown(retryAfter: Int?)
+    /// The service has been given up for this run.
+    case serviceDown
   }
 
   package let kind: Kind
@@ -55,9 +73,7 @@ package struct RequestFailure: Error, Sendable, CustomStringConvertible {
     self.description = description
   }
 
-  package var isServiceDown: Bool {
-    if case .serviceDown = kind { true } else { false }
-  }
+  package var isServiceDown: Bool { kind == .serviceDown }
 
   /// The failure that an HTTP status other than 200 stands for.
   package init(status: Int) {

@@ -17,13 +17,18 @@ package final class SiteLists {
   private var pagesRead = 0
 
   /// Each list is read until it has `limit` ids.
-  package init(session: SyncSession, limit: Int) {
+  package init(session: SyncSession, limit: Int) throws {
     self.session = session
     self.limit = limit
     var service = Service(name: "the website", concurrency: 1, timeout: session.settings.seconds(.timeout))
-    (service.spacing, service.attempts, service.sizeLimit) = (
-      session.settings.seconds(.siteDelay), 3, 5_000_000
-    )
+    service.spacing = session.settings.seconds(.siteDelay)
+    service.attempts = 3
+    service.sizeLimit = 5_000_000
+    // Asking again would only make a ban last longer.
+    service.throttleLimit = 0
+    if let asked = try session.writer.value(of: .websiteAsked), asked <= session.settings.nowMilliseconds {
+      service.firstDelay = max(0, service.spacing - Double(session.settings.nowMilliseconds - asked) / 1000)
+    }
     self.service = service
   }
 
@@ -77,17 +82,26 @@ package final class SiteLists {
 
   private func fetch(_ address: WebAddress) throws -> ListPage {
     let request = Request(service: service, url: address.text) { reply in
-      // Asking again would only make a ban last longer.
       if [403, 429, 503].contains(reply.status) {
-        throw RequestFailure(.refused, "it turns away too many requests, with HTTP \(reply.status)")
+        throw RequestFailure(.throttled, "it turns away too many requests, with HTTP \(reply.status)")
       }
       guard reply.status == 200 else {
         throw RequestFailure(reply.status < 500 ? .refused : .transient, "HTTP \(reply.status)")
       }
       return Charset.decode(reply.body, contentType: reply.contentType)
     }
-    let page = try ListPage(html: try session.require(request))
+    let html: String
+    do {
+      // However the request ends, the next run keeps its distance from it.
+      defer { try? session.writer.set(.websiteAsked, to: session.settings.nowMilliseconds) }
+      html = try session.require(request)
+    }
     pagesRead += 1
-    return page
+    do {
+      return try ListPage(html: html)
+    } catch  where error.kind == .tryLater {
+      try session.backoffs.note(.turnedAway(retryAfter: nil), of: service, now: session.now)
+      throw error
+    }
   }
 }

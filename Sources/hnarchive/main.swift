@@ -18,13 +18,14 @@ func run(_ words: [String]) -> Int32 {
     let settings = try Settings(
       flags: arguments.settingFlags, environment: environment, readsFile: needsSettings)
     let context = Context(arguments: arguments, settings: settings)
-    for warning in settings.warnings { context.hint("hnarchive: warning: \(warning)") }
+    for warning in settings.warnings { context.warn(warning) }
+    if needsSettings { context.uniteStateFiles() }
     do {
       try command.run(context)
       context.hintAtMutedItems()
     } catch {
       try? context.console.finish()
-      throw error
+      throw context.blamingTheRightFile(error)
     }
     try context.console.finish()
     return 0

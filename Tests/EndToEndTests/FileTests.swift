@@ -31,14 +31,6 @@ struct FileTests {
     #expect(try sandbox.shell("cksum archive.db*").output == before)
   }
 
-  @Test func deletingTheArchiveKeepsBookmarks() throws {
-    let sandbox = try Sandbox(importing: "site.jsonl")
-    try sandbox.succeed("bookmarks", "add", "9")
-    try sandbox.shell("rm archive.db")
-    try sandbox.succeed("import", fixture("site.jsonl"))
-    #expect(try sandbox.ids("bookmarks") == [9])
-  }
-
   @Test func importReadsGzipPipesAndOtherArchivers() throws {
     let sandbox = try Sandbox(importing: "site.jsonl")
     let expected = try sandbox.succeed("export").output
@@ -154,19 +146,6 @@ struct FileTests {
     #expect(try salvage.code == 1 && (5800..<6000).contains(salvage.ids.count) && salvage.ids.last == 6000)
   }
 
-  @Test func aBackupHoldsBothFilesAndReplacesOnlyABackup() throws {
-    let sandbox = try Sandbox(importing: "site.jsonl")
-    try sandbox.succeed("backup", "copy.db")
-    try sandbox.succeed("bookmarks", "add", "9")
-    try sandbox.succeed("backup", "copy.db")
-    #expect(
-      try files(in: sandbox.scratch.folder).filter { $0.hasPrefix("copy") } == ["copy.db", "copy.db.state"])
-    #expect(try sandbox.ids("--db", "copy.db", "bookmarks") == [9])
-    try sandbox.succeed("--db", "copy.db", "verify")
-    #expect(try sandbox.run("backup", "archive.db").code == 2)
-    #expect(try sandbox.run("backup", try sandbox.scratch.write("notes.txt", "mine")).code == 1)
-  }
-
   @Test func pruningSparesBookmarksFreesSpaceAndStaysDone() throws {
     let items = [Item].site(count: 4000, spacing: 100)
     let server = try StandIn(items)
@@ -188,7 +167,10 @@ struct FileTests {
     try sandbox.succeed("prune", "--below-points", "100")
     try sandbox.succeed("prune", "--comments-only")
     let kept = try sandbox.exported().map(\.id)
-    #expect(try sandbox.ids("search", "points<100 OR type:comment -story:" + story, "--in", "all") == [])
+    #expect(try sandbox.ids("search", "type:comment -story:" + story) == [])
+    let rising = items.filter { $0.isPost && $0.time ?? 0 > mayDay + 3998 * 100 - SiteTime.settling }.map(
+      \.id)
+    #expect(try Set(sandbox.ids("search", "points<100 -story:" + story, "--limit", "0")).isSubset(of: rising))
 
     try server.travel(to: sandbox.now + 2 * day, sandbox)
     try sandbox.succeed("sync")

@@ -7,10 +7,7 @@ struct FormatTests {
   func aReleasedFormatOpensWhole(version: String) throws {
     let sandbox = try Sandbox()
     let folder = fixture("formats/" + version)
-    try #require(
-      try sandbox.shell(
-        "for name in archive.db archive.db.state; do gzip -dc \"$1/$name.gz\" > $name; done", folder
-      ).code == 0)
+    try sandbox.unpack(format: version)
     #expect(try sandbox.succeed("export").output == contents(of: folder + "/items.jsonl"))
     #expect(
       try sandbox.ids("search", "async rust") == [3, 20, 8]
@@ -28,5 +25,50 @@ struct FormatTests {
     try sandbox.succeed(
       "import", try sandbox.scratch.write("more.jsonl", #"{"id":31,"type":"story","title":"Later"}"#))
     try sandbox.succeed("verify")
+    #expect(try sandbox.succeed("export").output.hasPrefix(contents(of: folder + "/items.jsonl")))
+    #expect(try sandbox.coverage("2024-05-01") == ["complete"])
+  }
+
+  @Test func readingLeavesAnOldFormatAsItIs() throws {
+    let sandbox = try Sandbox()
+    try sandbox.unpack(format: "1")
+    let before = try sandbox.script("cksum archive.db")
+    for words in [["status"], ["day"], ["search", "rust"], ["catchup"], ["verify"], ["backup", "copy.db"]] {
+      #expect(try sandbox.run(words).code == 0, "\(words)")
+    }
+    #expect(try sandbox.script("cksum archive.db") == before)
+  }
+
+  @Test func format1sFlagsAreNotTrusted() throws {
+    let server = try StandIn(fixture: "site.jsonl")
+    let sandbox = try Sandbox(server: server)
+    try sandbox.unpack(format: "1")
+    // As the release could leave it: comment 14 is given up, under a flag that says its day is complete.
+    try sandbox.script(
+      """
+      sqlite3 archive.db "DELETE FROM item WHERE id = 14; INSERT INTO owed VALUES (14, NULL, 2, 12, NULL, 11);
+        UPDATE coverage SET complete = 1, story_points = 0, checked = 2000000000;
+        UPDATE meta SET value = 0 WHERE key = 'index_version';
+        UPDATE meta SET value = value + 30 * 86400 WHERE key = 'first_sync'"
+      """)
+    #expect(try sandbox.coverage("2024-05-01..2024-05-02") == ["partial", "partial"])
+    try sandbox.succeed("verify", "--repair")
+    #expect(try sandbox.coverage("2024-05-01..2024-05-02") == ["partial", "partial"])
+    #expect(try sandbox.status("absent") == 0)
+    #expect(try sandbox.ids("catchup").contains(9))
+
+    try sandbox.succeed("sync")
+    #expect(try sandbox.storedIds().contains(14))
+    #expect(try sandbox.coverage("2024-05-01") == ["complete"])
+    try sandbox.succeed("verify")
+  }
+
+  @Test func anUpgradeThatFailsLeavesTheOldFormatWhole() throws {
+    let sandbox = try Sandbox()
+    try sandbox.unpack(format: "1")
+    try sandbox.script("sqlite3 archive.db 'CREATE TABLE backoff (in_the_way)'")
+    let before = try sandbox.script("sqlite3 archive.db .dump 'PRAGMA user_version'")
+    #expect(try sandbox.run("import", fixture("site.jsonl")).code == 1)
+    #expect(try sandbox.script("sqlite3 archive.db .dump 'PRAGMA user_version'") == before)
   }
 }

@@ -16,14 +16,20 @@ struct HistoryTests {
     try server.travel(to: mayDay + 9 * day, sandbox)
   }
 
-  func storedIds() throws -> [Int] { try sandbox.exported().map(\.id) }
+  /// The ids come with ten minutes and a few items on each side, which prove that their days are whole.
+  func expectStored(_ ids: ClosedRange<Int>) throws {
+    let runs = try sandbox.storedIds().runs
+    try #require(runs.count == 1)
+    #expect((18...22).contains(ids.lowerBound - runs[0].lowerBound))
+    #expect((18...22).contains(runs[0].upperBound - ids.upperBound))
+  }
 
   @Test func aRangeIsStoredWholeInFewRequests() throws {
     try sandbox.succeed("sync", "--since", "2024-05-02", "--until", "2024-05-04")
-    #expect(try storedIds() == Array(2401...9600))
+    try expectStored(2401...9600)
     let (firebase, algolia) = try server.requests()
     #expect(firebase + algolia <= items[2400..<9600].count { !$0.isLive } + 7200 / 200 + 15)
-    #expect(try sandbox.coverage("2024-05-01..2024-05-03") == ["complete", "complete", "none"])
+    #expect(try sandbox.coverage("2024-05-01..2024-05-03") == ["complete", "complete", "partial"])
     try sandbox.succeed("sync", "--day", "2024-05-03")
     #expect(try server.requests() == (0, 0))
   }
@@ -40,12 +46,12 @@ struct HistoryTests {
       try server.set(["stalled": true, "now": sandbox.now])
     }
     try sandbox.succeed("sync", "--day", "2024-05-02")
-    #expect(try storedIds() == Array(2401...4800))
+    try expectStored(2401...4800)
     try sandbox.succeed("sync", "--day", "2024-05-04", "--stories-only")
     let stories = items[7200..<9600].filter { $0.isPost && $0.isLive }.map(\.id)
     #expect(try trouble == "missing" || sandbox.ids("day", "2024-05-04").sorted() == stories)
     #expect(try sandbox.ids("search", "type:comment date:2024-05-04") == [])
-    #expect(try sandbox.coverage("2024-05-02..2024-05-04") == ["stories", "none", "complete"])
+    #expect(try sandbox.coverage("2024-05-02..2024-05-04") == ["stories", "partial", "complete"])
   }
 
   @Test(arguments: [false, true])
@@ -54,7 +60,7 @@ struct HistoryTests {
     try sandbox.succeed("sync", "--day", "2024-05-02..2024-05-05", "--min-points", "500")
     func thread(_ id: Int) -> [Int] { [id] + (items[id - 1].kids ?? []).flatMap(thread) }
     #expect(
-      try storedIds()
+      try sandbox.storedIds()
         == items[2400...].filter { $0.isLive && $0.score == 500 }.flatMap { thread($0.id) }.sorted())
   }
 
@@ -62,7 +68,7 @@ struct HistoryTests {
     try server.set(["no_points": true])
     try sandbox.succeed("sync", "--history-min-points", "3")
     let notable = items.filter { $0.isLive && $0.score ?? 0 >= 3 }.map(\.id)
-    #expect(try notable.count > 1000 && Set(storedIds()).isSuperset(of: notable))
+    #expect(try notable.count > 1000 && Set(sandbox.storedIds()).isSuperset(of: notable))
   }
 
   @Test func timeLimitsAndSignalsLeaveWorkThatTheNextRunFinishes() throws {
@@ -84,7 +90,7 @@ struct HistoryTests {
     }
     try server.set(["latency": 0])
     try sandbox.succeed("sync", "--all", "--concurrency", "64")
-    #expect(try storedIds() == Array(1...12000) && sandbox.status("pending") == 0)
+    #expect(try sandbox.storedIds() == Array(1...12000) && sandbox.status("pending") == 0)
     try sandbox.succeed("verify")
   }
 

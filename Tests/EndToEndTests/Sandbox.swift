@@ -121,6 +121,28 @@ final class Sandbox {
     try succeed("status", date, "--json").rows.compactMap { $0["coverage"]?.string }
   }
 
+  func storedIds() throws -> [Int] { try succeed("export").ids }
+
+  /// Runs a bash script that must succeed, and returns what it printed.
+  @discardableResult func script(
+    _ text: String, _ arguments: String..., sourceLocation: SourceLocation = #_sourceLocation
+  )
+    throws -> String
+  {
+    let outcome = try start(
+      ["bash", "-e", "-o", "pipefail", "-c", text, "bash"] + arguments, program: "/usr/bin/env"
+    ).wait()
+    try #require(outcome.code == 0, "\(outcome)", sourceLocation: sourceLocation)
+    return outcome.output
+  }
+
+  /// Puts the files of a released format in place.
+  func unpack(format version: String) throws {
+    try script(
+      "for name in archive.db archive.db.state; do gzip -dc \"$1/$name.gz\" > $name; done",
+      fixture("formats/" + version))
+  }
+
   func exported() throws -> [Item] { try succeed("export").rows.compactMap(Item.init(firebase:)) }
 }
 

@@ -181,6 +181,8 @@ struct SyncTests {
   }
 
   @Test func oldFeedSnapshotsAreThinned() throws {
+    // Their age is measured against the site's newest items.
+    try server.put([2001, 2002].map { .story($0, time: start + 20 * day) })
     for step in [0, 900, 1800, day, day + 2 * hour, 20 * day] {
       try server.travel(to: start + 1 + step, sandbox)
       try sandbox.succeed("sync", "--no-history")

@@ -4,6 +4,7 @@ import Reader
 import SearchText
 import Support
 import Testing
+import UserData
 
 struct ReaderTests {
   /// Ten top-level comments, 2, 4 and so on, each with one reply.

@@ -58,7 +58,7 @@ struct SearchPropertyTests {
           try archive.searcher.search(page).ids == Array(whole.dropFirst(page.offset).prefix(4)), "\(text)")
       }
     }
-    #expect(try archive.library.verify() == [])
+    #expect(try archive.location.verify() == [])
   }
 
   /// A searcher that has seen the keystrokes before must answer as a new one does.

@@ -4,13 +4,15 @@ import HackerNews
 import Interchange
 import Platform
 import SearchText
+import Storage
 import Support
 import Testing
+import UserData
 
 struct StateTests {
   func exported(_ archive: TestArchive) throws -> String {
     let path = archive.scratch.path("state.jsonl")
-    try Files.write(path) { try StateFile.write(from: archive.library, to: $0) }
+    try Files.write(path) { try StateFile.write(from: try archive.state(), to: $0) }
     return try contents(of: path)
   }
 
@@ -30,21 +32,25 @@ struct StateTests {
     let machines = try (1...3).map { _ in try TestArchive() }
     let states = try machines.map { try UserState($0.location) { now } }
     var (bookmarks, read, muted) = ([Int: Bookmark](), Set<Int>(), Set<String>())
+    var (tags, notes) = ([Int: [String]](), [Int: String]())
     for _ in 1...150 {
       if ticks { now += 1 }
       let (state, id, isOn) = (random.pick(states), random.number(1...8), random.chance(60))
       switch random.number(1...3) {
-      case 1 where isOn:
-        let bookmark = Bookmark(
-          id: id, created: random.number(1...3), tags: random.pick([[], ["a"], ["b", "é\""]]),
-          note: random.pick([nil, "x\n\0", "y"]))
-        // Saving no tags or no note erases only those that this machine had.
-        let (here, latest) = (try state.bookmark(id), bookmarks[id])
-        try state.save(bookmark)
-        bookmarks[id] = bookmark
-        if bookmark.tags.isEmpty, here?.tags.isEmpty != false { bookmarks[id]?.tags = latest?.tags ?? [] }
-        if bookmark.note == nil, here?.note == nil { bookmarks[id]?.note = latest?.note }
-      case 1: if try state.removeBookmark(id) { bookmarks[id] = nil }
+      case 1:
+        let here = try state.bookmark(id)
+        var new = Bookmark(id: id, created: random.number(1...3))
+        if isOn {
+          new.tags = random.pick([[], ["a"], ["b", "é\""]])
+          new.note = random.pick([nil, "x\n\0", "y"])
+          try state.save(new)
+          bookmarks[id] = new
+        } else if try state.removeBookmark(id) {
+          bookmarks[id] = nil
+        }
+        // Only a field that changed on this machine counts as written.
+        if new.tags != here?.tags ?? [] { tags[id] = new.tags }
+        if new.note != here?.note { notes[id] = new.note }
       case 2:
         try state.mark([id, id + 1], read: isOn)
         if isOn { read.formUnion([id, id + 1]) } else { read.subtract([id, id + 1]) }
@@ -60,9 +66,22 @@ struct StateTests {
     #expect(Set(try machines.map(exported)).count == 1)
     guard ticks else { return }
     let library = machines[0].library
-    #expect(try library.bookmarks().sorted { $0.id < $1.id } == bookmarks.values.sorted { $0.id < $1.id })
+    let expected = bookmarks.values.map {
+      Bookmark(id: $0.id, created: $0.created, tags: tags[$0.id] ?? [], note: notes[$0.id])
+    }
+    #expect(try library.bookmarks().sorted { $0.id < $1.id } == expected.sorted { $0.id < $1.id })
     #expect(try Set((1...9).filter { try library.entry(for: Item(id: $0)).isRead }) == read)
-    #expect(try Set(library.muteRules().map(\.text)) == muted)
+    #expect(try Set(states[0].muteRules().map(\.text)) == muted)
+  }
+
+  @Test func aLaterTagDoesNotBringAnOldNoteBack() throws {
+    let (first, second) = (try TestArchive(), try TestArchive())
+    try UserState(first.location) { 1 }.save(Bookmark(id: 9, created: 1, note: "Old"))
+    try merge(try exported(first), into: second)
+    try UserState(first.location) { 2000 }.save(Bookmark(id: 9, created: 1, note: "New"))
+    try UserState(second.location) { 3000 }.save(Bookmark(id: 9, created: 1, tags: ["db"], note: "Old"))
+    try merge(try exported(second), into: first)
+    #expect(try first.state().bookmark(9) == Bookmark(id: 9, created: 1, tags: ["db"], note: "New"))
   }
 
   @Test(arguments: [

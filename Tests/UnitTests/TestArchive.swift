@@ -1,8 +1,10 @@
 import Archive
 import HackerNews
 import SearchText
+import Storage
 import Support
 import Testing
+import UserData
 
 /// A real archive in a temporary folder.
 final class TestArchive {
@@ -17,6 +19,7 @@ final class TestArchive {
     scratch = try Scratch()
     location = ArchiveLocation(path: scratch.path("archive.db"))
     writer = try ArchiveWriter(location, holding: try #require(try location.lock()))
+    _ = try UserState(location) { 0 }
     library = try Library(location)
     searcher = try Searcher(library)
     try store(items)

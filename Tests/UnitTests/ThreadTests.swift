@@ -59,6 +59,6 @@ struct ThreadTests {
     #expect(try outline(archive, around: 6003) == ["6003@1"])
     try archive.store([.comment(2, on: 9)])
     #expect(try outline(archive, around: 1) == ["1@0"])
-    #expect(try archive.library.verify() == [])
+    #expect(try archive.location.verify() == [])
   }
 }

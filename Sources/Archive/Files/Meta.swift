@@ -5,16 +5,23 @@ package enum Meta: String {
   case indexVersion = "index_version"
   /// How many items the archive had when the vocabulary was last refreshed.
   case vocabularyItems = "vocabulary_items"
-  /// When the first plain sync began.
+  /// When a plain sync was first tried, by the local clock.
+  case firstAttempt = "first_attempt"
+  /// When plain syncs began, in site time.
   case firstSync = "first_sync"
+  /// By the local clock.
   case lastSync = "last_sync"
-  /// Every id from `firstFollowedId` to `cursor` is stored or owed.
+  /// Every id from `firstFollowedId` to `cursor` is stored, absent, pruned, owed or wanted.
   case firstFollowedId = "first_followed_id"
   case cursor
-  /// When `cursor` was the site's highest id.
-  case cursorTime = "cursor_time"
-  /// Until when Algolia asked not to be called.
-  case algoliaNotBefore = "algolia_not_before"
+  /// The highest id that the site was last seen to have, the site's time then, and the local clock's.
+  case newestId = "newest_id"
+  case newestTime = "newest_time"
+  case newestChecked = "newest_checked"
+  /// When the website was last asked for a page, in the local clock's milliseconds.
+  case websiteAsked = "website_asked"
+  /// A random number of this archive's own, which spreads users' syncs over time.
+  case jitterSeed = "jitter_seed"
 }
 
 extension Connection {

@@ -6,7 +6,7 @@ import SQLite
 package struct PruneRule: Sendable {
   /// Only threads from before this UTC day.
   package var before: Day?
-  /// Only threads with fewer points than this.
+  /// Only threads with fewer points than this, once those have stopped moving.
   package var belowPoints: Int?
   /// Keep the stories themselves.
   package var commentsOnly: Bool
@@ -24,43 +24,29 @@ package struct PruneCounts: Equatable, Sendable {
   package var comments = 0
   /// Deleted items whose words are erased.
   package var erased = 0
+  /// Stories below the bar that were spared, as their points were read while they could still rise.
+  package var rising = 0
 
   package init() {}
 }
 
 extension ArchiveWriter {
+  private static let pruneBatchSize = 20000
+
   /// Removes what `rule` selects, except from the threads of `bookmarks`.
-  package func prune(_ rule: PruneRule, sparing bookmarks: [Int], isDryRun: Bool, now: Int) throws
-    -> PruneCounts
-  {
-    let spared = try sparedIds(bookmarks)
+  package func prune(_ rule: PruneRule, sparing bookmarks: [Int], isDryRun: Bool) throws -> PruneCounts {
     var counts = PruneCounts()
-    if !isDryRun, let before = rule.before,
-      let days = ClosedRange(from: .launch, through: min(before, Day(utc: now)).advanced(by: -1))
-    {
-      try transaction { try uncover(days, by: rule) }
-    }
     // All ids are chosen first: once a story is gone, its comments no longer know its points.
-    var ids: [Int] = []
-    let rows = try connection.statement(
-      """
-      SELECT item.id, coalesce(item.story, item.id) FROM item LEFT JOIN item AS root ON root.id = item.story
-      WHERE (?1 IS NULL OR coalesce(root.day, item.day) < ?1)
-        AND (?2 IS NULL OR iif(item.type = 'comment' OR root.id, root.id AND coalesce(root.score, 0) < ?2, coalesce(item.score, 0) < ?2))
-        AND (NOT ?3 OR item.type = 'comment')
-      ORDER BY item.id DESC
-      """
-    ).bind(rule.before?.number).bind(rule.belowPoints).bind(rule.commentsOnly)
-    while try rows.step() {
-      if !spared.contains(rows[0]), !spared.contains(rows[1]) { ids.append(rows[0]) }
+    var rest = try select(by: rule, sparing: try sparedIds(bookmarks), counts: &counts)[...]
+    guard !isDryRun else { return counts }
+    try inSteps(ofAtMost: Self.pruneBatchSize) { size in
+      let batch = rest.prefix(size)
+      try transaction { try remove(try batch.reversed().compactMap { try stored($0)?.item }, by: rule) }
+      rest = rest.dropFirst(size)
+      if isShortOfSpace { try releaseFreePages() }
+      return rest.isEmpty
     }
-    for chunk in ids.chunks(of: 20000) {
-      let items = try chunk.reversed().compactMap { try stored($0)?.item }
-      counts.items += items.count
-      counts.stories += items.count(where: \.isPost)
-      counts.comments += items.count(where: \.isComment)
-      if !isDryRun { try transaction { try remove(items, by: rule) } }
-    }
+    try keepHistoryOut(by: rule)
     return counts
   }
 
@@ -69,31 +55,48 @@ extension ArchiveWriter {
     let items = try connection.items(where: "deleted = ? AND coalesce(by, title, url, text) IS NOT NULL", 1)
     guard !isDryRun else { return items.count }
     try connection.execute(script: "PRAGMA secure_delete = ON")
-    try transaction {
-      var index = IndexChanges()
-      for item in items {
-        try connection.run(
-          "UPDATE item SET by = NULL, title = NULL, url = NULL, text = NULL WHERE id = ?", item.id)
-        index.replace(item, with: item.redacted)
-      }
-      try index.write(to: connection)
+    var rest = items[...]
+    try inSteps(ofAtMost: Self.pruneBatchSize) { size in
+      try transaction { try erase(rest.prefix(size)) }
+      rest = rest.dropFirst(size)
+      return rest.isEmpty
     }
     return items.count
   }
 
-  /// Gives free space back to the file system.
-  package func compact() throws {
-    // FTS5 keeps a deleted row's terms until its segments are merged.
-    for table in SearchIndex.allCases.map(\.rawValue) {
-      try transaction { try connection.run("INSERT INTO \(table) (\(table)) VALUES ('optimize')") }
+  /// The ids to remove, highest first, so that a prune that is killed leaves no comment without its story.
+  private func select(by rule: PruneRule, sparing spared: Set<Int>, counts: inout PruneCounts) throws -> [Int]
+  {
+    // `story` is the item itself unless it is a reply. Its points are as old as its day's listing, if it has one.
+    let rows = try connection.statement(
+      """
+      SELECT item.id, coalesce(story.id, item.story, item.id), item.type IN ('story', 'job', 'poll'),
+        item.type = 'comment',
+        ?2 IS NOT NULL AND story.time > coalesce((SELECT nullif(as_of, 0) FROM listing WHERE day = story.day), ?4) - ?5
+      FROM item LEFT JOIN item AS story ON story.id = iif(item.type = 'comment', item.story, coalesce(item.story, item.id))
+      WHERE (?1 IS NULL OR coalesce(story.day, item.day) < ?1)
+        AND (?2 IS NULL OR story.id AND coalesce(story.score, 0) < ?2)
+        AND (NOT ?3 OR item.type = 'comment')
+      ORDER BY item.id DESC
+      """
+    ).bind(rule.before?.number).bind(rule.belowPoints).bind(rule.commentsOnly).bind(try siteTime ?? 0)
+      .bind(SiteTime.settling)
+    var ids: [Int] = []
+    var rising: Set<Int> = []
+    while try rows.step() {
+      let (id, story, canRise) = (rows[0], rows[1], rows[4] != 0)
+      guard !spared.contains(id), !spared.contains(story) else { continue }
+      guard !canRise else {
+        rising.insert(story)
+        continue
+      }
+      ids.append(id)
+      counts.stories += rows[2]
+      counts.comments += rows[3]
     }
-    try refreshVocabulary()
-    try connection.run("PRAGMA incremental_vacuum")
-    try emptyLog()
-    // Only a rewrite packs half-empty pages and drops stale bytes, and it needs room for two more copies.
-    guard location.freeSpace ?? 0 > 2 * location.size else { return }
-    try connection.run("VACUUM")
-    try emptyLog()
+    counts.items = ids.count
+    counts.rising = rising.count
+    return ids
   }
 
   /// The bookmarks' roots, and every stored item of a bookmarked thread whose root is not archived.
@@ -115,6 +118,7 @@ extension ArchiveWriter {
 
   /// Takes items in ascending order.
   private func remove(_ items: [Item], by rule: PruneRule) throws {
+    try updateListings(forRemoving: items, by: rule)
     var (index, tally) = (IndexChanges(), TallyChanges())
     for item in items {
       if item.isPost, let article = try connection.article(item.id) {
@@ -129,37 +133,48 @@ extension ArchiveWriter {
     for root in Set(items.compactMap(\.story)) {
       try connection.run("DELETE FROM whole_thread WHERE id = ?", root)
     }
-    for run in items.map(\.id).runs { try recordPruned(run) }
-    for day in Set(items.compactMap { $0.time.map(Day.init(utc:)) }) {
-      // A later day loses only its replies to older threads.
-      let keepsStories = rule.before.map { day >= $0 } ?? false
-      try uncover(
-        day...day, by: keepsStories ? PruneRule(before: nil, belowPoints: nil, commentsOnly: true) : rule)
-    }
+    let ids = items.map(\.id)
+    for run in ids.runs { try IdRuns(.pruned, in: connection).add(run) }
+    try connection.ledger.remove(ids)
     try tally.write(to: connection)
     try index.write(to: connection)
   }
 
-  /// Keeps the runs apart, so that the one that starts last before an id decides about it.
-  private func recordPruned(_ run: ClosedRange<Int>) throws {
-    let previous = try connection.integer(
-      "SELECT first_id FROM pruned WHERE first_id <= ? ORDER BY first_id DESC LIMIT 1", run.lowerBound)
-    let touching = try connection.rows(
-      "DELETE FROM pruned WHERE first_id BETWEEN ? AND ? AND last_id >= ? RETURNING first_id, last_id",
-      previous ?? 0, run.upperBound + 1, run.lowerBound - 1
-    ) { [$0[0], $0[1]] }
-    let ends = touching.joined() + [run.lowerBound, run.upperBound]
-    try connection.run("INSERT INTO pruned VALUES (?, ?)", ends.min(), ends.max())
+  private func updateListings(forRemoving items: [Item], by rule: PruneRule) throws {
+    let days = Set(items.compactMap(\.utcDay))
+    guard let first = days.min(), let last = days.max() else { return }
+    // A day can lose its proof with its neighbour's items too.
+    let wholeDays = try connection.ledger.wholeDays(among: first.advanced(by: -1)...last.advanced(by: 1))
+    for stretch in wholeDays.sorted().runs { try updateListings(of: stretch) { $0.noteWholeDay() } }
+    for day in Set(items.filter(\.isPost).compactMap(\.utcDay)) {
+      try updateListings(of: day...day) { $0.notePruned(below: rule.belowPoints) }
+    }
   }
 
-  private func uncover(_ days: ClosedRange<Day>, by rule: PruneRule) throws {
-    try updateDayRecords(days) { record in
-      let storyPoints = record.isComplete ? 0 : record.storyPoints
-      record.storyPoints =
-        rule.commentsOnly ? storyPoints : rule.belowPoints.flatMap { bar in storyPoints.map { max($0, bar) } }
-      record.checked = record.checked ?? (record.isComplete ? days.utcTimes.upperBound + 1 : nil)
-      (record.isComplete, record.threadPoints) = (false, nil)
-      record.isPruned = record.isPruned || !rule.commentsOnly
+  /// Keeps a plain sync from fetching the notable stories of days that had none to remove yet.
+  private func keepHistoryOut(by rule: PruneRule) throws {
+    guard !rule.commentsOnly, let before = rule.before, let siteTime = try siteTime,
+      let days = ClosedRange(from: .launch, through: min(before, Day(utc: siteTime)).advanced(by: -1))
+    else { return }
+    var rest = Array(days)[...]
+    try inSteps(ofAtMost: rest.count) { size in
+      try transaction {
+        for stretch in rest.prefix(size).runs {
+          try updateListings(of: stretch) { $0.notePruned(below: rule.belowPoints) }
+        }
+      }
+      rest = rest.dropFirst(size)
+      return rest.isEmpty
     }
+  }
+
+  private func erase(_ items: ArraySlice<Item>) throws {
+    var index = IndexChanges()
+    for item in items {
+      try connection.run(
+        "UPDATE item SET by = NULL, title = NULL, url = NULL, text = NULL WHERE id = ?", item.id)
+      index.replace(item, with: item.redacted)
+    }
+    try index.write(to: connection)
   }
 }

@@ -1,7 +1,7 @@
 import Basics
 import HackerNews
-import Platform
 import SQLite
+import Storage
 
 /// Something wrong with an archive.
 package struct Problem: Equatable, Sendable {
@@ -10,36 +10,32 @@ package struct Problem: Equatable, Sendable {
   package let isRepairable: Bool
 }
 
-extension Library {
+extension ArchiveLocation {
   /// Checks both files, and everything derived from the items against the items.
   package func verify() throws -> [Problem] {
-    try connection.snapshot {
-      let damage =
-        try fileDamage(schema: "main", path: location.path)
-        + fileDamage(schema: "state", path: location.statePath)
-      guard damage.isEmpty else { return damage }
-      return try [indexProblems(), tallyProblems(), rootProblems(), cursorProblems()].joined()
-        .map { Problem(description: $0, isRepairable: true) }
-    }
-  }
-
-  private func fileDamage(schema: String, path: String) throws -> [Problem] {
-    var findings: [String]
-    do {
-      findings = try connection.rows("PRAGMA \(schema).integrity_check(5)") { $0.text(0) ?? "" }.filter {
-        $0 != "ok"
+    let files = [(FileFormat.archive, path), (.state, statePath)].filter { FileFormat.hasContent($1) }
+    let damage: [Problem] = try files.compactMap { format, path in
+      try format.damage(at: path).map {
+        Problem(description: "\(path) is damaged: \($0)", isRepairable: false)
       }
-    } catch let error as DatabaseError where error.isDamage {
-      findings = [error.message]
     }
-    guard let first = findings.first?.lines.first(where: { !$0.hasPrefix("***") }) else { return [] }
-    return [Problem(description: "\(path) is damaged: \(first)", isRepairable: false)]
+    guard damage.isEmpty else { return damage }
+    return try Library(self).derivedProblems().map { Problem(description: $0, isRepairable: true) }
+  }
+}
+
+extension Library {
+  fileprivate func derivedProblems() throws -> [String] {
+    try connection.snapshot { try indexProblems() + tallyProblems() + rootProblems() + coverageProblems() }
   }
 
   /// FTS5's own check passes even after a row was deleted with the wrong terms. So every item is folded
   /// again, and a sum over its terms is compared with the same sum over the index.
   private func indexProblems() throws -> [String] {
-    guard try hasCurrentIndex else { return ["the search index is unfinished, or from another release"] }
+    guard try hasCurrentIndex else {
+      // Format 1 archives got their index with their first item.
+      return try highestId() == 0 ? [] : ["the search index is unfinished, or from another release"]
+    }
     var expected: [SearchIndex: Checksum] = [:]
     func expect(_ rows: [IndexRow]) {
       for row in rows {
@@ -91,8 +87,12 @@ extension Library {
     return wrong == 0 ? [] : ["\(wrong.counting("comment")) under the wrong story"]
   }
 
-  private func cursorProblems() throws -> [String] {
-    let count = try connection.unaccountedIds().count
+  private func coverageProblems() throws -> [String] {
+    guard try connection.ledger.isKept else { return [] }
+    guard try connection.ledger.isTrueToRows() else {
+      return ["the record of which ids are stored does not match the items"]
+    }
+    let count = try connection.forgottenIds().reduce(0) { $0 + $1.count }
     return count == 0 ? [] : ["\(count.counting("id")) that sync has passed, neither stored nor owed"]
   }
 
@@ -107,7 +107,7 @@ extension Library {
 
 extension ArchiveWriter {
   /// Rebuilds all that is derived from the items, and owes the ids that have gone missing.
-  package func repair(now: Int) throws {
+  package func repair() throws {
     try transaction {
       // Each round mends one more level. Comments that are each other's parents never settle, hence the limit.
       for _ in 1...10000 {
@@ -115,27 +115,24 @@ extension ArchiveWriter {
           "UPDATE item SET story = root FROM (\(Library.misfiledReplies)) AS wrong WHERE item.id = wrong.id")
         if connection.changes == 0 { break }
       }
-      for id in try connection.unaccountedIds() {
-        try owed.add(Debt(id, .backfill, duties: .cover), due: now)
-      }
+      try connection.ledger.rebuild()
+      for run in try connection.forgottenIds() { try owed.wanted.add(run) }
     }
     try rebuildIndex()
   }
 }
 
 extension Connection {
-  /// Ids up to the cursor that are neither stored, owed nor pruned.
-  fileprivate func unaccountedIds() throws -> [Int] {
+  /// Ids that plain syncs have passed, and that are neither accounted for, pruned, wanted nor owed.
+  fileprivate func forgottenIds() throws -> [ClosedRange<Int>] {
     guard let first = try value(of: .firstFollowedId), let last = try value(of: .cursor), first <= last else {
       return []
     }
-    return try integers(
-      """
-      WITH RECURSIVE followed (n) AS (SELECT ?1 UNION ALL SELECT n + 1 FROM followed WHERE n < ?2)
-      SELECT n FROM followed
-      WHERE NOT EXISTS (SELECT 1 FROM item WHERE id = n) AND NOT EXISTS (SELECT 1 FROM owed WHERE id = n)
-        AND n > coalesce((SELECT last_id FROM pruned WHERE first_id <= n ORDER BY first_id DESC LIMIT 1), 0)
-      """, first, last)
+    var gaps = [first...last]
+    for table in [IdRuns.Table.accounted, .pruned, .wanted] {
+      gaps = try gaps.flatMap(IdRuns(table, in: self).gaps)
+    }
+    return try gaps.joined().filter { try integer("SELECT 1 FROM owed WHERE id = ?", $0) == nil }.runs
   }
 }
 

@@ -1,5 +1,6 @@
 import Basics
 import HackerNews
+import UserData
 
 /// Everything that the user may have missed.
 package struct Catchup: Sendable {
@@ -31,7 +32,7 @@ package struct Catchup: Sendable {
     let period = (scope.firstDay ?? Day.all.lowerBound)...Day.all.upperBound
     let filter = DayFilter(minPoints: scope.minPoints, unreadOnly: true)
     var room = scope.limit
-    var cursor = period.upperBound
+    var cursor = try library.lastPossibleDay(in: calendar)
     while room > 0, let day = try library.newestDay(through: cursor, calendar: calendar), period.contains(day)
     {
       let stories = try library.stories(on: day, calendar: calendar, filter: filter, top: room)
@@ -56,9 +57,7 @@ extension UserState {
   package func markRead(_ catchup: Catchup) throws {
     try transaction {
       try mark((catchup.days.flatMap(\.stories) + catchup.replies.map(\.entry)).map(\.item.id), read: true)
-      for id in catchup.grown.flatMap(\.newComments) {
-        try connection.run("INSERT OR IGNORE INTO announced VALUES (?)", id)
-      }
+      try announce(catchup.grown.flatMap(\.newComments))
     }
   }
 }

@@ -2,6 +2,8 @@ import Basics
 import HackerNews
 import Platform
 import SQLite
+import Storage
+import UserData
 
 /// An item with what the user has made of it.
 package struct Entry: Equatable, Sendable {
@@ -27,12 +29,21 @@ package final class Library {
   package let mutes: MuteFilter
   let connection: Connection
 
-  package init(_ location: ArchiveLocation, appliesMutes: Bool = true) throws {
+  package convenience init(_ location: ArchiveLocation, appliesMutes: Bool = true) throws {
     try location.requireArchive()
+    let archive = try FileFormat.archive.openForReading(location.path).connection
+    try self.init(location, archive: archive, appliesMutes: appliesMutes)
+  }
+
+  /// The user's own data beside no items, for when the archive is gone or damaged.
+  package convenience init(withoutArchive location: ArchiveLocation) throws {
+    try self.init(location, archive: try FileFormat.archive.openEmpty(), appliesMutes: false)
+  }
+
+  private init(_ location: ArchiveLocation, archive connection: Connection, appliesMutes: Bool) throws {
     self.location = location
-    let connection = try FileFormat.archive.openForReading(location.path).connection
     self.connection = connection
-    if Files.size(of: location.statePath) ?? 0 > 0 {
+    if location.hasState {
       // The first connection stays open meanwhile, so that the file's log is set up only once.
       let (state, parameters) = try FileFormat.state.openForReading(location.statePath)
       try withExtendedLifetime(state) {
@@ -77,34 +88,15 @@ package final class Library {
     return Entry(shown(item), isRead: marks[0] != 0, isBookmarked: marks[1] != 0)
   }
 
-  /// Visits every item in id order. In a damaged file it visits all that can still be read, and then fails.
-  package func forEachItem(_ visit: (Item) throws -> Void) throws {
-    let size = 2000
-    var last = 0
-    var damage: (error: DatabaseError, highestId: Int)?
-    while last < damage?.highestId ?? .max {
-      var batch: [Item]
-      do {
-        batch = try connection.items(where: "id > ? ORDER BY id LIMIT \(size)", last)
-        last = batch.last?.id ?? .max
-      } catch let error as DatabaseError where error.isDamage {
-        // Looked up one by one, a bad page costs only its own items. The cap is far above any real id.
-        let highest =
-          try damage?.highestId ?? (try? highestId()) ?? connection.integer("SELECT max(last_id) FROM tally")
-          ?? 0
-        damage = (error, min(highest, 1 << 28))
-        batch = (1...size).compactMap { try? connection.stored(last + $0)?.item }
-        last += size
-      }
-      for item in batch { try visit(shown(item)) }
-    }
-    if let damage { throw damage.error }
-  }
+  /// Every bookmark, newest first.
+  package func bookmarks() throws -> [Bookmark] { try connection.bookmarks() }
 
   /// The last snapshot of a feed.
   package func snapshot(of feed: Feed) throws -> (time: Int, ids: [Int])? {
+    // The last one written, whatever the clock said then.
     try connection.rows(
-      "SELECT time, ids FROM feed_snapshot WHERE feed = ? ORDER BY time DESC LIMIT 1", feed.rawValue
+      "SELECT time, ids FROM feed_snapshot WHERE rowid = (SELECT max(rowid) FROM feed_snapshot WHERE feed = ?)",
+      feed.rawValue
     ) {
       ($0[0], $0.text(1).flatMap(Item.ids(in:)) ?? [])
     }.first

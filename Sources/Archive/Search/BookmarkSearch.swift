@@ -1,6 +1,7 @@
 import Basics
 import HackerNews
 import SearchText
+import UserData
 
 /// A bookmark with its item. An item that is not archived yet has only its id.
 package struct SavedEntry: Equatable, Sendable {

@@ -2,44 +2,37 @@ import Basics
 import HackerNews
 import Platform
 import SQLite
-
-/// A copy of an item on its way into the archive. Folding its text is most of the cost of storing it,
-/// so that is done here, where another thread can do it.
-package struct Arrival: Sendable {
-  package let item: Item
-  package let source: Source
-  fileprivate let indexRows: [IndexRow]
-
-  package init(_ item: Item, from source: Source) {
-    self.item = item
-    self.source = source
-    indexRows = IndexRow.rows(for: item)
-  }
-}
-
-/// What storing an item did.
-package struct ItemChange {
-  package let before: StoredItem?
-  package let after: Item
-
-  package var isNew: Bool { before == nil }
-  package var isUpdate: Bool { before.map { $0.item != after } ?? false }
-}
+import SearchText
+import Storage
 
 /// The one way into the archive, for sync and import alike. It never touches the state file.
 package final class ArchiveWriter {
+  /// Work that is done once, and takes long on a large archive.
+  package enum Chore: String {
+    case upgrade = "Upgrading the archive"
+    case rebuildIndex = "Rebuilding the search index"
+  }
+
   /// Above this, a commit waits a moment for readers to let the log start over.
   private static let logSizeLimit = 256 << 20
+  /// What a write leaves free on the disk, so that the files can still be opened, and `prune` can work.
+  static let spareRoom = 1 << 20
 
   package let location: ArchiveLocation
+  /// Called just before each commit. If it throws, the transaction is rolled back.
+  package var willCommit: () throws -> Void = {}
   let connection: Connection
+  var roomToLeave = ArchiveWriter.spareRoom
   private let lock: FileLock
+  private let sideFiles: SideFiles
 
-  /// `onRebuild` is called before the search index is rebuilt, which takes long on a large archive.
-  package init(_ location: ArchiveLocation, holding lock: FileLock, onRebuild: () -> Void = {}) throws {
+  package init(_ location: ArchiveLocation, holding lock: FileLock, onChore: (Chore) -> Void = { _ in })
+    throws
+  {
     self.location = location
     self.lock = lock
-    connection = try FileFormat.archive.openForWriting(location.path)
+    sideFiles = SideFiles(of: location.path)
+    connection = try Self.open(location) { onChore(.upgrade) }
     // A power cut may lose the last commits, but together with the record that they were made.
     try connection.execute(
       script: """
@@ -47,8 +40,24 @@ package final class ArchiveWriter {
         PRAGMA journal_size_limit = \(Self.logSizeLimit / 2); PRAGMA wal_autocheckpoint = 4000;
         """)
     if try !connection.hasCurrentIndex {
-      if try itemCount > 0 { onRebuild() }
+      if try itemCount > 0 { onChore(.rebuildIndex) }
       try rebuildIndex()
+    }
+  }
+
+  /// Makes an empty archive. That takes one transaction, and so no lock.
+  package static func createArchive(at location: ArchiveLocation) throws { _ = try open(location) {} }
+
+  private static func open(_ location: ArchiveLocation, onUpgrade: () -> Void) throws -> Connection {
+    try FileFormat.archive.openForWriting(location.path) { connection, oldFormat in
+      if oldFormat == 0 {
+        try connection.createEmptyIndex()
+        try connection.set(.indexVersion, to: IndexDocument.version)
+      } else {
+        // A small archive is done before anyone could read of it.
+        if try connection.pagesSize > 100 << 20 { onUpgrade() }
+        try connection.ledger.rebuild()
+      }
     }
   }
 
@@ -60,13 +69,27 @@ package final class ArchiveWriter {
   package func set(_ meta: Meta, to value: Int) throws { try connection.set(meta, to: value) }
   package func stored(_ id: Int) throws -> StoredItem? { try connection.stored(id) }
 
+  /// Commits all that `body` writes, or nothing. Inside another transaction, it joins that one.
   package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
-    let result = try connection.transaction(body)
-    if !connection.isInTransaction, Files.size(of: location.path + "-wal") ?? 0 > Self.logSizeLimit {
-      try emptyLog()
+    guard !connection.isInTransaction else { return try body() }
+    do {
+      let result = try connection.transaction {
+        let result = try body()
+        try requireRoomToFinish()
+        try willCommit()
+        return result
+      }
+      if sideFiles.logSize > Self.logSizeLimit || isShortOfSpace { try emptyLog() }
+      return result
+    } catch let error as DatabaseError where error.isOutOfSpace {
+      // The log holds the space that the failed write took. The first error is the one to report.
+      try? emptyLog()
+      throw error
     }
-    return result
   }
+
+  /// Whether another write like those in the log might not fit.
+  var isShortOfSpace: Bool { location.freeSpace ?? .max < 4 * sideFiles.logSize + Self.spareRoom }
 
   /// Merges the arrivals into the archive, and keeps the indexes and counts in step.
   package func store(_ arrivals: [Arrival], at time: Int, onChange: (ItemChange) -> Void = { _ in }) throws {
@@ -93,59 +116,13 @@ package final class ArchiveWriter {
     defer { connection.waitForLocks(seconds: 30) }
     try connection.execute(script: "PRAGMA wal_checkpoint(TRUNCATE)")
   }
-}
 
-/// The writes for a run of items with ascending ids.
-private struct ItemBatch {
-  private let connection: Connection
-  private let time: Int
-  private let lookup: ItemLookup
-  private let insert: Statement
-  private let replace: Statement
-  private var roots: ThreadRoots
-  private var index = IndexChanges()
-  private var tally = TallyChanges()
-
-  init(_ connection: Connection, time: Int) throws {
-    self.connection = connection
-    self.time = time
-    let row = "INTO item (\(StoredItem.columns)) VALUES (\(StoredItem.placeholders))"
-    insert = try connection.statement("INSERT OR IGNORE \(row)")
-    replace = try connection.statement("REPLACE \(row)")
-    lookup = try ItemLookup(connection)
-    roots = try ThreadRoots(connection)
-  }
-
-  mutating func store(_ arrival: Arrival) throws -> ItemChange {
-    var new = StoredItem(arrival.item, source: arrival.source, fetched: arrival.source == .dump ? nil : time)
-    new.item.story = try roots.story(of: new.item, hint: new.item.story)
-    try new.bind(to: insert).run()
-    guard connection.changes == 0, let old = try lookup.stored(new.item.id) else {
-      roots.note(new.item, previousRoot: nil)
-      index.add(arrival.indexRows)
-      tally.count(new.item)
-      return ItemChange(before: nil, after: new.item)
-    }
-
-    new.item = old.item.merging(arrival.item, from: arrival.source, storedSource: old.source)
-    let storedHint = new.item.container == old.item.container ? old.item.story : nil
-    let offeredHint = new.item.container == arrival.item.container ? arrival.item.story : nil
-    new.item.story = try roots.story(of: new.item, hint: storedHint ?? offeredHint)
-    if arrival.source < old.source { (new.source, new.fetched) = (old.source, old.fetched) }
-    if new != old { try new.bind(to: replace).run() }
-    roots.note(new.item, previousRoot: old.item.root)
-    index.replace(old.item, with: new.item)
-    if new.item.time != old.item.time || new.item.type != old.item.type {
-      tally.count(old.item, weight: -1)
-      tally.count(new.item)
-    }
-    return ItemChange(before: old, after: new.item)
-  }
-
-  mutating func finish() throws {
-    try roots.finish()
-    try tally.write(to: connection)
-    try index.write(to: connection)
+  /// A commit that fits in the log, but not in the archive too, would leave a log that can never be emptied.
+  private func requireRoomToFinish() throws {
+    try connection.flushToLog()
+    let growth = try connection.pagesSize - (Files.size(of: location.path) ?? 0)
+    guard growth > 0, let freeSpace = location.freeSpace else { return }
+    if freeSpace < growth + roomToLeave { throw DatabaseError.diskFull(location.path) }
   }
 }
 

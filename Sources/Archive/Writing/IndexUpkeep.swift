@@ -7,6 +7,17 @@ extension Connection {
   var hasCurrentIndex: Bool {
     get throws { try value(of: .indexVersion) == IndexDocument.version }
   }
+
+  func createEmptyIndex() throws {
+    try execute(script: Scripts.searchIndex)
+    for table in SearchIndex.allCases.map(\.rawValue) {
+      // A large buffer makes one segment of each batch, which leaves less to merge.
+      try run("INSERT INTO \(table) (\(table), rank) VALUES ('hashsize', ?)", 64 << 20)
+      try run("INSERT INTO \(table) (\(table), rank) VALUES ('automerge', ?)", 8)
+      // Small pages let a rare word skip through a common one.
+      try run("INSERT INTO \(table) (\(table), rank) VALUES ('pgsz', ?)", 1000)
+    }
+  }
 }
 
 extension ArchiveWriter {
@@ -15,14 +26,7 @@ extension ArchiveWriter {
   package func rebuildIndex() throws {
     try transaction {
       try connection.set(.indexVersion, to: 0)
-      try connection.execute(script: Scripts.searchIndex)
-      for table in SearchIndex.allCases.map(\.rawValue) {
-        // A large buffer makes one segment of each batch, which leaves less to merge.
-        try connection.run("INSERT INTO \(table) (\(table), rank) VALUES ('hashsize', ?)", 64 << 20)
-        try connection.run("INSERT INTO \(table) (\(table), rank) VALUES ('automerge', ?)", 8)
-        // Small pages let a rare word skip through a common one.
-        try connection.run("INSERT INTO \(table) (\(table), rank) VALUES ('pgsz', ?)", 1000)
-      }
+      try connection.createEmptyIndex()
     }
     var tally = TallyChanges()
     try connection.forEachBatchOfItems(size: 50000) { items in

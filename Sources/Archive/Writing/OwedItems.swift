@@ -2,70 +2,52 @@ import Basics
 import HackerNews
 import SQLite
 
-/// An id that Firebase is to be asked about, and why.
-package struct Debt: Equatable, Sendable {
-  /// What to do with the reply besides storing it. The raw values are stored.
-  package struct Duties: OptionSet, Sendable {
-    package let rawValue: Int
-    package init(rawValue: Int) { self.rawValue = rawValue }
-
-    /// Fetch its replies and poll options, and theirs.
-    package static let descend = Duties(rawValue: 1)
-    /// Fetch its ancestors, and the whole thread from its root.
-    package static let climb = Duties(rawValue: 2)
-    /// Refresh its parent's reply order and its story's counts.
-    package static let link = Duties(rawValue: 4)
-    /// It is one of the ids that make a day complete.
-    package static let cover = Duties(rawValue: 8)
-    /// The user asked for it, so it is stored even if it was pruned.
-    package static let restore = Duties(rawValue: 16)
-  }
-
-  /// Lower ones are fetched first. The raw values are stored.
-  package enum Priority: Int, CaseIterable, Sendable {
-    case requested, feed, new, thread, reread, backfill
-  }
-
-  package var id: Int
-  package var priority: Priority
-  package var duties: Duties
-  /// If set, only a story with this many points is wanted.
-  package var minPoints: Int?
-  /// How many times in a row the answer was `null`.
-  package var nulls = 0
-
-  package init(_ id: Int, _ priority: Priority, duties: Duties = [], minPoints: Int? = nil) {
-    self.id = id
-    self.priority = priority
-    self.duties = duties
-    self.minPoints = minPoints
-  }
-}
-
 /// The durable list of what is still to be fetched. An id leaves it only in the transaction that stores it.
+///
+/// Its times are the local clock's. Each is kept with the moment that it was set at, so that one set by a
+/// clock that ran ahead can be told from one that is simply not due yet.
 package struct OwedItems {
-  private static let merge = """
-    ON CONFLICT DO UPDATE SET
-      due = iif(nulls > 0, due, min(due, excluded.due)), priority = min(priority, excluded.priority),
-      duties = duties | excluded.duties, min_points = min(min_points, excluded.min_points)
-    """
+  fileprivate static let isUnstored = "NOT EXISTS (SELECT 1 FROM item WHERE item.id = owed.id)"
 
   fileprivate let connection: Connection
 
+  /// New ids that are too many to owe one by one at once.
+  package var wanted: IdRuns { IdRuns(.wanted, in: connection) }
+
   /// Adds a debt, or adds to the id's debt. An id that answered `null` keeps the time of its next try.
-  package func add(_ debt: Debt, due: Int) throws {
+  package func add(_ debt: Debt, now: Int, delay: Int = 0) throws {
     try connection.run(
-      "INSERT INTO owed (id, due, priority, duties, min_points) VALUES (?, ?, ?, ?, ?) \(Self.merge)",
-      debt.id, due, debt.priority.rawValue, debt.duties.rawValue, debt.minPoints)
+      """
+      INSERT INTO owed (id, due, since, priority, duties, min_points) VALUES (?, ?, ?, ?, ?, ?)
+      ON CONFLICT DO UPDATE SET
+        due = iif(nulls > 0, due, min(due, excluded.due)), since = max(since, excluded.since),
+        priority = min(priority, excluded.priority), duties = duties | excluded.duties,
+        min_points = min(min_points, excluded.min_points)
+      """, debt.id, now + delay, now, debt.priority.rawValue, debt.duties.rawValue, debt.minPoints)
   }
 
   package func settle(_ id: Int) throws {
-    try connection.run("DELETE FROM owed WHERE id = ?", id)
+    try connection.run("DELETE FROM owed WHERE id = ? AND due IS NOT NULL", id)
   }
 
-  /// Puts off an id that answered `null`. With no `due` time, it is recorded as absent.
-  package func postpone(_ debt: Debt, due: Int?) throws {
-    try connection.run("UPDATE owed SET due = ?, nulls = ? WHERE id = ?", due, debt.nulls, debt.id)
+  /// Puts off an id that answered `null`.
+  package func postpone(_ debt: Debt, now: Int, delay: Int) throws {
+    try connection.run(
+      "UPDATE owed SET due = ?, since = ?, nulls = ? WHERE id = ?", now + delay, now, debt.nulls, debt.id)
+  }
+
+  /// Makes due whatever was put off by a clock that has since been set back.
+  package func correctForClock(now: Int) throws {
+    try connection.run("UPDATE owed SET due = ?1, since = ?1 WHERE since > ?1 AND due IS NOT NULL", now)
+  }
+
+  /// Forgets ids that the site has not given out. They are wanted again when it has. One that the user
+  /// named is kept, unless it is above `farthestNamedId`.
+  package func withdraw(above highestId: Int, farthestNamedId: Int) throws {
+    try wanted.remove((highestId + 1)...(Item.validIds.upperBound + 1))
+    try connection.run(
+      "DELETE FROM owed WHERE id > ? AND (priority != ? OR id > ?) AND due IS NOT NULL AND \(Self.isUnstored)",
+      highestId, Debt.Priority.requested.rawValue, farthestNamedId)
   }
 
   /// The ids of one priority that are due, highest first, from below `id`.
@@ -75,11 +57,7 @@ package struct OwedItems {
       id, priority.rawValue, time, limit)
   }
 
-  package func debt(_ id: Int) throws -> Debt? {
-    try connection.rows(
-      "SELECT id, priority, duties, min_points, nulls FROM owed WHERE id = ?", id, read: Self.debt
-    ).first
-  }
+  package func debt(_ id: Int) throws -> Debt? { try debts(where: "id = ?", [id]).first }
 
   /// Whether the id answered `null`, and is not to be asked about again yet.
   package func isPostponed(_ id: Int, at time: Int) throws -> Bool {
@@ -87,31 +65,51 @@ package struct OwedItems {
       "SELECT 1 FROM owed WHERE id = ? AND nulls > 0 AND (due IS NULL OR due > ?)", id, time) != nil
   }
 
+  /// Whether any of the ids is still owed, being unstored or left over from a ranged sync.
+  package func hasUnanswered(in ids: ClosedRange<Int>) throws -> Bool {
+    try connection.integer(
+      "SELECT 1 FROM owed WHERE id BETWEEN ? AND ? AND due IS NOT NULL AND (priority = ? OR \(Self.isUnstored))",
+      ids.lowerBound, ids.upperBound, Debt.Priority.backfill.rawValue) != nil
+  }
+
+  /// With the wanted ids, as those are all due.
   package func countDue(at time: Int) throws -> Int {
-    try connection.integer("SELECT count(*) FROM owed WHERE due <= ?", time) ?? 0
+    let owed = try connection.integer("SELECT count(*) FROM owed WHERE due <= ?", time) ?? 0
+    return try owed + (connection.integer("SELECT sum(last_id - first_id + 1) FROM wanted") ?? 0)
   }
 
-  /// The ids in a range that are not stored and are not known to be absent.
-  package func unstoredIds(in ids: ClosedRange<Int>) throws -> [Int] {
-    let accounted = Set(
-      try connection.integers(
-        """
-        SELECT id FROM item WHERE id BETWEEN ?1 AND ?2
-        UNION ALL SELECT id FROM owed WHERE id BETWEEN ?1 AND ?2 AND due IS NULL
-        """, ids.lowerBound, ids.upperBound))
-    return ids.filter { !accounted.contains($0) }
+  /// Unstored ids with so many nulls that Algolia has not been asked about since the last one, highest first.
+  package func awaitingAlgolia(fromNulls nulls: Int, below id: Int, limit: Int) throws -> [Debt] {
+    try debts(
+      where: "id < ? AND nulls >= ? AND algolia_asked < nulls AND due IS NOT NULL AND \(Self.isUnstored) "
+        + "ORDER BY id DESC LIMIT ?", [id, nulls, limit])
   }
 
-  /// Ids that are owed and have never been stored.
+  package func noteAlgoliaAsked(about debt: Debt) throws {
+    try connection.run("UPDATE owed SET algolia_asked = ? WHERE id = ?", debt.nulls, debt.id)
+  }
+
+  /// Stops asking for an id, which then counts as accounted for. If its item ever arrives, it is stored.
+  package func recordAbsent(_ id: Int) throws {
+    try connection.run("UPDATE owed SET due = NULL WHERE id = ? AND \(Self.isUnstored)", id)
+    if connection.changes > 0 { try connection.ledger.add([id]) }
+  }
+
+  /// Ids that are owed or wanted, and have never been stored.
   package var pendingCount: Int {
     get throws { try connection.pendingCount }
   }
 
-  private static func debt(from row: Statement) -> Debt {
-    let priority = Debt.Priority(rawValue: row[1]) ?? .backfill
-    var debt = Debt(row[0], priority, duties: Debt.Duties(rawValue: row[2]), minPoints: row.integer(3))
-    debt.nulls = row[4]
-    return debt
+  private func debts(where condition: String, _ values: [Int]) throws -> [Debt] {
+    let statement = try connection.statement(
+      "SELECT id, priority, duties, min_points, nulls FROM owed WHERE \(condition)")
+    for value in values { try statement.bind(value) }
+    return try statement.rows { row in
+      let priority = Debt.Priority(rawValue: row[1]) ?? .backfill
+      var debt = Debt(row[0], priority, duties: Debt.Duties(rawValue: row[2]), minPoints: row.integer(3))
+      debt.nulls = row[4]
+      return debt
+    }
   }
 }
 
@@ -120,9 +118,24 @@ extension ArchiveWriter {
 }
 
 extension Connection {
-  static let isPending = "due IS NOT NULL AND NOT EXISTS (SELECT 1 FROM item WHERE item.id = owed.id)"
-
   var pendingCount: Int {
-    get throws { try integer("SELECT count(*) FROM owed WHERE \(Self.isPending)") ?? 0 }
+    get throws {
+      let owedCount = "SELECT count(*) FROM owed WHERE \(OwedItems.isUnstored)"
+      var count = try (integer(owedCount) ?? 0) - absentCount
+      guard try ledger.isKept else { return count }
+      for run in try IdRuns(.wanted, in: self).runs(overlapping: Item.validIds) {
+        count += try ledger.runs.gaps(in: run).reduce(0) { $0 + $1.count }
+        // An id can be owed for a feed while it is still wanted.
+        count -=
+          try integer(
+            owedCount + " AND due IS NOT NULL AND id BETWEEN ? AND ?", run.lowerBound, run.upperBound) ?? 0
+      }
+      return count
+    }
+  }
+
+  /// Format 1's record of absent ids is not trusted, so there they are still pending.
+  var absentCount: Int {
+    get throws { try ledger.isKept ? integer("SELECT count(*) FROM owed WHERE due IS NULL") ?? 0 : 0 }
   }
 }

@@ -3,41 +3,25 @@ import HackerNews
 import JSON
 import SQLite
 
-/// What has been asked for about one UTC day.
-package struct DayRecord: Equatable, Sendable {
-  /// Every story with this many points is stored.
-  package var storyPoints: Int?
-  /// The thread of every story with this many points is stored or owed.
-  package var threadPoints: Int?
-  /// Every id is stored or owed.
-  package var isComplete = false
-  /// When the day's stories were last listed.
-  package var checked: Int?
-  package var isPruned = false
-
-  package init() {}
+/// When a thread was last fetched from its root down.
+package struct ThreadFetch: Sendable {
+  /// By the local clock.
+  package let fetched: Int
+  /// The site had reached this time at least.
+  package let asOf: Int
 }
 
-extension Connection {
-  func dayRecords(_ days: ClosedRange<Day>) throws -> [Day: DayRecord] {
-    let records = try rows(
-      "SELECT day, story_points, thread_points, complete, checked, pruned FROM coverage WHERE day BETWEEN ? AND ?",
-      days.lowerBound.number, days.upperBound.number
-    ) { row in
-      var record = DayRecord()
-      (record.storyPoints, record.threadPoints) = (row.integer(1), row.integer(2))
-      (record.isComplete, record.checked, record.isPruned) = (row[3] != 0, row.integer(4), row[5] != 0)
-      return (Day(number: row[0]), record)
-    }
-    return Dictionary(uniqueKeysWithValues: records)
-  }
+/// A service's refusal, and for how long it is to be left alone. The times are the local clock's.
+package struct Backoff: Equatable, Sendable {
+  package let since: Int
+  package let until: Int
+  /// How many refusals have come in a row.
+  package let strikes: Int
 
-  /// Bounds on the ids of the items stored for these UTC days; nil if there are none.
-  func idBounds(of days: ClosedRange<Day>) throws -> ClosedRange<Int>? {
-    try rows(
-      "SELECT min(first_id), max(last_id) FROM tally WHERE day BETWEEN max(0, ?) AND ? HAVING count(*) > 0",
-      days.lowerBound.number, days.upperBound.number
-    ) { $0[0]...$0[1] }.first
+  package init(since: Int, until: Int, strikes: Int) {
+    self.since = since
+    self.until = until
+    self.strikes = strikes
   }
 }
 
@@ -45,49 +29,30 @@ extension Connection {
 extension ArchiveWriter {
   private static let frontPageLength = 30
 
-  package func dayRecords(_ days: ClosedRange<Day>) throws -> [Day: DayRecord] {
-    try connection.dayRecords(days)
-  }
-
-  package func updateDayRecords(_ days: ClosedRange<Day>, _ update: (inout DayRecord) -> Void) throws {
-    let records = try dayRecords(days)
-    for day in days {
-      var record = records[day] ?? DayRecord()
-      update(&record)
-      try connection.run(
-        "REPLACE INTO coverage VALUES (?, ?, ?, ?, ?, ?)",
-        day.number, record.storyPoints, record.threadPoints, record.isComplete, record.checked,
-        record.isPruned)
-    }
-  }
-
   /// Live stories of these UTC days with at least so many points, newest first.
-  package func storyIds(on days: ClosedRange<Day>, minPoints: Int) throws -> [Int] {
-    try connection.integers(
-      "SELECT id FROM item WHERE \(Library.isLivePost) AND day BETWEEN ? AND ? AND coalesce(score, 0) >= ? ORDER BY id DESC",
-      days.lowerBound.number, days.upperBound.number, minPoints)
-  }
-
-  /// The polls and poll options among these ids that Firebase has not been asked about.
-  package func pollIds(in ids: ClosedRange<Int>) throws -> [Int] {
-    try connection.integers(
-      "SELECT id FROM item WHERE id BETWEEN ? AND ? AND type IN ('poll', 'pollopt') AND source < ?",
-      ids.lowerBound, ids.upperBound, Source.firebase.rawValue)
+  package func stories(on days: ClosedRange<Day>, minPoints: Int) throws -> [Landmark] {
+    try connection.rows(
+      """
+      SELECT id, time FROM item WHERE \(Library.isLivePost) AND day BETWEEN ? AND ? AND coalesce(score, 0) >= ?
+      ORDER BY id DESC
+      """, days.lowerBound.number, days.upperBound.number, minPoints
+    ) { Landmark(id: $0[0], time: $0[1]) }
   }
 
   /// Stores a feed as it stands, and thins its past: one snapshot an hour after two days, one a day after
-  /// two weeks, none after a year.
+  /// two weeks, none after a year. A snapshot is only as old as both clocks say it is.
   package func recordSnapshot(of feed: Feed, ids: [Int], at time: Int) throws {
-    try connection.run("REPLACE INTO feed_snapshot VALUES (?, ?, ?)", feed.rawValue, time, ids.jsonBytes)
+    let present = min(time, try siteTime ?? 0)
     for (age, spacing) in [(2 * Day.seconds, 3600), (14 * Day.seconds, Day.seconds)] {
       try connection.run(
         """
         DELETE FROM feed_snapshot WHERE feed = ?1 AND time < ?2 AND time NOT IN
           (SELECT min(time) FROM feed_snapshot WHERE feed = ?1 GROUP BY time / ?3)
-        """, feed.rawValue, time - age, spacing)
+        """, feed.rawValue, present - age, spacing)
     }
     try connection.run(
-      "DELETE FROM feed_snapshot WHERE feed = ? AND time < ?", feed.rawValue, time - 365 * Day.seconds)
+      "DELETE FROM feed_snapshot WHERE feed = ? AND time < ?", feed.rawValue, present - 365 * Day.seconds)
+    try connection.run("REPLACE INTO feed_snapshot VALUES (?, ?, ?)", feed.rawValue, time, ids.jsonBytes)
     guard feed == .top else { return }
     for (position, id) in ids.prefix(Self.frontPageLength).enumerated() {
       try connection.run(
@@ -96,19 +61,32 @@ extension ArchiveWriter {
     }
   }
 
-  /// When the thread was last fetched from its root down.
-  package func wholeThreadTime(_ id: Int) throws -> Int? {
-    try connection.integer("SELECT fetched FROM whole_thread WHERE id = ?", id)
+  package func threadFetch(_ id: Int) throws -> ThreadFetch? {
+    try connection.rows("SELECT fetched, as_of FROM whole_thread WHERE id = ?", id) {
+      ThreadFetch(fetched: $0[0], asOf: $0[1])
+    }.first
   }
 
-  package func recordWholeThread(_ id: Int, at time: Int) throws {
-    try connection.run("REPLACE INTO whole_thread VALUES (?, ?)", id, time)
+  package func recordWholeThread(_ id: Int, at time: Int, siteTime: Int) throws {
+    try connection.run("REPLACE INTO whole_thread VALUES (?, ?, ?)", id, time, siteTime)
   }
 
   package func store(_ profile: Profile, at time: Int) throws {
     try connection.run(
       "REPLACE INTO profile VALUES (?, ?, ?, ?, ?)", profile.name, profile.created, profile.karma,
       profile.about, time)
+  }
+
+  package func backoff(from service: String) throws -> Backoff? {
+    try connection.rows("SELECT since, until, strikes FROM backoff WHERE service = ?", service) {
+      Backoff(since: $0[0], until: $0[1], strikes: $0[2])
+    }.first
+  }
+
+  package func setBackoff(_ backoff: Backoff?, from service: String) throws {
+    guard let backoff else { return try connection.run("DELETE FROM backoff WHERE service = ?", service) }
+    try connection.run(
+      "REPLACE INTO backoff VALUES (?, ?, ?, ?)", service, backoff.since, backoff.until, backoff.strikes)
   }
 
   package func wasPruned(_ id: Int) throws -> Bool {

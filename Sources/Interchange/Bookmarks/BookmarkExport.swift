@@ -3,6 +3,7 @@ import Basics
 import HackerNews
 import JSON
 import Platform
+import UserData
 
 package enum BookmarkFormat: String, CaseIterable, Sendable {
   case json, jsonl, csv, markdown, html, ids

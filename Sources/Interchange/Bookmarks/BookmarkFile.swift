@@ -2,6 +2,7 @@ import Archive
 import Basics
 import HackerNews
 import JSON
+import UserData
 
 /// The bookmarks in a file from this program, a browser or another app.
 package struct BookmarkFile {

@@ -1,6 +1,7 @@
 import Basics
 import HackerNews
 import JSON
+import UserData
 
 /// The bookmark files in JSON and HTML. Each reader returns its format's name, or nil.
 extension BookmarkFile {

@@ -2,6 +2,7 @@ import Archive
 import Basics
 import HackerNews
 import Presentation
+import UserData
 
 /// An item in a list, with what is shown beside it.
 package struct Hit: Sendable {

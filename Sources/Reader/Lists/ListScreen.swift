@@ -164,7 +164,8 @@ final class ListScreen: Screen {
     let source: any ListSource
     switch tab {
     case .days:
-      source = DaySource(from: day ?? Day.all.upperBound, minPoints: minPoints, desk: desk)
+      let start = try day ?? library.lastPossibleDay(in: desk.theme.calendar)
+      source = DaySource(from: start, minPoints: minPoints, desk: desk)
     case .bookmarks:
       source = FixedSource(bookmarks: try library.savedEntries(matching: bookmarkQuery))
     case .catchup:

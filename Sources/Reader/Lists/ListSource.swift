@@ -37,8 +37,9 @@ final class DaySource: ListSource {
   }
 
   func earlier() throws -> [ListRow] {
-    while newest < Day.all.upperBound,
-      let day = try desk.library.oldestDay(after: newest, calendar: desk.theme.calendar)
+    let last = try desk.library.lastPossibleDay(in: desk.theme.calendar)
+    while newest < last, let day = try desk.library.oldestDay(after: newest, calendar: desk.theme.calendar),
+      day <= last
     {
       newest = day
       if case let rows = try rows(of: day), !rows.isEmpty { return rows }

@@ -4,6 +4,7 @@ import HackerNews
 import Platform
 import SQLite
 import SearchText
+import Storage
 import Synchronization
 
 package struct SearchAnswer: Sendable {

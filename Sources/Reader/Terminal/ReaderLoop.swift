@@ -3,6 +3,7 @@ import Basics
 import HackerNews
 import Platform
 import Presentation
+import UserData
 
 /// Joins the navigator to the terminal and the search thread.
 package enum ReaderLoop {

@@ -3,6 +3,7 @@ import Basics
 import HackerNews
 import Presentation
 import SearchText
+import UserData
 
 /// A story with its comments. Rows are laid out only when they come near the screen.
 final class ThreadScreen: Screen {

@@ -59,6 +59,16 @@ struct Arguments {
     try number(name).map { $0 == 0 ? .max : $0 } ?? standard
   }
 
+  func seconds(_ name: String) throws(Failure) -> Double? {
+    guard let text = self[name] else { return nil }
+    let number = text.prefix { $0.isNumber || $0 == "." }
+    let units: [Substring: Double] = ["": 1, "ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600]
+    guard let count = Double(number), count > 0, let unit = units[text.dropFirst(number.count)] else {
+      throw .usage("\(name) needs a duration such as 90s, 10m or 2h, not '\(text)'")
+    }
+    return count * unit
+  }
+
   func choice<Choice: CaseIterable & RawRepresentable<String>>(_ name: String) throws(Failure) -> Choice? {
     guard let text = self[name] else { return nil }
     return try Choice.named(text, what: "\(name) value")

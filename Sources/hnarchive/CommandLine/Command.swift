@@ -68,6 +68,6 @@ struct Command: Sendable {
   static let all: [Command] = [
     .sync, .browse, .day, .feed, .search, .show, .article, .user, .open, .mark, .bookmarks, .catchup, .mute,
     .state, .status, .import, .export, .verify,
-    .backup, .prune, .config, .completions, .help,
+    .backup, .restore, .prune, .config, .completions, .help,
   ]
 }

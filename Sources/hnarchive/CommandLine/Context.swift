@@ -4,6 +4,8 @@ import HackerNews
 import JSON
 import Platform
 import Settings
+import Storage
+import UserData
 
 /// What a command works with.
 final class Context {
@@ -45,18 +47,15 @@ final class Context {
     return try Searcher(library)
   }
 
-  func state() throws -> UserState {
-    try UserState(location) { [settings] in settings.nowMilliseconds }
-  }
-
   /// The archive's one writer. If another process is writing, this waits for it or fails with exit code 75.
   func writer(waits: Bool = true) throws -> ArchiveWriter {
+    try location.checkHeaders()
     var hasSaidSo = false
     while true {
       if let lock = try location.lock() {
-        return try ArchiveWriter(location, holding: lock) {
-          hint("Rebuilding the search index; this happens once.")
-        }
+        // Scripts count on there being two files. Without room for it, the archive can still be pruned.
+        if !location.hasState { _ = try? FileFormat.state.openForWriting(location.statePath) }
+        return try ArchiveWriter(location, holding: lock) { hint("\($0.rawValue); this happens once.") }
       }
       guard waits else {
         throw Failure("another sync or import is writing to \(location.path)", kind: .tryLater)
@@ -70,6 +69,8 @@ final class Context {
   func hint(_ text: String) {
     if !isQuiet { console.hint(text) }
   }
+
+  func warn(_ text: String) { hint("hnarchive: warning: \(text)") }
 
   /// Prints a command's one-line result, for people or as JSON.
   func report(_ text: String, json: JSONObject) throws {

@@ -19,9 +19,10 @@ extension Context {
     let coverage = try library.coverage(of: days)
     let lacking = coverage.filter { !$0.hasStories(from: minPoints) }
     guard let first = lacking.first?.day, let last = lacking.last?.day else {
-      if coverage.contains(where: \.isOpen),
-        let age = try library.value(of: .lastSync).map({ calendar.now - $0 }), age > Self.staleAge
-      {
+      guard coverage.contains(where: \.isOpen), let lastLook = try library.value(of: .newestChecked) else {
+        return
+      }
+      if case let age = calendar.now - lastLook, age > Self.staleAge {
         hint("The last sync was \(age.asAge); 'hnarchive sync' gets what is new.")
       }
       return

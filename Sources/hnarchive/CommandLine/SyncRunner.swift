@@ -6,9 +6,12 @@ import Sync
 
 extension Context {
   /// Runs a sync, with its progress and its warnings on standard error.
-  func runSync(maxSeconds: Double? = nil, _ work: (SyncSession) throws -> Void) throws -> SyncReport {
+  func runSync(_ work: (SyncSession) throws -> Void) throws -> SyncReport {
+    let maxSeconds = try arguments.seconds("--max-time")
+    if let jitter = try arguments.seconds("--jitter") { wait(seconds: jitter * (try jitterShare())) }
     let session = try SyncSession(
       writer: try writer(waits: false), settings: settings, maxSeconds: maxSeconds)
+    session.isRefreshing = arguments.has("--refresh")
     CurrentProcess.catchStopSignals()
     defer {
       console.clearProgress()
@@ -19,7 +22,7 @@ extension Context {
       session.onNotice = { [console] in console.hint($0) }
     }
     let report = try session.run { try work(session) }
-    for warning in report.warnings.uniqued { hint("hnarchive: warning: \(warning)") }
+    for warning in report.warnings.uniqued { warn(warning) }
     return report
   }
 
@@ -40,6 +43,20 @@ extension Context {
       // That nothing could be read follows from the failed fetch, which is the cause to name.
     }
     if let failure { throw failure }
+  }
+
+  /// A share that is random, but the same for an archive each time, so that its syncs stay evenly apart.
+  private func jitterShare() throws -> Double {
+    let seed = location.hasArchive ? try Library(location).value(of: .jitterSeed) : nil
+    return seed.map { Double($0 % 1000) / 1000 } ?? .random(in: 0..<1)
+  }
+
+  private func wait(seconds: Double) {
+    let end = monotonicSeconds() + seconds
+    while case let left = end - monotonicSeconds(), left > 0 {
+      if !isQuiet { console.progress("Starting in \(Int(left.rounded(.up)).asDuration)") }
+      pause(seconds: min(left, 1))
+    }
   }
 
   /// "New items: 1,200 of 40,000 items, 950 a second, 41 seconds left".

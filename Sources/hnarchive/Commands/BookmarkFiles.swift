@@ -4,6 +4,7 @@ import Interchange
 import JSON
 import Platform
 import SearchText
+import UserData
 
 func exportBookmarks(_ words: [String], _ context: Context) throws {
   let arguments = context.arguments
@@ -15,9 +16,9 @@ func exportBookmarks(_ words: [String], _ context: Context) throws {
     context.hint("The ending of \(path) names no format, so it gets JSON; --format chooses another.")
   }
   let limit = try arguments.limit()
-  // An export is a record, not a list to read, so mutes leave it whole.
-  let library = try context.library(appliesMutes: false)
-  let entries = Array(try library.savedEntries(matching: query).prefix(limit))
+  let (library, entries) = try context.readBookmarks { library in
+    (library, Array(try library.savedEntries(matching: query).prefix(limit)))
+  }
   let export = BookmarkExport(
     calendar: context.calendar, threadSource: arguments.has("--with-comments") ? library : nil)
   guard let path else { return try export.write(entries, as: format, to: context.console.output) }

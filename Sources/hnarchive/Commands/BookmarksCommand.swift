@@ -5,6 +5,7 @@ import Interchange
 import Platform
 import Presentation
 import SearchText
+import UserData
 
 private enum Action: String, CaseIterable {
   case list, add, remove, export, `import`
@@ -79,7 +80,6 @@ private func add(_ ids: [Int], _ context: Context) throws {
     Bookmark.tags(from: arguments.all("--tag")), Bookmark.tags(from: arguments.all("--untag"))
   )
   let state = try context.state()
-  let library = try context.library()
   let saved = try state.transaction {
     try ids.map { id in
       let old = try state.bookmark(id)
@@ -93,8 +93,10 @@ private func add(_ ids: [Int], _ context: Context) throws {
       )
     }
   }
-  for (bookmark, verb) in saved {
-    let entry = try library.savedEntry(for: bookmark)
+  let entries = try context.readBookmarks { library in
+    try saved.map { try library.savedEntry(for: $0.bookmark) }
+  }
+  for ((bookmark, verb), entry) in zip(saved, entries) {
     let what = entry.isArchived ? ": \(entry.title)" : "; the next sync gets its thread"
     try context.report("\(verb) \(bookmark.id)\(what)", json: entry.json(calendar: context.calendar))
   }
@@ -111,7 +113,7 @@ private func remove(_ ids: [Int], _ context: Context) throws {
 private func list(_ words: [String], _ context: Context) throws {
   let query = try Query(parsing: words.joined(separator: " "), calendar: context.calendar)
   let limit = try context.arguments.limit()
-  let entries = try context.library().savedEntries(matching: query).prefix(limit)
+  let entries = try context.readBookmarks { try $0.savedEntries(matching: query) }.prefix(limit)
   let console = context.console
   guard !context.wantsJSON else {
     for entry in entries { try console.print(json: entry.json(calendar: context.calendar)) }

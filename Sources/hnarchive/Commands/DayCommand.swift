@@ -31,9 +31,8 @@ extension Command {
         return
       }
       let minPoints = listing.filter.minPoints
-      try Backfill.run(
-        days: days, scope: .init(storiesOnly: true, minPoints: minPoints > 0 ? minPoints : nil),
-        session: session)
+      let scope = Backfill.Scope(storiesOnly: true, minPoints: minPoints > 0 ? minPoints : nil)
+      try Backfill(session: session, scope: scope).run(days: days)
     } then: {
       try listing.print(from: try context.library())
     }
@@ -94,7 +93,7 @@ private struct DayListing {
     var listed: [Day] = []
     // The fewest points that a story missing from the archive would need to get into the list.
     var bar = Int.max
-    var cursor = days?.upperBound ?? Day.all.upperBound
+    var cursor = try days?.upperBound ?? library.lastPossibleDay(in: context.calendar)
     while printer.count < limit, days != nil || listed.count < 3,
       let day = try library.newestDay(through: cursor, calendar: context.calendar),
       days?.contains(day) != false

@@ -7,6 +7,9 @@ extension Command {
     examples: ["export | gzip > items.jsonl.gz"]
   ) { context in
     try context.arguments.allowWords(0)
-    try context.library().forEachItem { try context.console.print(json: $0.firebaseJSON) }
+    let revealsRemoved = context.arguments.has("--removed")
+    try Salvage(context.location).forEachItem { item in
+      try context.console.print(json: (revealsRemoved ? item : item.redacted).firebaseJSON)
+    }
   }
 }

@@ -2,6 +2,7 @@ import Archive
 import Basics
 import HackerNews
 import Settings
+import UserData
 
 private enum Mark: String, CaseIterable {
   case read, unread

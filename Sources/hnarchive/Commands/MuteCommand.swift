@@ -1,6 +1,6 @@
-import Archive
 import Basics
 import SearchText
+import UserData
 
 private enum Action: String, CaseIterable {
   case add, remove, list
@@ -21,7 +21,7 @@ extension Command {
     let action = try Action.named(arguments.words.first ?? "list", what: "action")
     guard action != .list else {
       try arguments.allowWords(1)
-      let rules = try context.library().muteRules().prefix(try arguments.limit())
+      let rules = try context.existingState().muteRules().prefix(try arguments.limit())
       for rule in rules { try context.report(rule.text, json: ["rule": rule.text, "kind": rule.kind]) }
       if rules.isEmpty, !context.wantsJSON {
         context.hint("Nothing is muted; 'hnarchive mute add WORD' mutes a word.")

@@ -1,14 +1,16 @@
 import Archive
 import Basics
 import HackerNews
+import UserData
 
 extension Command {
   static let prune = Command(
     name: "prune", summary: "Remove old or ignored threads, and free their space",
     forms: ["[--before DATE] [--below-points N] [--comments-only]", "--removed"],
     details: """
-      A thread goes if its story meets every condition given. Bookmarked threads are spared. A plain sync does \
-      not bring pruned items back; asking for their ids or days does.
+      A thread goes if its story meets every condition given. Bookmarked threads are spared, and \
+      --below-points spares stories whose points were last read in their first 36 hours. A plain sync does not \
+      bring pruned items back; asking for their ids or days does.
       """,
     options: [
       Option("--before", value: "DATE", "Threads from before this UTC day"),
@@ -33,11 +35,14 @@ extension Command {
     let sizeBefore = context.location.size
     var counts = PruneCounts()
     if removesItems {
-      let bookmarks = try context.state().bookmarks().map(\.id)
-      counts = try writer.prune(rule, sparing: bookmarks, isDryRun: isDryRun, now: context.calendar.now)
+      let states = try context.location.statePlaces.map(UserState.init(readingFile:))
+      let bookmarks = try states.flatMap { try $0.bookmarks() }.map(\.id)
+      counts = try writer.prune(rule, sparing: bookmarks, isDryRun: isDryRun)
     }
     if arguments.has("--removed") { counts.erased = try writer.eraseRemovedContent(isDryRun: isDryRun) }
-    if !isDryRun { try writer.compact() }
+    if !isDryRun, try !writer.compact() {
+      context.warn("the disk is too full to pack the search index; prune again when there is more room")
+    }
     let freed = isDryRun ? 0 : max(0, sizeBefore - context.location.size)
     let parts = [
       removesItems
@@ -49,7 +54,10 @@ extension Command {
       json: [
         "items": counts.items, "stories": counts.stories, "comments": counts.comments,
         "erased": counts.erased,
-        "freed_bytes": freed, "dry_run": isDryRun,
+        "freed_bytes": freed, "dry_run": isDryRun, "still_rising": counts.rising,
       ])
+    if counts.rising > 0, !context.wantsJSON {
+      context.hint("Spared \(counts.rising.counting("story", "stories")) whose points may still rise.")
+    }
   }
 }

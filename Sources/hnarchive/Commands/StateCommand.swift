@@ -1,6 +1,6 @@
-import Archive
 import Basics
 import Interchange
+import UserData
 
 private enum Action: String, CaseIterable {
   case export, `import`
@@ -24,11 +24,11 @@ extension Command {
     switch try Action.named(word, what: "action") {
     case .export:
       try arguments.allowWords(1)
-      let library = try context.library()
+      let state = try context.existingState()
       guard let path = arguments["--output"], path != "-" else {
-        return try StateFile.write(from: library, to: context.console.output)
+        return try StateFile.write(from: state, to: context.console.output)
       }
-      try context.write(to: path) { try StateFile.write(from: library, to: $0) }
+      try context.write(to: path) { try StateFile.write(from: state, to: $0) }
       try context.report("Wrote \(path).", json: ["path": path])
     case .import:
       try arguments.forbid(["--output"], with: "'state import'")

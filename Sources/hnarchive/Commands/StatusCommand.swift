@@ -10,7 +10,8 @@ extension Command {
     name: "status", summary: "Say what the archive holds, in all or day by day", forms: ["[DATE]"],
     details: """
       A UTC day's coverage is none, partial, notable (every story from history_min_points up), stories or \
-      complete. Pending ids are owed and have never been stored.
+      complete. Missing ids are those up to the highest known that are neither stored nor recorded as absent; \
+      pending ones are those that a sync has undertaken to fetch.
       """,
     options: [.limit], examples: ["status", "status 2024-05"]
   ) { context in
@@ -37,7 +38,8 @@ private func printSummary(_ context: Context) throws {
   let library = try context.library()
   let status = try library.status()
   let notablePoints = context.settings.number(.historyMinPoints)
-  let coverage = try library.coverage(of: Day.launch...max(.launch, Day(utc: context.calendar.now)))
+  let present = max(context.calendar.now, try library.siteTime ?? 0)
+  let coverage = try library.coverage(of: Day.launch...max(.launch, Day(utc: present)))
   let days = Dictionary(grouping: coverage) { $0.level(notablePoints: notablePoints) }.mapValues {
     $0.map(\.day)
   }
@@ -49,7 +51,8 @@ private func printSummary(_ context: Context) throws {
         "items": status.items, "stories": status.stories, "comments": status.comments,
         "bookmarks": status.bookmarks,
         "last_sync": (status.lastSync as (any JSONWritable)?) ?? JSONNull(), "pending": status.pending,
-        "absent": status.absent, "path": context.location.path, "bytes": context.location.size,
+        "absent": status.absent, "missing": status.missing, "path": context.location.path,
+        "bytes": context.location.size,
         "days": levels,
       ] as JSONObject)
   }
@@ -64,10 +67,11 @@ private func printSummary(_ context: Context) throws {
     ),
     ("Bookmarks", status.bookmarks.grouped), ("Last sync", lastSync ?? "never"),
     (
-      "Pending",
-      status.pending.counting("id")
-        + (status.absent > 0 ? ", and \(status.absent.grouped) that the site never gave" : "")
+      "Missing",
+      status.missing.counting("id")
+        + (status.absent > 0 ? ", besides \(status.absent.grouped) that the site never gave" : "")
     ),
+    ("Pending", status.pending.counting("id")),
   ]
   let labels: [(DayCoverage.Level, String)] = [
     (.complete, "Complete"), (.stories, "All stories"), (.notable, "\(notablePoints)+ points"),

@@ -3,6 +3,7 @@ import Basics
 import HackerNews
 import Platform
 import Sync
+import UserData
 
 extension Command {
   static let sync = Command(
@@ -23,6 +24,7 @@ extension Command {
       Option("--all", "Store the whole site, newest first"),
       Option("--stories-only", "With days: leave out comments"),
       Option("--min-points", value: "N", "With days or --articles: only stories with N points or more"),
+      Option("--refresh", "With days or --user: read everything again, though it is covered"),
       Option("--user", value: "NAME", "Store a profile and that user's items"),
       Option(
         "--articles",
@@ -32,21 +34,23 @@ extension Command {
       Option("--favorites", value: "NAME", "Bookmark a user's favourite stories and comments"),
       Option("--limit", value: "N", "With the website's lists: stop after N items"),
       Option("--no-history", "Skip the notable stories of all time"),
-      Option("--max-time", value: "DURATION", "Stop cleanly after 90s, 10m or 2h"), .quiet,
+      Option("--max-time", value: "DURATION", "Stop cleanly after 90s, 10m or 2h"),
+      Option(
+        "--jitter", value: "DURATION",
+        "First wait for part of this time: always the same part for one archive"), .quiet,
     ],
     examples: [
-      "sync", "sync 8863", "sync --since 2025-09-01 --until 2025-09-30", "sync --quiet --max-time 10m",
+      "sync", "sync 8863", "sync --since 2025-09-01 --until 2025-09-30",
+      "sync --quiet --jitter 15m --max-time 14m",
       "sync --articles --max-time 2m",
     ]
   ) { context in
-    if context.arguments.has("--articles") {
-      return try syncArticles(context, maxSeconds: try maxSeconds(context.arguments))
-    }
+    if context.arguments.has("--articles") { return try syncArticles(context) }
     var favorites = (found: 0, added: 0)
     let work =
       try siteWork(context) { found, added in favorites = (favorites.found + found, favorites.added + added) }
       ?? syncWork(context)
-    let report = try context.runSync(maxSeconds: try maxSeconds(context.arguments), work)
+    let report = try context.runSync(work)
     var summary = "\(report.added.counting("new item")), \(report.updated.grouped) updated"
     if report.pending > 0 { summary += ", \(report.pending.grouped) pending" }
     summary +=
@@ -79,15 +83,13 @@ private func syncWork(_ context: Context) throws -> (SyncSession) throws -> Void
     + ["--since", "--until"].filter(arguments.has).prefix(1)
   guard kinds.count <= 1 else { throw Failure.usage("sync takes \(kinds[0]) or \(kinds[1]), not both") }
 
-  if let days = try arguments.has("--all")
-    ? Day.all : arguments["--day"].map(utc.days) ?? arguments.period(in: utc)
-  {
+  if let days = try askedDays(arguments, in: utc) {
     let scope = Backfill.Scope(
       storiesOnly: arguments.has("--stories-only"), minPoints: try arguments.number("--min-points"))
     if context.siteDays(touching: days) == nil {
       context.hint("The site has no such days: it runs from \(Day.launch) to today.")
     }
-    return { try Backfill.run(days: days, scope: scope, session: $0) }
+    return { try Backfill(session: $0, scope: scope).run(days: days) }
   }
   if let name = ["--stories-only", "--min-points"].first(where: arguments.has) {
     throw Failure.usage("\(name) needs --day, --since or --all")
@@ -97,18 +99,17 @@ private func syncWork(_ context: Context) throws -> (SyncSession) throws -> Void
     let ids = try arguments.ids()
     return { try $0.fetchThreads(around: ids) }
   }
+  if arguments.has("--refresh") { throw Failure.usage("--refresh needs --day, --since, --all or --user") }
   return { session in
-    let bookmarks = try context.state().bookmarks().map(\.id)
+    let bookmarks = try context.existingState().bookmarks().map(\.id)
     try Follower(session: session).run(bookmarks: bookmarks, includesHistory: !arguments.has("--no-history"))
   }
 }
 
-private func maxSeconds(_ arguments: Arguments) throws -> Double? {
-  guard let text = arguments["--max-time"] else { return nil }
-  let number = text.prefix { $0.isNumber || $0 == "." }
-  let units: [Substring: Double] = ["": 1, "ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600]
-  guard let count = Double(number), count > 0, let unit = units[text.dropFirst(number.count)] else {
-    throw Failure.usage("--max-time needs a duration such as 90s, 10m or 2h, not '\(text)'")
-  }
-  return count * unit
+/// A range without an end goes as far as the site has come, whatever the local clock says.
+private func askedDays(_ arguments: Arguments, in utc: Calendar) throws -> ClosedRange<Day>? {
+  if arguments.has("--all") { return Day.all }
+  guard let days = try arguments["--day"].map(utc.days) ?? arguments.period(in: utc) else { return nil }
+  let isOpenEnded = arguments["--day"]?.hasSuffix("..") ?? !arguments.has("--until")
+  return isOpenEnded ? days.lowerBound...Day.all.upperBound : days
 }

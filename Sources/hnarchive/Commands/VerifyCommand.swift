@@ -9,11 +9,11 @@ extension Command {
     examples: ["verify --repair"]
   ) { context in
     try context.arguments.allowWords(0)
-    let found = try context.library().verify()
+    let found = try context.location.verify()
     var problems = found
     if context.arguments.has("--repair"), !found.isEmpty, found.allSatisfy(\.isRepairable) {
-      try context.writer().repair(now: context.calendar.now)
-      problems = try context.library().verify()
+      try context.writer().repair()
+      problems = try context.location.verify()
     }
     let repaired = found.filter { !problems.contains($0) }.map(\.description)
     for text in repaired { context.hint("Repaired: \(text)") }
@@ -21,7 +21,7 @@ extension Command {
     let advice =
       problems.allSatisfy(\.isRepairable)
       ? "'hnarchive verify --repair' mends this"
-      : "restore a backup, or see 'A damaged file' in docs/upkeep.md"
+      : "'hnarchive restore' puts a backup in place; without one, see 'A damaged file' in docs/upkeep.md"
     try context.report(
       problems.isEmpty ? "The archive is sound." : "Found \(problems.count.counting("problem")); \(advice).",
       json: ["ok": problems.isEmpty, "problems": problems.map(\.description), "repaired": repaired])

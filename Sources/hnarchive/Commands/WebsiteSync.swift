@@ -3,9 +3,10 @@ import Basics
 import HackerNews
 import JSON
 import Sync
+import UserData
 import Website
 
-private let apiOptions = ["--day", "--since", "--until", "--all", "--user", "--stories-only"]
+private let apiOptions = ["--day", "--since", "--until", "--all", "--user", "--stories-only", "--refresh"]
 private let listOptions = ["--active", "--front", "--favorites"]
 
 /// The work of reading the website's lists; nil if none is asked for.
@@ -20,7 +21,7 @@ func siteWork(_ context: Context, onFavorites: @escaping (_ found: Int, _ added:
   let days = try arguments["--front"].map(Calendar(now: context.calendar.now).days).map(context.frontPageDays)
   return { session in
     session.isRecorded = false
-    let lists = SiteLists(session: session, limit: limit)
+    let lists = try SiteLists(session: session, limit: limit)
     if arguments.has("--active") { try lists.fetchActive() }
     if let days { try lists.fetchFrontPages(of: days) }
     guard let name = arguments["--favorites"] else { return }
@@ -37,14 +38,14 @@ func siteWork(_ context: Context, onFavorites: @escaping (_ found: Int, _ added:
   }
 }
 
-func syncArticles(_ context: Context, maxSeconds: Double?) throws {
+func syncArticles(_ context: Context) throws {
   let arguments = context.arguments
   try arguments.forbid(apiOptions + listOptions + ["--limit"], with: "--articles")
   let named = arguments.words.isEmpty ? nil : try arguments.ids()
   if named == nil { try context.location.requireArchive() }
   var stories: [Item] = []
   var fetcher: ArticleFetcher?
-  let report = try context.runSync(maxSeconds: maxSeconds) { session in
+  let report = try context.runSync { session in
     session.isRecorded = false
     if let named { try session.fetchMissing(named) }
     stories = try wantedStories(named: named, context)

@@ -1,7 +1,6 @@
 import Basics
 import HackerNews
 import Platform
-import SQLite
 import SearchText
 
 /// Decides what the user's mutes hide, and keeps count.
@@ -55,33 +54,4 @@ package final class MuteFilter {
   }
 
   func hides(author: String?) -> Bool { !authors.isEmpty && authors.contains(author?.lowercased() ?? "") }
-}
-
-extension Connection {
-  func muteRules() throws -> [MuteRule] {
-    try rows("SELECT rule FROM mute WHERE active ORDER BY rule") { try? MuteRule(parsing: $0.text(0) ?? "") }
-      .compactMap(\.self)
-  }
-}
-
-extension Library {
-  package func muteRules() throws -> [MuteRule] { try connection.muteRules() }
-}
-
-extension UserState {
-  /// Turns a rule on, or every spelling of it off. Returns false if that changes nothing.
-  @discardableResult package func setMute(_ rule: MuteRule, isOn: Bool) throws -> Bool {
-    try transaction {
-      let existing = try connection.muteRules().filter { $0.conditions == rule.conditions }
-      guard existing.isEmpty == isOn else { return false }
-      for changed in isOn ? [rule] : existing {
-        try connection.run(
-          """
-          INSERT INTO mute VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET
-            active = excluded.active, changed = max(changed + 1, excluded.changed)
-          """, changed.text, isOn, clock())
-      }
-      return true
-    }
-  }
 }

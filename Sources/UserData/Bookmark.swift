@@ -33,14 +33,9 @@ package struct Bookmark: Equatable, Sendable {
 
 extension Connection {
   /// Newest first.
-  func bookmarks() throws -> [Bookmark] {
+  package func bookmarks() throws -> [Bookmark] {
     try rows(
       "SELECT \(Bookmark.columns) FROM bookmark WHERE active ORDER BY created DESC, id DESC",
       read: Bookmark.init)
   }
-}
-
-extension Library {
-  /// Every bookmark, newest first.
-  package func bookmarks() throws -> [Bookmark] { try connection.bookmarks() }
 }

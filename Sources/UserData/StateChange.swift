@@ -10,10 +10,9 @@ package enum StateChange: Equatable, Sendable {
   case announced([Int])
 }
 
-extension Library {
+extension UserState {
   /// Visits the whole state, removals included, in an order that depends only on its content.
-  package func forEachStateChange(_ visit: (StateChange) throws -> Void) throws {
-
+  package func forEachChange(_ visit: (StateChange) throws -> Void) throws {
     try connection.snapshot {
       let bookmarks = try connection.statement(
         "SELECT \(Bookmark.columns), active, changed, tags_changed, note_changed FROM bookmark ORDER BY id")

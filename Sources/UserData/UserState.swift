@@ -1,20 +1,30 @@
 import Basics
 import HackerNews
 import JSON
+import Platform
 import SQLite
+import Storage
 
-/// Writes what the user made. It has the state file to itself, so it never waits for a sync.
+/// What the user made. It needs the state file alone, so it works without an archive and never waits for a sync.
 package final class UserState {
   let connection: Connection
   /// The time in milliseconds.
   let clock: () -> Int
 
   package init(_ location: ArchiveLocation, clock: @escaping () -> Int) throws {
-    try location.create()
     self.clock = clock
     connection = try FileFormat.state.openForWriting(location.statePath)
     // None of this can be fetched again, so a commit is on disk before a command confirms it.
     try connection.execute(script: "PRAGMA synchronous = FULL")
+  }
+
+  /// Opens the state only to read it, which works on a full disk too. Without a file, it is empty.
+  package init(readingFile path: String) throws {
+    clock = epochMilliseconds
+    connection =
+      try FileFormat.hasContent(path)
+      ? FileFormat.state.openForReading(path).connection : FileFormat.state.openEmpty()
+    try connection.execute(script: "PRAGMA query_only = ON")
   }
 
   package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
@@ -34,14 +44,15 @@ package final class UserState {
     try connection.integer("SELECT 1 FROM bookmark WHERE id = ? AND NOT active", id) != nil
   }
 
-  /// Adds a bookmark, or replaces the one with its id.
+  /// Adds a bookmark, or replaces the one with its id. A field's time moves only if the field changes, or
+  /// merging would let an untouched field undo another machine's edit.
   package func save(_ bookmark: Bookmark) throws {
     try connection.run(
       """
       INSERT INTO bookmark VALUES (?1, 1, ?2, ?3, ?4, ?5, iif(?4 = '[]', 0, ?2), iif(?5 IS NULL, 0, ?2))
       ON CONFLICT DO UPDATE SET active = 1, changed = max(changed + 1, ?2), created = ?3, tags = ?4, note = ?5,
-        tags_changed = iif(tags = '[]' AND ?4 = '[]', tags_changed, max(changed + 1, ?2)),
-        note_changed = iif(note IS NULL AND ?5 IS NULL, note_changed, max(changed + 1, ?2))
+        tags_changed = iif(tags = ?4, tags_changed, max(changed + 1, ?2)),
+        note_changed = iif(note IS ?5, note_changed, max(changed + 1, ?2))
       """, bookmark.id, clock(), bookmark.created, bookmark.tags.jsonBytes, bookmark.note)
   }
 
@@ -60,10 +71,16 @@ package final class UserState {
     try connection.run(
       """
       UPDATE bookmark SET active = 0, tags = '[]', note = NULL, changed = max(changed + 1, ?1),
-        tags_changed = max(changed + 1, ?1), note_changed = max(changed + 1, ?1)
+        tags_changed = iif(tags = '[]', tags_changed, max(changed + 1, ?1)),
+        note_changed = iif(note IS NULL, note_changed, max(changed + 1, ?1))
       WHERE id = ?2 AND active
       """, clock(), id)
     return connection.changes > 0
+  }
+
+  /// Notes comments that a catch-up has counted. They stay unread.
+  package func announce(_ ids: [Int]) throws {
+    for id in ids { try connection.run("INSERT OR IGNORE INTO announced VALUES (?)", id) }
   }
 
   package func mark(_ ids: some Sequence<Int>, read: Bool) throws {

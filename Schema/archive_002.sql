@@ -1,0 +1,70 @@
+-- Coverage follows from ids. Columns that hold a time say whose it is: the site's, read from its newest items,
+-- or the local clock's, which only paces requests.
+
+-- Runs of ids that are stored or recorded as absent. Derived, like whole_days; the program fills both.
+CREATE TABLE accounted (first_id INTEGER PRIMARY KEY, last_id INTEGER NOT NULL);
+
+-- The UTC days that a run of accounted ids proves whole, for the runs that prove any.
+CREATE TABLE whole_days (first_id INTEGER PRIMARY KEY, first_day INTEGER NOT NULL, last_day INTEGER NOT NULL);
+
+-- Runs of new ids that plain syncs are to fetch. They move to `owed` as there is room.
+CREATE TABLE wanted (first_id INTEGER PRIMARY KEY, last_id INTEGER NOT NULL);
+
+-- What is known of each UTC day's stories from listing them.
+CREATE TABLE listing (
+  day INTEGER PRIMARY KEY,
+  points INTEGER,            -- every story that had this many points at as_of is stored
+  as_of INTEGER NOT NULL,    -- site time
+  checked INTEGER,           -- local time
+  has_all INTEGER NOT NULL,  -- every story is stored, whatever its points
+  pruned_below INTEGER       -- stories with fewer points were pruned, and a plain sync leaves them out
+);
+
+-- Format 1's flags came from the local clock. Only what was wanted is kept, to be listed again.
+INSERT INTO listing
+SELECT day, story_points, 0, NULL, 0, iif(pruned, coalesce(story_points, 9223372036854775807), NULL) FROM coverage;
+DROP TABLE coverage;
+
+-- The local time at which `due` was set, and the count of nulls at which Algolia was last asked.
+ALTER TABLE owed ADD COLUMN since INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE owed ADD COLUMN algolia_asked INTEGER NOT NULL DEFAULT 0;
+
+-- Format 1 could record an id as absent before it existed, or without asking Algolia.
+UPDATE owed SET due = 0, nulls = 0 WHERE nulls > 0;
+UPDATE owed SET since = coalesce((SELECT fetched FROM item WHERE item.id = owed.id), due) WHERE due > 0;
+
+-- Site time.
+ALTER TABLE whole_thread ADD COLUMN as_of INTEGER NOT NULL DEFAULT 0;
+UPDATE whole_thread SET as_of = min(fetched, coalesce((SELECT time FROM item ORDER BY id DESC LIMIT 1), 0));
+
+-- Services that have turned us away, in local time.
+CREATE TABLE backoff (
+  service TEXT PRIMARY KEY,
+  since INTEGER NOT NULL,
+  until INTEGER NOT NULL,
+  strikes INTEGER NOT NULL  -- how often in a row
+) WITHOUT ROWID;
+
+INSERT INTO backoff SELECT 'Algolia', value - 86400, value, 1 FROM meta WHERE key = 'algolia_not_before';
+
+-- first_sync is now a site time. A first sync that never got through leaves only the time of its attempt.
+UPDATE meta SET key = 'first_attempt'
+WHERE key = 'first_sync' AND NOT EXISTS (SELECT 1 FROM meta WHERE key = 'first_followed_id');
+
+-- One dated before the site began set out to crawl it from id 1.
+DELETE FROM owed WHERE priority = 2 AND (SELECT value FROM meta WHERE key = 'first_sync') < 1160352000;
+DELETE FROM meta
+WHERE key IN ('first_sync', 'cursor') AND (SELECT value FROM meta WHERE key = 'first_sync') < 1160352000;
+
+-- One dated ahead is more than the usual three to four days after the first item that it followed.
+UPDATE meta SET value = followed.time + 3 * 86400
+FROM (
+  SELECT time FROM item
+  WHERE id >= (SELECT value FROM meta WHERE key = 'first_followed_id') AND time >= 1160352000 ORDER BY id LIMIT 1
+) AS followed
+WHERE key = 'first_sync' AND value > followed.time + 5 * 86400;
+
+-- The next plain sync finds its first id again, and fetches what is missing from there on.
+DELETE FROM meta WHERE key IN ('first_followed_id', 'cursor_time', 'algolia_not_before');
+
+INSERT INTO meta VALUES ('jitter_seed', abs(random() % 1000));

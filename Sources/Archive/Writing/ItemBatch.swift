@@ -1,0 +1,90 @@
+import Basics
+import HackerNews
+import SQLite
+
+/// A copy of an item on its way into the archive. Folding its text is most of the cost of storing it,
+/// so that is done here, where another thread can do it.
+package struct Arrival: Sendable {
+  package let item: Item
+  package let source: Source
+  fileprivate let indexRows: [IndexRow]
+
+  package init(_ item: Item, from source: Source) {
+    self.item = item
+    self.source = source
+    indexRows = IndexRow.rows(for: item)
+  }
+}
+
+/// What storing an item did.
+package struct ItemChange {
+  package let before: StoredItem?
+  package let after: Item
+
+  package var isNew: Bool { before == nil }
+  package var isUpdate: Bool { before.map { $0.item != after } ?? false }
+}
+
+/// The writes for a run of items with ascending ids.
+struct ItemBatch {
+  private let connection: Connection
+  private let time: Int
+  private let lookup: ItemLookup
+  private let insert: Statement
+  private let replace: Statement
+  private var roots: ThreadRoots
+  private var index = IndexChanges()
+  private var tally = TallyChanges()
+  private var newIds: [Int] = []
+  private var redatedIds: [Int] = []
+
+  init(_ connection: Connection, time: Int) throws {
+    self.connection = connection
+    self.time = time
+    let row = "INTO item (\(StoredItem.columns)) VALUES (\(StoredItem.placeholders))"
+    insert = try connection.statement("INSERT OR IGNORE \(row)")
+    replace = try connection.statement("REPLACE \(row)")
+    lookup = try ItemLookup(connection)
+    roots = try ThreadRoots(connection)
+  }
+
+  mutating func store(_ arrival: Arrival) throws -> ItemChange {
+    var new = StoredItem(arrival.item, source: arrival.source, fetched: arrival.source == .dump ? nil : time)
+    new.item.story = try roots.story(of: new.item, hint: new.item.story)
+    try new.bind(to: insert).run()
+    guard connection.changes == 0, let old = try lookup.stored(new.item.id) else {
+      roots.note(new.item, previousRoot: nil)
+      index.add(arrival.indexRows)
+      tally.count(new.item)
+      newIds.append(new.item.id)
+      return ItemChange(before: nil, after: new.item)
+    }
+
+    new.item = old.item.merging(arrival.item, from: arrival.source, storedSource: old.source)
+    let storedHint = new.item.container == old.item.container ? old.item.story : nil
+    let offeredHint = new.item.container == arrival.item.container ? arrival.item.story : nil
+    new.item.story = try roots.story(of: new.item, hint: storedHint ?? offeredHint)
+    if arrival.source < old.source { (new.source, new.fetched) = (old.source, old.fetched) }
+    if new != old { try new.bind(to: replace).run() }
+    roots.note(new.item, previousRoot: old.item.root)
+    index.replace(old.item, with: new.item)
+    if new.item.time != old.item.time || new.item.type != old.item.type {
+      tally.count(old.item, weight: -1)
+      tally.count(new.item)
+    }
+    if new.item.time != old.item.time { redatedIds.append(new.item.id) }
+    return ItemChange(before: old, after: new.item)
+  }
+
+  mutating func finish() throws {
+    try roots.finish()
+    try tally.write(to: connection)
+    try index.write(to: connection)
+    for run in newIds.runs {
+      try connection.run(
+        "DELETE FROM owed WHERE id BETWEEN ? AND ? AND due IS NULL", run.lowerBound, run.upperBound)
+    }
+    try connection.ledger.add(newIds)
+    try connection.ledger.proveAgain(around: redatedIds)
+  }
+}

@@ -1,0 +1,70 @@
+import Basics
+import Platform
+
+/// Where an archive's files are.
+package struct ArchiveLocation: Sendable {
+  private static let stateEnding = ".state"
+
+  package let path: String
+  /// The state file that is nearest to the archive itself. If `path` is a link, one beside the link will do.
+  package let statePath: String
+  /// Every place that a state file may be in: beside `path`, and beside each link on the way to the archive.
+  package let statePlaces: [String]
+  private let realPath: String
+
+  package init(path: String) {
+    let chain = Files.linkChain(from: path)
+    self.path = path
+    realPath = chain.last ?? path
+    statePlaces = chain.map { $0 + Self.stateEnding }
+    statePath = statePlaces.last(where: Files.exists) ?? realPath + Self.stateEnding
+  }
+
+  package var hasArchive: Bool { FileFormat.hasContent(path) }
+  package var hasState: Bool { FileFormat.hasContent(statePath) }
+
+  /// Bytes on disk, with the write-ahead log.
+  package var size: Int { (Files.size(of: path) ?? 0) + SideFiles(of: path).logSize }
+
+  package var freeSpace: Int? { Files.freeSpace(beside: realPath) }
+
+  /// Whether `other` is one of the archive's own files.
+  package func owns(_ other: String) -> Bool {
+    ([path] + statePlaces).contains { file in
+      let sideFiles = SideFiles.suffixes.map { SideFiles(of: file).database + $0 }
+      return ([file] + sideFiles).contains { Files.areSame($0, other) }
+    }
+  }
+
+  /// The right to write to the archive, or nil while another process has it.
+  package func lock() throws -> FileLock? {
+    try Files.createFolder(Files.folder(of: path))
+    return try FileLock(path: realPath + ".lock")
+  }
+
+  /// Refuses files that are not ours to use.
+  package func checkHeaders() throws {
+    try FileFormat.archive.checkHeader(at: path)
+    try FileFormat.state.checkHeader(at: statePath)
+  }
+
+  package func requireArchive() throws {
+    guard hasArchive else { throw Failure("no archive at \(path) yet; run 'hnarchive sync' to make one") }
+  }
+
+  /// Moves a state file out of use, and returns where to. The name is one that `--db` can read it by.
+  package static func setAside(state statePath: String, as label: String) throws -> ArchiveLocation {
+    let files = SideFiles(of: statePath)
+    let hasEnding = files.database.hasSuffix(stateEnding)
+    let stem = files.database.dropLast(hasEnding ? stateEnding.count : 0) + "." + label
+    var (name, number) = (String(stem), 1)
+    while Files.exists(name + stateEnding) {
+      number += 1
+      name = "\(stem)-\(number)"
+    }
+    // Opening and closing a sound file empties its log, so that one rename then moves all of its data.
+    _ = try? FileFormat.state.openForReading(statePath)
+    try files.moveWithDatabase(to: name + stateEnding)
+    return ArchiveLocation(path: name)
+  }
+}

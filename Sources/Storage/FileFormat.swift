@@ -1,0 +1,111 @@
+import Basics
+import Platform
+import SQLite
+import Schema
+
+/// One of our two kinds of SQLite file: how to recognise, create and upgrade it.
+package struct FileFormat: Sendable {
+  package static let archive = FileFormat(
+    name: "archive", applicationId: 0x484E_4152, pageSize: 8192, migrations: Scripts.archiveMigrations)
+  package static let state = FileFormat(
+    name: "state file", applicationId: 0x484E_5354, pageSize: 4096, migrations: Scripts.stateMigrations)
+
+  package let name: String
+  let applicationId: Int
+  let pageSize: Int
+  let migrations: [String]
+
+  /// The format that this release writes.
+  package var currentVersion: Int { migrations.count }
+
+  /// Creates or upgrades the file as needed. `finishUpgrade` then runs in the same transaction, with the
+  /// format that the file had: 0 if it is new.
+  package func openForWriting(_ path: String, finishUpgrade: (Connection, Int) throws -> Void = { _, _ in })
+    throws -> Connection
+  {
+    try checkHeader(at: path)
+    try Files.createFolder(Files.folder(of: path))
+    let connection = try Connection(path: path, mode: .create)
+    try migrate(connection, finishUpgrade: finishUpgrade)
+    try enableLog(on: connection)
+    return connection
+  }
+
+  /// Opens an existing file in whichever format it has, even on a full disk or in a read-only folder.
+  /// Returns the URI parameters that it took, for attaching it elsewhere.
+  package func openForReading(_ path: String) throws -> (connection: Connection, parameters: String) {
+    try checkHeader(at: path)
+    do {
+      let connection = try Connection(path: path, mode: .readWrite)
+      _ = try version(of: connection)
+      return (connection, "")
+    } catch let error as DatabaseError where error.isAccessDenied || error.isOutOfSpace {
+      // SQLite could not make its shared-memory file. A log can be indexed in memory instead.
+      let parameters = SideFiles(of: path).logSize > 0 ? "mode=ro&readonly_shm=1" : "immutable=1"
+      let connection = try Connection(path: path, mode: .readOnly, parameters: parameters)
+      _ = try version(of: connection)
+      return (connection, parameters)
+    }
+  }
+
+  /// An empty database in memory, which stands in for a file that is not there.
+  package func openEmpty() throws -> Connection {
+    let connection = try Connection(path: nil, mode: .create)
+    for script in migrations { try connection.execute(script: script) }
+    try markAsCurrent(connection)
+    return connection
+  }
+
+  /// The format of an open file; 0 if it is blank.
+  package func version(of connection: Connection) throws -> Int {
+    try connection.snapshot {
+      let id = try connection.integer("PRAGMA application_id") ?? 0
+      let version = try connection.integer("PRAGMA user_version") ?? 0
+      if id == 0, try connection.integer("SELECT count(*) FROM sqlite_schema") == 0 { return 0 }
+      try check(applicationId: id, version: version, path: connection.path)
+      return version
+    }
+  }
+
+  /// The first damage in a file; nil if it is sound.
+  package func damage(at path: String) throws -> String? {
+    do {
+      return try openForReading(path).connection.firstDamage(comparesIndexes: true)
+    } catch let error as DatabaseError where error.isDamage {
+      return error.message
+    }
+  }
+
+  private func migrate(_ connection: Connection, finishUpgrade: (Connection, Int) throws -> Void) throws {
+    let found = try version(of: connection)
+    guard found < currentVersion else { return }
+    // Both must be set before the first table is made, and are ignored after that.
+    if found == 0 {
+      try connection.execute(script: "PRAGMA page_size = \(pageSize); PRAGMA auto_vacuum = INCREMENTAL")
+    }
+    try connection.transaction {
+      // Another process may have migrated while this one waited for the lock.
+      let old = try version(of: connection)
+      guard old < currentVersion else { return }
+      for script in migrations[old...] { try connection.execute(script: script) }
+      try markAsCurrent(connection)
+      try finishUpgrade(connection, old)
+    }
+  }
+
+  private func markAsCurrent(_ connection: Connection) throws {
+    try connection.execute(
+      script: "PRAGMA application_id = \(applicationId); PRAGMA user_version = \(currentVersion)")
+  }
+
+  private func enableLog(on connection: Connection) throws {
+    // Changing the journal mode does not wait for locks by itself.
+    for attempt in 1... {
+      do {
+        return try connection.execute(script: "PRAGMA journal_mode = WAL")
+      } catch let error as DatabaseError where error.isBusy && attempt < 3000 {
+        pause(seconds: 0.01)
+      }
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import Archive
+import Basics
+import HackerNews
+
+/// Where the site stands, by its newest items. Neither `maxitem` nor the local clock is taken on trust.
+struct SiteTop {
+  /// How many ids in a row must be silent before the search for an answering one moves on.
+  private static let window = 16
+  /// So many silent ids above the newest item are believed to be late, and asked for. More are a wrong `maxitem`.
+  private static let longestSilence = 2000
+
+  /// The highest id worth asking for.
+  let highestId: Int
+  /// The highest id that is known to have an item.
+  let newestId: Int
+  /// The site has reached this time.
+  let time: Int
+
+  /// `mentionedId` is one that the site has named elsewhere, in case `maxitem` is too low.
+  init(session: SyncSession, mentionedId: Int) throws {
+    let writer = session.writer
+    let knownId = try writer.value(of: .newestId) ?? 0
+    let claimedId = max(try session.require(session.firebase.highestId()), mentionedId, knownId)
+    newestId = try Self.newestId(above: knownId, through: claimedId, probe: session.probe)
+    highestId = min(claimedId, newestId + Self.longestSilence)
+    guard newestId > 0 || claimedId == 0 else {
+      throw Interruption.unavailable("Firebase answers null for all of its newest items")
+    }
+    if highestId < claimedId {
+      session.report.warnings.append(
+        "Firebase gives \(claimedId) as its highest id, but has no items above \(newestId)")
+    }
+    let times = try Self.newestTimes(through: newestId, probe: session.probe)
+    // Only a site of one item has to be taken at that item's word.
+    let witnessed = SiteTime.latest(among: times) ?? (newestId == 1 ? times.first : nil)
+    guard let time = try witnessed ?? writer.siteTime ?? (newestId <= 1 ? Day.launch.utcStart : nil) else {
+      throw Interruption.unavailable("Firebase answers null for nearly all of its newest items")
+    }
+    self.time = time
+  }
+
+  private static func newestId(above knownId: Int, through claimedId: Int, probe: Probe) throws -> Int {
+    func highestAnswering(through id: Int, count: Int) throws -> Int? {
+      let ids = ClosedRange(from: max(knownId + 1, id - count + 1), through: id)
+      return try ids.flatMap { try probe.existing(among: Array($0)).last }
+    }
+    if let id = try highestAnswering(through: claimedId, count: 1) { return id }
+    if let id = try highestAnswering(through: claimedId, count: window) { return id }
+    // Bisects between the top of a window that answered and the bottom of one that did not.
+    var (newest, low, high) = (knownId, knownId, claimedId - window + 1)
+    while low + 1 < high {
+      let top = min(high - 1, (low + high + window) / 2)
+      if let id = try highestAnswering(through: top, count: window) {
+        newest = max(newest, id)
+        low = top
+      } else {
+        high = top - window + 1
+      }
+    }
+    return newest
+  }
+
+  /// The times of enough of the newest items for two of them to bear each other out.
+  private static func newestTimes(through id: Int, probe: Probe) throws -> [Int] {
+    var times: [Int] = []
+    for count in [3, 4 * window] where times.count < 3 && id > 0 {
+      times = try probe.landmarks(among: Array(max(1, id - count + 1)...id)).map(\.time)
+    }
+    return times.suffix(SiteTime.witnessCount)
+  }
+}
+
+extension SyncSession {
+  /// Asks where the site stands, once in a run, and writes it down.
+  func findSiteTop(mentionedId: Int = 0) throws -> SiteTop {
+    if let siteTop { return siteTop }
+    let top = try SiteTop(session: self, mentionedId: mentionedId)
+    try writer.transaction {
+      try writer.set(.newestId, to: top.newestId)
+      try writer.set(.newestTime, to: top.time)
+      try writer.set(.newestChecked, to: now)
+    }
+    siteTop = top
+    noteExisting(id: top.newestId)
+    return top
+  }
+}
