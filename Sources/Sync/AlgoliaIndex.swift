@@ -3,7 +3,7 @@ import Basics
 import HackerNews
 import Upstream
 
-/// How far Algolia's index has come. A stalled one answers as if all were well, so its newest item is held
+/// How far Algolia's index has come. A stalled one answers as if all were well, so its newest items are held
 /// against Firebase's.
 struct AlgoliaIndex {
   /// The usual lag is a minute.
@@ -17,9 +17,11 @@ struct AlgoliaIndex {
   let newestId: Int
   let isStalled: Bool
 
-  fileprivate init(newest: Item?, top: SiteTop, probe: Probe) throws {
-    newestId = newest?.id ?? 0
-    let newestTime = min(newest?.time ?? 0, top.time)
+  fileprivate init(latestHits: [Item], top: SiteTop, probe: Probe) throws {
+    // The latest by date may be old strays, so their ids decide which are the newest.
+    let newest = latestHits.sorted { $0.id > $1.id }.prefix(SiteTime.witnessCount)
+    newestId = newest.first?.id ?? 0
+    let newestTime = min(SiteTime.latest(among: newest.compactMap(\.time)) ?? 0, top.time)
     let lacking = ClosedRange(from: newestId + 1, through: top.newestId)
     let isLagging = newestTime < top.time - Self.longestLag
     let isQuiet =
@@ -35,12 +37,13 @@ extension SyncSession {
   func findAlgoliaIndex() throws -> AlgoliaIndex? {
     guard algoliaIndex == nil, algoliaOutage == nil else { return algoliaIndex }
     let top = try findSiteTop()
-    // The window leaves out strays that are dated in the future.
-    switch try fetch([algolia.page(.everything, times: 0...(top.time + Schedule.hour), size: 1)])[0] {
+    // The window leaves out the strays that are years ahead, and the page has room for a few others.
+    let times = 0...(top.time + 365 * Schedule.day)
+    switch try fetch([algolia.page(.everything, times: times, size: 4 * SiteTime.witnessCount)])[0] {
     case .failure(let failure):
       algoliaOutage = failure.isServiceDown ? "\(failure)" : "Algolia is not answering (\(failure))"
     case .success(let page):
-      let index = try AlgoliaIndex(newest: page.items.first, top: top, probe: probe)
+      let index = try AlgoliaIndex(latestHits: page.items, top: top, probe: probe)
       if index.isStalled { report.warnings.append("Algolia's index stopped at \(Timestamp.iso(index.asOf))") }
       algoliaIndex = index
       noteExisting(id: index.newestId)

@@ -7,7 +7,7 @@ import HackerNews
 /// It works in passes, each of which finds for itself what is left to do: the missing ids, then the stories'
 /// listings, then the threads. So a run that was stopped, and an imported dump, both count.
 package struct Backfill {
-  package struct Scope: Sendable {
+  package struct Scope: Equatable, Sendable {
     package var storiesOnly: Bool
     package var minPoints: Int?
 
@@ -43,11 +43,10 @@ package struct Backfill {
     let top = try session.findSiteTop()
     let period = Period(asked, top: top)
     let coverage = try writer.coverage(of: period.days)
-    let lackingItems = coverage.filter(lacksItems)
+    let lackingItems = coverage.filter(lacksItems).map(\.day)
     let lackingListings = coverage.filter(lacksListing).map(\.day)
-    let isLong = max(lackingItems.count, lackingListings.count) >= Self.longRunDays
     if period.days.count >= Self.longRunDays { session.client.patience = Self.longRunPatience }
-    let expectedItems = isLong ? try announce(lackingItems, lackingListings, top: top) : nil
+    let expectedItems = try announce((lackingItems + lackingListings).uniqued, top: top)
 
     let scannedDays = try ItemPass(session: session, period: period).run(
       lackingItems, expectedItems: expectedItems)
@@ -76,24 +75,21 @@ package struct Backfill {
     return !listing.isSettled && Schedule.isStale(listing, now: session.now)
   }
 
-  /// Says how big the job is. Returns the number of new items to expect, if every item is wanted.
-  private func announce(_ lackingItems: [DayCoverage], _ lackingListings: [Day], top: SiteTop) throws -> Int?
-  {
-    let wantsItems = lackingItems.count >= Self.longRunDays
-    let days = wantsItems ? lackingItems.map(\.day) : lackingListings
-    guard let notify = session.onNotice, let first = days.first, let last = days.last else { return nil }
+  /// Says how big the job is, unless it is small. Returns the number of new items to expect, if it is known.
+  private func announce(_ days: [Day], top: SiteTop) throws -> Int? {
+    guard days.count >= Self.longRunDays, let notify = session.onNotice, let first = days.min(),
+      let last = days.max()
+    else { return nil }
     let locator = IdLocator(session: session, top: top)
-    let idsInSpan = try locator.estimatedId(at: last.utcEnd) - locator.estimatedId(at: first.utcStart)
+    let ids = try locator.estimatedId(at: last.utcEnd) - locator.estimatedId(at: first.utcStart)
     let span = try writer.coverage(of: first...last)
-    let storedIds = span.reduce(0) { $0 + $1.stories + $1.comments }
-    let ids =
-      wantsItems && !session.isRefreshing ? idsInSpan - storedIds : idsInSpan * days.count / span.count
-    let isForScores = !wantsItems && scope.storyPoints == nil
+    let isWhole = span.count(where: \.isComplete) >= span.count - 2
+    // The estimate is a few per cent off, which must not pass for missing ids.
+    let storedIds = isWhole ? ids : span.reduce(0) { $0 + $1.stories + $1.comments }
     let forecast = Forecast(
-      ids: max(0, ids), scope: isForScores ? Scope(storiesOnly: true, minPoints: nil) : scope,
+      ids: max(0, ids), storedIds: session.isRefreshing ? 0 : storedIds, scope: scope,
       settings: session.settings)
-    notify(
-      isForScores ? forecast.descriptionOfScores : forecast.description(freeSpace: writer.location.freeSpace))
-    return wantsItems && !session.isRefreshing ? forecast.items : nil
+    notify(forecast.description(freeSpace: writer.location.freeSpace, canResume: !session.isRefreshing))
+    return session.isRefreshing || forecast.items == 0 ? nil : forecast.items
   }
 }

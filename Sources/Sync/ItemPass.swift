@@ -27,14 +27,14 @@ final class ItemPass {
   }
 
   /// Returns the days whose stories it has had from Algolia on the way, or has tried to.
-  func run(_ days: [DayCoverage], expectedItems: Int?) throws -> Set<Day> {
+  func run(_ days: [Day], expectedItems: Int?) throws -> Set<Day> {
     guard !days.isEmpty else { return [] }
     let addedBefore = session.report.added
     session.beginPhase("History", unit: expectedItems == nil ? "days" : "items") { [unowned self, session] in
       expectedItems.map { (session.report.added - addedBefore, $0) } ?? (daysDone, days.count)
     }
     defer { session.beginItemPhase("History") }
-    for stretch in days.map(\.day).runs.reversed() { try fill(stretch) }
+    for stretch in days.runs.reversed() { try fill(stretch) }
     if let shortfall { session.report.warnings.append("\(shortfall); Firebase was asked instead") }
     return scannedDays
   }

@@ -26,6 +26,7 @@ final class Lane {
 
   private var pausedUntil = 0.0
   private var throttlesInARow = 0
+  private var throttledSince = 0.0
 
   /// Both count from the last job that succeeded.
   private var failuresInARow = 0
@@ -140,10 +141,16 @@ final class Lane {
   {
     // Requests that were already out when the pause began are one refusal, not many.
     let isNewRefusal = now >= pausedUntil
-    if isNewRefusal { throttlesInARow += 1 }
-    let pause = retryAfter.map(Double.init) ?? max(service.spacing, 1) * Double(1 << throttlesInARow)
-    pausedUntil = max(pausedUntil, now + pause)
-    if throttlesInARow > service.throttleLimit || retryAfter ?? 0 > Self.longestPause {
+    if isNewRefusal {
+      if throttlesInARow == 0 { throttledSince = now }
+      throttlesInARow += 1
+    }
+    let ownPause = max(service.spacing, 1) * Double(1 << min(throttlesInARow, 5))
+    pausedUntil = max(pausedUntil, now + max(Double(retryAfter ?? 0), ownPause))
+    // A service that says when to come back is having an outage, which a long run waits out like any other.
+    let isWorthWaiting =
+      retryAfter != nil && service.throttleLimit > 0 && pausedUntil - throttledSince <= patience
+    if retryAfter ?? 0 > Self.longestPause || (throttlesInARow > service.throttleLimit && !isWorthWaiting) {
       giveUp("\(service.name) asks us to slow down (\(failure))")
     }
     if !isCheck(job) {

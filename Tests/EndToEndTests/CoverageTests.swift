@@ -97,6 +97,16 @@ struct CoverageTests {
     #expect(try sandbox.coverage("2024-05-08") == ["complete"])
   }
 
+  @Test func aStrayDoesNotHideThatAlgoliaHasStalled() throws {
+    try server.set(["now": mayDay + 5 * day, "items": [Item.story(400, time: sandbox.now - 60).firebaseJSON]])
+    try server.set(["stalled": true, "now": sandbox.now])
+    let outcome = try sandbox.succeed("sync", "--day", "2024-05-08", "--stories-only")
+    #expect(outcome.errors.contains("Algolia's index stopped"))
+    #expect(
+      try sandbox.ids("day", "2024-05-08").sorted()
+        == items[700..<800].filter { $0.isPost && $0.isLive }.map(\.id))
+  }
+
   @Test func whatOnlyAlgoliaHasIsNotGivenUp() throws {
     try server.travel(to: mayDay + 20 * day, sandbox)
     try server.set(["null_ids": Array(501...1500), "down": ["algolia"]])

@@ -47,9 +47,20 @@ final class History {
         after: services.weather, siteTime: services.time, highestId: site.highestId(at: services.time),
         using: &random)
       if random.chance(4) { try loseAFile() }
-      try step(try randomAction())
+      let action = try randomAction()
+      try step(action)
+      if action.words.first == "sync", random.chance(4) { try persist(in: action) }
     }
     try recover()
+  }
+
+  /// The weather holds while the local clock races through every retry, which is what gets ids called absent.
+  private func persist(in action: Action) throws {
+    services.weather.kill = nil
+    for _ in 1...11 {
+      services.weather.clockError += 8 * day
+      try step(action)
+    }
   }
 
   /// In calm weather, once every pause has run out, whatever was asked for must arrive.
@@ -100,7 +111,7 @@ final class History {
   }
 
   private func note(_ action: Action, isConfirmed: Bool) throws {
-    if case .syncDays(let days, let scope, _) = action { requests.ranges.append((days, scope)) }
+    if case .syncDays(let days, let scope, _) = action { requests.note(days, scope) }
     guard isConfirmed else { return }
     switch action {
     case .sync: requests.followedSince = requests.followedSince ?? services.time

@@ -43,6 +43,10 @@ struct Requests {
   var prunedIds: Set<Int> = []
   /// Stories of days before this may have been kept out by a prune.
   var prunedBefore = Day.launch
+
+  mutating func note(_ days: ClosedRange<Day>, _ scope: Backfill.Scope) {
+    if !ranges.contains(where: { $0 == (days, scope) }) { ranges.append((days, scope)) }
+  }
 }
 
 /// Holds an archive against the model.

@@ -8,6 +8,8 @@ private final class ScriptedNetwork: Transport {
   private var transfers: [(transfer: Transfer, end: Double)] = []
   private(set) var now = 0.0
   private(set) var requestCount = 0
+  /// What every reply gives as its `Retry-After`.
+  var retryAfter: Int?
 
   /// `status` returns nil for a dropped connection, and 0 for a request that hangs.
   init(status: @escaping (_ url: String, _ now: Double) -> Int?) { self.status = status }
@@ -26,11 +28,8 @@ private final class ScriptedNetwork: Transport {
       guard let code = status(transfer.url, now), code > 0 else {
         return (transfer.token, .failure(RequestFailure(.transient, "dropped")))
       }
-      return (
-        transfer.token,
-        .success(
-          Reply(status: code, body: Array((transfer.url.hasSuffix("maxitem.json") ? "1" : "null").utf8)))
-      )
+      let body = transfer.url.hasSuffix("maxitem.json") ? "1" : "null"
+      return (transfer.token, .success(Reply(status: code, body: Array(body.utf8), retryAfter: retryAfter)))
     }
   }
 
@@ -95,6 +94,13 @@ struct LaneTests {
     let failures = try network.fetch(20, atOnce: atOnce, patience: 300)
     #expect(failures.mapValues(\.isServiceDown) == [7: false])
     #expect(network.now < 10)
+  }
+
+  @Test(arguments: [(30.0, false), (300, true)])
+  func anOutageWithRetryAfterIsWaitedOutOnlyByALongRun(patience: Double, isWaitedOut: Bool) throws {
+    let network = ScriptedNetwork { _, now in (1..<200).contains(now) ? 503 : 200 }
+    network.retryAfter = 5
+    #expect(try network.fetch(2000, patience: patience).isEmpty == isWaitedOut)
   }
 
   @Test func refusalsPauseTheLaneAndThenEndTheRun() throws {
