@@ -68,3 +68,11 @@ WHERE key = 'first_sync' AND value > followed.time + 5 * 86400;
 DELETE FROM meta WHERE key IN ('first_followed_id', 'cursor_time', 'algolia_not_before');
 
 INSERT INTO meta VALUES ('jitter_seed', abs(random() % 1000));
+
+-- How far each pass of a stopped `sync --refresh` came, by the range and scope that it was asked for.
+CREATE TABLE refresh (
+  request TEXT NOT NULL,
+  pass TEXT NOT NULL,
+  first_done INTEGER NOT NULL,  -- this UTC day and the later ones have been read again
+  PRIMARY KEY (request, pass)
+) WITHOUT ROWID;

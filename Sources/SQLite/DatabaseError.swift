@@ -57,7 +57,7 @@ package struct DatabaseError: Error, CustomStringConvertible {
     case SQLITE_FULL:
       return "cannot write \(path): the disk is full; what was stored before is safe"
     case SQLITE_CORRUPT, SQLITE_NOTADB:
-      return "\(path) is damaged (\(message)); 'hnarchive restore' puts a backup in its place"
+      return "\(path) is damaged (\(message))"
     case SQLITE_READONLY:
       return "cannot write \(path): the file or its folder is read-only"
     case SQLITE_BUSY, SQLITE_LOCKED:

@@ -59,6 +59,17 @@ extension Connection {
     guard code == SQLITE_OK else { throw DatabaseError(code: code, handle: nil, path: path, sql: nil) }
   }
 
+  /// Makes the file so large now, so that the space is there when the log is moved into it.
+  package func reserve(bytes: Int) throws {
+    // SQLite follows the hint only for a file that grows in chunks. One page is no change from how it would grow.
+    var chunk = Int32(try integer("PRAGMA page_size") ?? 0)
+    var size = Int64(bytes)
+    sqlite3_file_control(handle, "main", SQLITE_FCNTL_CHUNK_SIZE, &chunk)
+    guard sqlite3_file_control(handle, "main", SQLITE_FCNTL_SIZE_HINT, &size) == SQLITE_OK else {
+      throw DatabaseError.diskFull(path)
+    }
+  }
+
   /// The bytes that the file takes once its log has been moved into it.
   package var pagesSize: Int {
     get throws { try (integer("PRAGMA page_count") ?? 0) * (integer("PRAGMA page_size") ?? 0) }

@@ -28,6 +28,9 @@ package struct ArchiveLocation: Sendable {
 
   package var freeSpace: Int? { Files.freeSpace(beside: realPath) }
 
+  /// The free space that `prune` may need to start. Freeing pages writes about one in a thousand of them.
+  package var spareRoom: Int { max(1 << 20, (Files.size(of: path) ?? 0) / 400) }
+
   /// Whether `other` is one of the archive's own files.
   package func owns(_ other: String) -> Bool {
     ([path] + statePlaces).contains { file in
@@ -44,11 +47,35 @@ package struct ArchiveLocation: Sendable {
 
   /// Refuses files that are not ours to use.
   package func checkHeaders() throws {
+    try Self.requireFolder(behind: path)
+    try requireStateFolder()
     try FileFormat.archive.checkHeader(at: path)
     try FileFormat.state.checkHeader(at: statePath)
   }
 
+  /// Whether the files that are there seem to have been ours, even if one of them is beyond recognition now.
+  package var hasBeenOurs: Bool {
+    let files = [(FileFormat.archive, path), (.state, statePath)]
+    return Files.exists(realPath + ".lock")
+      || files.contains { format, path in
+        FileFormat.hasContent(path) && (try? format.checkHeader(at: path)) != nil
+      }
+  }
+
+  /// A state file on a disk that is not mounted must not pass for an empty one.
+  package func requireStateFolder() throws {
+    guard !Files.exists(statePath) else { return }
+    for link in [path] + statePlaces { try Self.requireFolder(behind: link) }
+  }
+
+  private static func requireFolder(behind link: String) throws {
+    guard let target = Files.linkChain(from: link).dropFirst().last, !Files.isFolder(Files.folder(of: target))
+    else { return }
+    throw Failure("\(link) is a link to \(target), whose folder is not there; is its disk mounted?")
+  }
+
   package func requireArchive() throws {
+    try Self.requireFolder(behind: path)
     guard hasArchive else { throw Failure("no archive at \(path) yet; run 'hnarchive sync' to make one") }
   }
 

@@ -73,6 +73,8 @@ package struct FileFormat: Sendable {
       return try openForReading(path).connection.firstDamage(comparesIndexes: true)
     } catch let error as DatabaseError where error.isDamage {
       return error.message
+    } catch let unusable as UnusableFile where unusable.reason == .unrecognised {
+      return "it does not start as an SQLite file does"
     }
   }
 

@@ -38,22 +38,52 @@ package struct Backfill {
   package func run(days askedDays: ClosedRange<Day>) throws {
     guard let asked = askedDays.intersection(Day.launch...Day.all.upperBound) else { return }
     let threads = scope.threadPoints.map { ThreadPass(session: session, minPoints: $0) }
+    if session.isRefreshing { return try refresh(asked, threads: threads) }
     if try isCovered(asked), try threads?.hasWork(on: asked) != true { return }
 
-    let top = try session.findSiteTop()
-    let period = Period(asked, top: top)
+    let period = try begin(asked)
     let coverage = try writer.coverage(of: period.days)
     let lackingItems = coverage.filter(lacksItems).map(\.day)
     let lackingListings = coverage.filter(lacksListing).map(\.day)
-    if period.days.count >= Self.longRunDays { session.client.patience = Self.longRunPatience }
-    let expectedItems = try announce((lackingItems + lackingListings).uniqued, top: top)
-
+    let expectedItems = try announce((lackingItems + lackingListings).uniqued, top: period.top)
     let scannedDays = try ItemPass(session: session, period: period).run(
       lackingItems, expectedItems: expectedItems)
-    let listings = ListingPass(session: session, period: period, scope: scope)
-    try listings.run(lackingListings.filter { !scannedDays.contains($0) })
-    try threads?.run(on: period.days, top: top)
+    try ListingPass(session: session, period: period, scope: scope).run(
+      lackingListings.filter { !scannedDays.contains($0) })
+    try threads?.run(on: period.days, top: period.top)
     try SecondOpinions(session: session).run()
+  }
+
+  /// Reads every day again, from where the same request was last stopped.
+  private func refresh(_ asked: ClosedRange<Day>, threads: ThreadPass?) throws {
+    let period = try begin(asked)
+    let request = [asked.spelled, "\(scope.storyPoints ?? -1)", "\(scope.threadPoints ?? -1)"].joined(
+      separator: " ")
+    let progress = RefreshProgress(of: request, writer: writer)
+    let pass: RefreshProgress.Pass = scope.storyPoints == nil ? .items : .listings
+    let days = try progress.remaining(period.days, in: pass).map(Array.init) ?? []
+    _ = try announce(days, top: period.top)
+    try session.crawler.requestDue(.backfill, through: period.top.highestId)
+    if pass == .items {
+      _ = try ItemPass(session: session, period: period).run(days, expectedItems: nil) {
+        try progress.note(pass, doneFrom: $0)
+      }
+    } else {
+      try ListingPass(session: session, period: period, scope: scope).run(days) {
+        try progress.note(pass, doneFrom: $0)
+      }
+    }
+    if let days = try progress.remaining(period.days, in: .threads) {
+      try threads?.run(on: days, top: period.top) { try progress.note(.threads, doneFrom: $0) }
+    }
+    try SecondOpinions(session: session).run()
+    try progress.finish()
+  }
+
+  private func begin(_ asked: ClosedRange<Day>) throws -> Period {
+    let period = Period(asked, top: try session.findSiteTop())
+    if period.days.count >= Self.longRunDays { session.client.patience = Self.longRunPatience }
+    return period
   }
 
   /// Whether there is nothing to ask, not even where the site stands.
@@ -63,13 +93,13 @@ package struct Backfill {
   }
 
   private func lacksItems(_ coverage: DayCoverage) -> Bool {
-    scope.storyPoints == nil && (session.isRefreshing || !coverage.isComplete)
+    scope.storyPoints == nil && !coverage.isComplete
   }
 
   /// A whole day is listed too, if it came from a dump: only a listing brings its scores up to date.
   private func lacksListing(_ coverage: DayCoverage) -> Bool {
     let listing = coverage.listing
-    guard !session.isRefreshing, listing.spansDay, listing.reaches(scope.storyPoints ?? 0) else {
+    guard listing.spansDay, listing.reaches(scope.storyPoints ?? 0) else {
       return true
     }
     return !listing.isSettled && Schedule.isStale(listing, now: session.now)
@@ -89,7 +119,7 @@ package struct Backfill {
     let forecast = Forecast(
       ids: max(0, ids), storedIds: session.isRefreshing ? 0 : storedIds, scope: scope,
       settings: session.settings)
-    notify(forecast.description(freeSpace: writer.location.freeSpace, canResume: !session.isRefreshing))
-    return session.isRefreshing || forecast.items == 0 ? nil : forecast.items
+    notify(forecast.description(freeSpace: writer.location.freeSpace))
+    return forecast.items == 0 ? nil : forecast.items
   }
 }

@@ -35,14 +35,13 @@ struct Forecast {
     seconds = Int(max(algoliaSeconds, firebaseSeconds, storingSeconds, 2))
   }
 
-  /// With `canResume` off, the run is one that starts over if it is stopped.
-  func description(freeSpace: Int?, canResume: Bool) -> String {
+  func description(freeSpace: Int?) -> String {
     let size = items * Self.bytesPerItem
     let cost =
       items == 0
       ? "Expect few new items, and about \(seconds.asDuration)."
       : "Expect about \(items.grouped) items, \(size.asSize) and \(seconds.asDuration)."
     let warning = freeSpace.flatMap { $0 < size ? " Only \($0.asSize) is free." : nil } ?? ""
-    return cost + warning + (canResume ? " Stop at any time; the same command goes on from there." : "")
+    return cost + warning + " Stop at any time; the same command goes on from there."
   }
 }

@@ -85,8 +85,9 @@ struct Intake {
     guard debt.id <= session.highestExistingId, try !writer.owed.isPostponed(debt.id, at: now) else { return }
     var debt = debt
     debt.nulls += 1
-    if Schedule.isDenied(afterNulls: debt.nulls), try writer.stored(debt.id) != nil {
-      return try writer.owed.settle(debt.id)
+    // A stored copy may be from before an edit, so it stays owed. But nothing else is waiting for it any more.
+    if Schedule.isDenied(afterNulls: debt.nulls), try writer.stored(debt.id)?.isStub == false {
+      debt.priority = .reread
     }
     try writer.owed.postpone(debt, now: now, delay: Schedule.wait(afterNulls: debt.nulls))
   }

@@ -27,20 +27,21 @@ final class ItemPass {
   }
 
   /// Returns the days whose stories it has had from Algolia on the way, or has tried to.
-  func run(_ days: [Day], expectedItems: Int?) throws -> Set<Day> {
+  func run(_ days: [Day], expectedItems: Int?, onDoneFrom: (Day) throws -> Void = { _ in }) throws -> Set<Day>
+  {
     guard !days.isEmpty else { return [] }
     let addedBefore = session.report.added
     session.beginPhase("History", unit: expectedItems == nil ? "days" : "items") { [unowned self, session] in
       expectedItems.map { (session.report.added - addedBefore, $0) } ?? (daysDone, days.count)
     }
     defer { session.beginItemPhase("History") }
-    for stretch in days.runs.reversed() { try fill(stretch) }
+    for stretch in days.runs.reversed() { try fill(stretch, onDoneFrom: onDoneFrom) }
     if let shortfall { session.report.warnings.append("\(shortfall); Firebase was asked instead") }
     return scannedDays
   }
 
   /// Each chunk takes the ids below the last one's, so only the stretch's two ends have to be found exactly.
-  private func fill(_ stretch: ClosedRange<Day>) throws {
+  private func fill(_ stretch: ClosedRange<Day>, onDoneFrom: (Day) throws -> Void) throws {
     var rest: ClosedRange<Day>? = stretch
     var lastChunksFirstId: Int?
     while let days = rest {
@@ -58,6 +59,7 @@ final class ItemPass {
       lastChunksFirstId = min(firstId, lastId + 1)
       chunker.learn(from: chunk, hits: scan?.itemCount ?? 0, ids: ids?.count ?? 0)
       daysDone += chunk.count
+      try onDoneFrom(chunk.lowerBound)
     }
   }
 

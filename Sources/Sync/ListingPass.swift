@@ -16,7 +16,7 @@ struct ListingPass {
     self.scope = scope
   }
 
-  func run(_ days: [Day]) throws {
+  func run(_ days: [Day], onDoneFrom: (Day) throws -> Void = { _ in }) throws {
     guard !days.isEmpty else { return }
     var chunker = Chunker()
     var daysDone = 0
@@ -37,6 +37,7 @@ struct ListingPass {
         let askedIds = try record(chunk, after: scan, index: index)
         chunker.learn(from: chunk, hits: scan.itemCount, ids: askedIds)
         daysDone += chunk.count
+        try onDoneFrom(chunk.lowerBound)
         rest = days.before(chunk)
       }
     }
@@ -58,7 +59,7 @@ struct ListingPass {
     }
     try session.crawler.owe(slicesOf: ids, insisting: session.isRefreshing) { slice in
       // A stored story is read again, as its points decide whether it is wanted.
-      let unknown = try slice.filter { try writer.stored($0)?.item.isPost ?? true }
+      let unknown = try slice.filter { try writer.stored($0).map { $0.item.isPost || $0.isStub } ?? true }
       return unknown.map { Debt($0, .backfill, duties: .restore, minPoints: minPoints) }
     }
     try session.finishFetching()

@@ -17,7 +17,7 @@ extension SyncSession {
 
   /// Stores those of the items that are not archived, without their threads.
   package func fetchMissing(_ ids: [Int]) throws {
-    let missing = try ids.filter { try isRefreshing || writer.stored($0) == nil }
+    let missing = try ids.filter { try isRefreshing || writer.stored($0)?.isStub ?? true }
     guard !missing.isEmpty else { return }
     try requireWelcome(at: firebase.service)
     beginItemPhase("Items", expecting: missing.count)

@@ -17,24 +17,25 @@ struct ThreadPass {
       || !unfetched(on: days, siteTime: .max).isEmpty
   }
 
-  func run(on days: ClosedRange<Day>, top: SiteTop) throws {
+  func run(on days: ClosedRange<Day>, top: SiteTop, onDoneFrom: (Day) throws -> Void = { _ in }) throws {
     let stories = try unfetched(on: days, siteTime: top.time)
     var done = 0
     session.beginPhase("Threads", unit: "stories") { (done, stories.count) }
     try session.crawler.requestDue(.thread, through: top.highestId)
-    for ids in stories.chunks(of: Self.threadsAtATime) {
-      try session.crawler.owe(ids.map { Debt($0, .thread, duties: [.descend, .restore]) })
+    for chunk in stories.chunks(of: Self.threadsAtATime) {
+      try session.crawler.owe(chunk.map { Debt($0.id, .thread, duties: [.descend, .restore]) })
       try session.finishFetching()
       session.crawler.forgetThreads()
-      done += ids.count
+      done += chunk.count
+      if let next = stories[safe: done] { try onDoneFrom(Day(utc: next.time).advanced(by: 1)) }
     }
   }
 
   /// Newest first.
-  private func unfetched(on days: ClosedRange<Day>, siteTime: Int) throws -> [Int] {
+  private func unfetched(on days: ClosedRange<Day>, siteTime: Int) throws -> [Landmark] {
     try writer.stories(on: days, minPoints: minPoints).filter { story in
       guard !session.isRefreshing, let fetch = try writer.threadFetch(story.id) else { return true }
       return fetch.asOf < min(siteTime, story.time + Schedule.threadLife)
-    }.map(\.id)
+    }
   }
 }

@@ -25,7 +25,7 @@ func run(_ words: [String]) -> Int32 {
       context.hintAtMutedItems()
     } catch {
       try? context.console.finish()
-      throw context.blamingTheRightFile(error)
+      throw context.explainingDamage(error)
     }
     try context.console.finish()
     return 0

@@ -46,6 +46,10 @@ struct BackupTests {
     ("truncate -s 8192 archive.db.state", "archive.db.state is damaged"),
     ("rm archive.db.state", "copy.db.state has 1 bookmark that"),
     ("rm archive.db.state; hnarchive mark read 5", "copy.db.state has 1 bookmark that"),
+    (
+      "rm archive.db.state; HNARCHIVE_NOW=1800000000 hnarchive bookmarks add 9",
+      "copy.db.state has 1 bookmark that"
+    ),
     (": > archive.db.state", "copy.db.state has 1 bookmark that"),
     (damage(table: "item", in: "archive.db"), "archive.db is damaged"),
     (#"rm archive.db; echo '{"id":1}' | hnarchive import -"#, "copy.db has 28 items that"),
@@ -67,6 +71,30 @@ struct BackupTests {
     try sandbox.succeed("backup", "copy.db")
     try sandbox.succeed("--db", "copy.db", "verify")
     #expect(try names("copy") == ["copy.db", "copy.db.damaged.state", "copy.db.state"])
+  }
+
+  @Test func aBackupThatIsBeyondRecognitionTakesForce() throws {
+    try sandbox.script("echo junk > copy.db")
+    #expect(try sandbox.run("backup", "copy.db").errors.contains("--force replaces it"))
+    try sandbox.succeed("backup", "copy.db", "--force")
+    #expect(try sandbox.run("backup", try sandbox.scratch.write("notes.txt", "mine"), "--force").code == 1)
+  }
+
+  @Test func savedArticlesCountAsData() throws {
+    try sandbox.script("rm archive.db*")
+    try sandbox.unpack(format: "1")
+    try sandbox.succeed("backup", "old.db")
+    try sandbox.script(
+      "hnarchive export | hnarchive --db rescued.db import -; hnarchive restore rescued.db --archive-only --force"
+    )
+    #expect(try sandbox.run("backup", "old.db").errors.contains("has 1 saved article that"))
+  }
+
+  @Test func restoreLeavesWhatIsNotItsToReplace() throws {
+    try sandbox.script("sqlite3 archive.db 'PRAGMA user_version = 99'; echo mine > notes.txt")
+    #expect(try sandbox.run("restore", "copy.db", "--force").errors.contains("from a newer hnarchive"))
+    #expect(try sandbox.run("--db", "notes.txt", "restore", "copy.db", "--force").code == 1)
+    #expect(try sandbox.script("cat notes.txt") == "mine\n")
   }
 
   @Test func whatAStoppedBackupLeftIsRemoved() throws {

@@ -111,6 +111,19 @@ struct BadDayTests {
     #expect(output == "the disk is full\n1\nThe archive is sound.\n")
   }
 
+  @Test(.enabled(if: canMount)) func aFailedWriteDoesNotTakeTheRoomOfAnEarlierOne() throws {
+    // The small import stays in the log, as a reader holds the file open, and the large one then fills the disk.
+    let output = try onSmallDisk(
+      """
+      head -1500 rest.jsonl > few.jsonl
+      sqlite3 disk/archive.db 'SELECT 1 FROM meta LIMIT 0' '.shell hnarchive -q import few.jsonl; hnarchive -q import rest.jsonl 2> errors'
+      grep -o 'the disk is full' errors
+      test ! -s disk/archive.db-wal
+      hnarchive status --json | jq .items
+      """)
+    #expect(output == "the disk is full\n21500\n")
+  }
+
   @Test(.enabled(if: canMount), arguments: [false, true])
   func aFullDiskCanBeReadAndBackedUp(hasLog: Bool) throws {
     let killedWriter =
@@ -126,13 +139,26 @@ struct BadDayTests {
     #expect(output == "1\n[1,\(hasLog ? "77" : "null")]\n")
   }
 
-  @Test(.enabled(if: canMount)) func pruneFreesSpaceOnANearlyFullDisk() throws {
+  @Test(.enabled(if: canMount), arguments: [400, 700, 1500], ["--before=2024-05-03", "--below-points=100"])
+  func pruneFreesSpaceOnANearlyFullDisk(kilobytes: Int, rule: String) throws {
     let output = try onSmallDisk(
       """
-      leave 400
-      hnarchive prune --before 2024-05-03 --json | jq '.items > 16000 and .freed_bytes > 2000000'
+      leave \(kilobytes)
+      hnarchive prune \(rule) --json 2>&1 | jq '.items > 2000 and .freed_bytes > 200000'
       hnarchive verify
       """)
     #expect(output == "true\nThe archive is sound.\n")
+  }
+
+  @Test(.enabled(if: canMount)) func aPruneThatCannotStartSaysWhatItNeedsAndKeepsNoRoom() throws {
+    let output = try onSmallDisk(
+      """
+      leave 100
+      hnarchive prune --before 2024-05-03 2>&1 | grep -o 'needs about 1.0 MB free' || true
+      hnarchive prune --before 2024-05-03 --dry-run --json | jq '.items > 16000'
+      df -k --output=avail disk | tail -1 | tr -d ' '
+      hnarchive verify
+      """)
+    #expect(output == "needs about 1.0 MB free\ntrue\n100\nThe archive is sound.\n")
   }
 }

@@ -172,6 +172,43 @@ struct CoverageTests {
     #expect(try server.requests() == (0, 0))
   }
 
+  @Test func aDumpsEmptyRowsVouchForNothing() throws {
+    let lines = items.prefix(1000).map { [450, 451].contains($0.id) ? Item(id: $0.id) : $0 }.jsonLines
+    try sandbox.succeed("import", try sandbox.scratch.write("dump.jsonl", lines))
+    #expect(try sandbox.coverage("2024-05-05") == ["partial"])
+    #expect(try sandbox.status("missing") == 2)
+    try sandbox.succeed("verify")
+    try sandbox.succeed("sync", "--day", "2024-05-05")
+    #expect(try sandbox.coverage("2024-05-05") == ["complete"])
+    #expect(try sandbox.exported()[449].time == items[449].time)
+    try sandbox.succeed("verify")
+  }
+
+  @Test func aRefreshThatIsStoppedGoesOnFromThere() throws {
+    try sandbox.succeed("sync", "--all")
+    func edit(_ id: Int) throws -> Item {
+      try #require(items[id...].first { $0.isComment && $0.isLive }).with { $0.text = "New" }
+    }
+    let (oldest, newest) = (try edit(10), try edit(1000))
+    let blocker = try #require(items.first { !$0.isLive && $0.id > 3 }).id
+    try server.put([oldest])
+    try server.set(["pages": ["/v0/item/\(blocker).json": ["fault": "hang"] as JSONObject] as JSONObject])
+    let stopped = try sandbox.start(["sync", "--all", "--refresh"])
+    try eventually("the last chunk") {
+      try sandbox.script("sqlite3 archive.db 'SELECT min(first_done) FROM refresh'")
+        == "\(Day.launch.number)\n"
+    }
+    stopped.send(15)
+    _ = try stopped.wait()
+
+    try server.serve([:])
+    try server.put([newest])
+    try sandbox.succeed("sync", "--all", "--refresh")
+    #expect(try sandbox.exported().filter { $0.text == "New" }.map(\.id) == [oldest.id])
+    try sandbox.succeed("sync", "--all", "--refresh")
+    #expect(try sandbox.exported().filter { $0.text == "New" }.map(\.id) == [oldest.id, newest.id])
+  }
+
   @Test func refreshReadsACoveredRangeAgain() throws {
     try sandbox.succeed("sync", "--no-history")
     let comments = items[700..<800].filter { $0.isComment && $0.isLive }

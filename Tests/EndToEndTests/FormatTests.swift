@@ -33,7 +33,10 @@ struct FormatTests {
     let sandbox = try Sandbox()
     try sandbox.unpack(format: "1")
     let before = try sandbox.script("cksum archive.db")
-    for words in [["status"], ["day"], ["search", "rust"], ["catchup"], ["verify"], ["backup", "copy.db"]] {
+    for words in [
+      ["status"], ["day"], ["search", "rust"], ["catchup"], ["verify"], ["backup", "copy.db"],
+      ["prune", "--below-points", "50", "--dry-run"],
+    ] {
       #expect(try sandbox.run(words).code == 0, "\(words)")
     }
     #expect(try sandbox.script("cksum archive.db") == before)

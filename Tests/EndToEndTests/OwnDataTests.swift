@@ -48,6 +48,16 @@ struct OwnDataTests {
     #expect(try sandbox.storedIds().count == 29)
   }
 
+  @Test(arguments: [
+    ["bookmarks"], ["mute", "add", "x"], ["prune", "--comments-only"], ["backup", "copy.db"],
+  ])
+  func aStateFileOnAMissingDiskIsNotTakenForAnEmptyOne(words: [String]) throws {
+    try sandbox.script("rm archive.db.state; ln -s unmounted/archive.db.state archive.db.state")
+    let outcome = try sandbox.run(words)
+    #expect(outcome.code == 1)
+    #expect(outcome.errors.contains("is its disk mounted?"), "\(outcome.errors)")
+  }
+
   /// Which of the archive and the link have a state file beside them, each with a bookmark of its own.
   @Test(arguments: [["archive.db"], ["link.db"], ["archive.db", "link.db"]], ["archive.db", "link.db"])
   func everyNameOfAnArchiveHasOneState(owners: [String], prunedThrough name: String) throws {

@@ -69,7 +69,7 @@ extension ArchiveWriter {
 }
 
 extension Connection {
-  fileprivate var siteTime: Int? {
+  var siteTime: Int? {
     get throws {
       let stored = SiteTime.latest(among: try ledger.edgeTimes(of: Item.validIds, order: "DESC"))
       return [stored, try value(of: .newestTime)].compactMap(\.self).max()

@@ -25,6 +25,15 @@ struct Ledger {
     get throws { try connection.integer("PRAGMA main.user_version") ?? 0 >= 2 }
   }
 
+  /// How many ids are accounted for. Format 1 can only count its rows.
+  var count: Int {
+    get throws {
+      let sql =
+        try isKept ? "SELECT sum(last_id - first_id + 1) FROM accounted" : "SELECT sum(items) FROM tally"
+      return try connection.integer(sql) ?? 0
+    }
+  }
+
   /// Takes ids in ascending order.
   func add(_ ids: [Int]) throws {
     var grown: [ClosedRange<Int>] = []
@@ -135,7 +144,7 @@ struct Ledger {
   private func forEachActualRun(in ids: ClosedRange<Int>, visit: (ClosedRange<Int>) throws -> Void) throws {
     let rows = try connection.statement(
       """
-      SELECT id FROM item WHERE id BETWEEN ?1 AND ?2
+      SELECT id FROM item WHERE id BETWEEN ?1 AND ?2 AND NOT \(StoredItem.stubCondition)
       UNION SELECT id FROM owed WHERE id BETWEEN ?1 AND ?2 AND due IS NULL AND ?3 ORDER BY 1
       """
     ).bind(ids.lowerBound).bind(ids.upperBound).bind(try isKept)

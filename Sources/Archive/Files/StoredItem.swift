@@ -9,6 +9,8 @@ package struct StoredItem: Equatable, Sendable {
     parts, kids, text
     """
   static let placeholders = Array(repeating: "?", count: 18).joined(separator: ", ")
+  /// `isStub`, in SQL.
+  static let stubCondition = "(source = 0 AND type IS NULL AND time IS NULL)"
   fileprivate static let selectById = "SELECT \(columns) FROM item WHERE id = ?"
 
   package var item: Item
@@ -20,6 +22,10 @@ package struct StoredItem: Equatable, Sendable {
     self.source = source
     self.fetched = fetched
   }
+
+  /// A dump's row that has neither a type nor a time, as a crawler writes for a failed request. It vouches for
+  /// nothing, so its id is still missing.
+  package var isStub: Bool { source == .dump && item.type == nil && item.time == nil }
 
   /// Reads a row of `columns`.
   init(row: Statement) {
@@ -69,15 +75,17 @@ struct ItemLookup {
 extension Connection {
   func stored(_ id: Int) throws -> StoredItem? { try ItemLookup(self).stored(id) }
 
-  /// The items for which an SQL condition with one parameter holds.
-  func items(where condition: String, _ value: Int) throws -> [Item] {
-    try rows("SELECT \(StoredItem.columns) FROM item WHERE \(condition)", value) { StoredItem(row: $0).item }
+  /// The items for which an SQL condition holds.
+  func items(where condition: String, _ values: Int...) throws -> [Item] {
+    let statement = try statement("SELECT \(StoredItem.columns) FROM item WHERE \(condition)")
+    for value in values { try statement.bind(value) }
+    return try statement.rows { StoredItem(row: $0).item }
   }
 
   /// Visits every item in id order, a batch at a time, with no read left open between batches.
-  func forEachBatchOfItems(size: Int = 20000, _ visit: ([Item]) throws -> Void) throws {
+  func forEachBatchOfItems(_ visit: ([Item]) throws -> Void) throws {
     var last = 0
-    while case let batch = try items(where: "id > ? ORDER BY id LIMIT \(size)", last), let end = batch.last {
+    while case let batch = try items(where: "id > ? ORDER BY id LIMIT 20000", last), let end = batch.last {
       try visit(batch)
       last = end.id
     }

@@ -6,56 +6,59 @@ import SQLite
 extension ArchiveWriter {
   private static let pagesAtATime = 20000
 
-  /// Returns false if there was too little room to rewrite the search index, so that it still has traces of
-  /// what was removed.
+  /// Returns false if there was too little room to bring the search index up to date.
   @discardableResult package func compact() throws -> Bool {
     try releaseFreePages()
     var isThorough = true
+    // The index has only to fit in again where it was, so it may use most of the room that writes leave.
+    maySpendSpareRoom = true
+    defer { maySpendSpareRoom = false }
     do {
-      for index in SearchIndex.allCases { try mergeSegments(of: index) }
-      try refreshVocabulary()
+      if try connection.hasCurrentIndex {
+        for index in SearchIndex.allCases { try mergeSegments(of: index, intoOne: true) }
+        try refreshVocabulary()
+      } else {
+        try rebuildIndex()
+      }
     } catch let error as DatabaseError where error.isOutOfSpace {
       isThorough = false
     }
     try releaseFreePages()
     try emptyLog()
     // Only a rewrite packs half-empty pages and drops stale bytes, and it needs room for two more copies.
-    guard location.freeSpace ?? 0 > 2 * location.size + Self.spareRoom else { return isThorough }
+    guard location.freeSpace ?? 0 > 2 * location.size + location.spareRoom else { return isThorough }
     try connection.run("VACUUM")
     try emptyLog()
     return isThorough
   }
 
   /// Calls `step` with a size until it returns true. A step that runs out of space is tried again smaller.
-  /// These steps may use the room that all other writes leave free.
-  func inSteps(ofAtMost limit: Int, _ step: (_ size: Int) throws -> Bool) throws {
-    let usualRoom = roomToLeave
-    roomToLeave = 0
-    defer { roomToLeave = usualRoom }
-    var size = limit
+  func inSteps(of sizes: ClosedRange<Int>, _ step: (_ size: Int) throws -> Bool) throws {
+    var size = sizes.upperBound
     while true {
       do {
         if try step(size) { return }
-        size = min(limit, size + 1 + size / 4)
-      } catch let error as DatabaseError where error.isOutOfSpace && size > 1 {
-        size = (size + 3) / 4
+        size = (size + 1 + size / 4).clamped(to: sizes)
+      } catch let error as DatabaseError where error.isOutOfSpace && size > sizes.lowerBound {
+        size = (size / 4).clamped(to: sizes)
       }
     }
   }
 
   func releaseFreePages() throws {
-    try inSteps(ofAtMost: Self.pagesAtATime) { size in
+    try inSteps(of: 1...Self.pagesAtATime) { size in
       try transaction { try connection.execute(script: "PRAGMA incremental_vacuum(\(size))") }
       let isIncremental = try connection.integer("PRAGMA auto_vacuum") == 2
       return try !isIncremental || connection.integer("PRAGMA freelist_count") == 0
     }
   }
 
-  /// FTS5 keeps a deleted row's terms until its segments are merged.
-  private func mergeSegments(of index: SearchIndex) throws {
+  /// FTS5 keeps a deleted row's terms until its segments are merged `intoOne`. Otherwise this does only the merges
+  /// that are due, which FTS5 would put off and then do in one large write.
+  func mergeSegments(of index: SearchIndex, intoOne: Bool) throws {
     let merge = "INSERT INTO \(index.rawValue) (\(index.rawValue), rank) VALUES ('merge', ?)"
-    var hasBegun = false
-    try inSteps(ofAtMost: Self.pagesAtATime) { size in
+    var hasBegun = !intoOne
+    try inSteps(of: 1...Self.pagesAtATime) { size in
       let changesBefore = connection.totalChanges
       // A negative size begins a merge of all segments, and a positive one goes on with it.
       try transaction { try connection.run(merge, hasBegun ? size : -size) }

@@ -52,6 +52,10 @@ package struct Restoration {
     guard !location.owns(backup.path), !location.owns(backup.statePath) else {
       throw Failure.usage("\(backup.path) is part of the archive itself; name a backup")
     }
+    if backup.path.hasSuffix(".state"), !backup.hasState {
+      throw Failure.usage(
+        "name the backup without its '.state' ending; --state-only restores that file alone")
+    }
     for (format, source, target) in files {
       guard FileFormat.hasContent(source) else {
         throw Failure("there is no \(format.name) at \(source)\(adviceOnHalfABackup)")
@@ -59,7 +63,7 @@ package struct Restoration {
       try format.checkHeader(at: source)
       do {
         try format.checkHeader(at: target)
-      } catch let unusable as UnusableFile where unusable.reason != .foreign {
+      } catch let unusable as UnusableFile where unusable.reason == .unrecognised && location.hasBeenOurs {
         // A file that is damaged beyond recognition is what a backup is for.
       }
     }
@@ -76,7 +80,6 @@ package struct Restoration {
   }
 
   private var adviceOnHalfABackup: String {
-    if backup.path.hasSuffix(".state") { return "; name the backup without its '.state' ending" }
     if backup.hasState { return "; --state-only restores \(backup.statePath)" }
     return backup.hasArchive ? "; --archive-only restores \(backup.path)" : ""
   }

@@ -25,7 +25,7 @@ extension Library {
         items: counts[0], stories: counts[1], comments: counts[2],
         bookmarks: try connection.integer("SELECT count(*) FROM bookmark WHERE active") ?? 0,
         pending: try connection.pendingCount, absent: absent,
-        missing: max(0, highestKnown - counts[0] - absent),
+        missing: max(0, highestKnown - (try connection.ledger.count)),
         lastSync: try value(of: .lastSync))
     }
   }

@@ -15,20 +15,24 @@ package final class ArchiveWriter {
 
   /// Above this, a commit waits a moment for readers to let the log start over.
   private static let logSizeLimit = 256 << 20
-  /// What a write leaves free on the disk, so that the files can still be opened, and `prune` can work.
-  static let spareRoom = 1 << 20
+  /// What even an upgrade or a prune leaves free on the disk, for the commit itself and for opening the files.
+  static let leastRoom = 128 << 10
 
   package let location: ArchiveLocation
   /// Called just before each commit. If it throws, the transaction is rolled back.
   package var willCommit: () throws -> Void = {}
   let connection: Connection
-  var roomToLeave = ArchiveWriter.spareRoom
+  /// What a write that makes the archive grow leaves free, so that `prune` can still work.
+  var roomToLeave: Int { maySpendSpareRoom ? Self.leastRoom : location.spareRoom }
+  var maySpendSpareRoom = false
   private let lock: FileLock
   private let sideFiles: SideFiles
 
-  package init(_ location: ArchiveLocation, holding lock: FileLock, onChore: (Chore) -> Void = { _ in })
-    throws
-  {
+  /// An index that is unfinished, or from another release, is rebuilt first, unless `defersIndex`.
+  package init(
+    _ location: ArchiveLocation, holding lock: FileLock, defersIndex: Bool = false,
+    onChore: (Chore) -> Void = { _ in }
+  ) throws {
     self.location = location
     self.lock = lock
     sideFiles = SideFiles(of: location.path)
@@ -39,7 +43,9 @@ package final class ArchiveWriter {
         PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -49152;
         PRAGMA journal_size_limit = \(Self.logSizeLimit / 2); PRAGMA wal_autocheckpoint = 4000;
         """)
-    if try !connection.hasCurrentIndex {
+    // An upgrade's log may hold the last of the room.
+    if isShortOfSpace { try emptyLog() }
+    if try !defersIndex && !connection.hasCurrentIndex {
       if try itemCount > 0 { onChore(.rebuildIndex) }
       try rebuildIndex()
     }
@@ -57,6 +63,7 @@ package final class ArchiveWriter {
         // A small archive is done before anyone could read of it.
         if try connection.pagesSize > 100 << 20 { onUpgrade() }
         try connection.ledger.rebuild()
+        try reserveRoom(toFinish: connection, at: location, leaving: leastRoom)
       }
     }
   }
@@ -75,7 +82,7 @@ package final class ArchiveWriter {
     do {
       let result = try connection.transaction {
         let result = try body()
-        try requireRoomToFinish()
+        try Self.reserveRoom(toFinish: connection, at: location, leaving: roomToLeave)
         try willCommit()
         return result
       }
@@ -89,7 +96,7 @@ package final class ArchiveWriter {
   }
 
   /// Whether another write like those in the log might not fit.
-  var isShortOfSpace: Bool { location.freeSpace ?? .max < 4 * sideFiles.logSize + Self.spareRoom }
+  private var isShortOfSpace: Bool { location.freeSpace ?? .max < 4 * sideFiles.logSize + roomToLeave }
 
   /// Merges the arrivals into the archive, and keeps the indexes and counts in step.
   package func store(_ arrivals: [Arrival], at time: Int, onChange: (ItemChange) -> Void = { _ in }) throws {
@@ -118,11 +125,16 @@ package final class ArchiveWriter {
   }
 
   /// A commit that fits in the log, but not in the archive too, would leave a log that can never be emptied.
-  private func requireRoomToFinish() throws {
+  /// So the archive takes its room first, before a later write can fill the disk with log.
+  private static func reserveRoom(
+    toFinish connection: Connection, at location: ArchiveLocation, leaving roomToLeave: Int
+  ) throws {
     try connection.flushToLog()
-    let growth = try connection.pagesSize - (Files.size(of: location.path) ?? 0)
+    let size = try connection.pagesSize
+    let growth = size - (Files.size(of: location.path) ?? 0)
     guard growth > 0, let freeSpace = location.freeSpace else { return }
     if freeSpace < growth + roomToLeave { throw DatabaseError.diskFull(location.path) }
+    try connection.reserve(bytes: size)
   }
 }
 

@@ -24,18 +24,20 @@ extension ArchiveWriter {
   /// Builds the search index and the tallies afresh from the items. If it is cut short, the next
   /// writer starts it again.
   package func rebuildIndex() throws {
-    try transaction {
-      try connection.set(.indexVersion, to: 0)
-      try connection.createEmptyIndex()
-    }
+    try dropIndex()
     var tally = TallyChanges()
-    try connection.forEachBatchOfItems(size: 50000) { items in
+    var lastId = 0
+    let sizes = 1...50000
+    try inSteps(of: sizes) { size in
+      let items = try connection.items(where: "id > ?1 ORDER BY id LIMIT ?2", lastId, size)
       var changes = IndexChanges()
-      for item in items {
-        changes.add(IndexRow.rows(for: item))
-        tally.count(item)
-      }
+      changes.add(items.flatMap(IndexRow.rows))
       try transaction { try changes.write(to: connection) }
+      for item in items { tally.count(item) }
+      lastId = items.last?.id ?? lastId
+      let isCramped = size < sizes.upperBound
+      for index in SearchIndex.allCases where isCramped { try mergeSegments(of: index, intoOne: false) }
+      return items.count < size
     }
     try connection.forEachBatchOfArticles { articles in
       var changes = IndexChanges()
@@ -48,6 +50,15 @@ extension ArchiveWriter {
       try connection.set(.indexVersion, to: IndexDocument.version)
     }
     try refreshVocabulary()
+  }
+
+  /// Leaves the index empty, and marked as unfinished.
+  func dropIndex() throws {
+    try transaction {
+      try connection.set(.indexVersion, to: 0)
+      try connection.set(.vocabularyItems, to: 0)
+      try connection.createEmptyIndex()
+    }
   }
 
   /// Refreshes the vocabulary once the archive has changed by a tenth, or at all while that is cheap.

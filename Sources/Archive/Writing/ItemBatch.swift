@@ -56,7 +56,7 @@ struct ItemBatch {
       roots.note(new.item, previousRoot: nil)
       index.add(arrival.indexRows)
       tally.count(new.item)
-      newIds.append(new.item.id)
+      if !new.isStub { newIds.append(new.item.id) }
       return ItemChange(before: nil, after: new.item)
     }
 
@@ -72,6 +72,7 @@ struct ItemBatch {
       tally.count(old.item, weight: -1)
       tally.count(new.item)
     }
+    if old.isStub, !new.isStub { newIds.append(new.item.id) }
     if new.item.time != old.item.time { redatedIds.append(new.item.id) }
     return ItemChange(before: old, after: new.item)
   }

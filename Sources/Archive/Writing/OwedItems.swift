@@ -7,7 +7,8 @@ import SQLite
 /// Its times are the local clock's. Each is kept with the moment that it was set at, so that one set by a
 /// clock that ran ahead can be told from one that is simply not due yet.
 package struct OwedItems {
-  fileprivate static let isUnstored = "NOT EXISTS (SELECT 1 FROM item WHERE item.id = owed.id)"
+  fileprivate static let isUnstored =
+    "NOT EXISTS (SELECT 1 FROM item WHERE item.id = owed.id AND NOT \(StoredItem.stubCondition))"
 
   fileprivate let connection: Connection
 
@@ -33,7 +34,8 @@ package struct OwedItems {
   /// Puts off an id that answered `null`.
   package func postpone(_ debt: Debt, now: Int, delay: Int) throws {
     try connection.run(
-      "UPDATE owed SET due = ?, since = ?, nulls = ? WHERE id = ?", now + delay, now, debt.nulls, debt.id)
+      "UPDATE owed SET due = ?, since = ?, nulls = ?, priority = ? WHERE id = ?", now + delay, now,
+      debt.nulls, debt.priority.rawValue, debt.id)
   }
 
   /// Makes due whatever was put off by a clock that has since been set back.

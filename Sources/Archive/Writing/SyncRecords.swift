@@ -34,7 +34,7 @@ extension ArchiveWriter {
     try connection.rows(
       """
       SELECT id, time FROM item WHERE \(Library.isLivePost) AND day BETWEEN ? AND ? AND coalesce(score, 0) >= ?
-      ORDER BY id DESC
+      ORDER BY time DESC
       """, days.lowerBound.number, days.upperBound.number, minPoints
     ) { Landmark(id: $0[0], time: $0[1]) }
   }

@@ -48,14 +48,16 @@ final class Context {
   }
 
   /// The archive's one writer. If another process is writing, this waits for it or fails with exit code 75.
-  func writer(waits: Bool = true) throws -> ArchiveWriter {
+  func writer(waits: Bool = true, defersIndex: Bool = false) throws -> ArchiveWriter {
     try location.checkHeaders()
     var hasSaidSo = false
     while true {
       if let lock = try location.lock() {
         // Scripts count on there being two files. Without room for it, the archive can still be pruned.
         if !location.hasState { _ = try? FileFormat.state.openForWriting(location.statePath) }
-        return try ArchiveWriter(location, holding: lock) { hint("\($0.rawValue); this happens once.") }
+        return try ArchiveWriter(location, holding: lock, defersIndex: defersIndex) {
+          hint("\($0.rawValue); this happens once.")
+        }
       }
       guard waits else {
         throw Failure("another sync or import is writing to \(location.path)", kind: .tryLater)

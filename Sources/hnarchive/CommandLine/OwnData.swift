@@ -19,12 +19,14 @@ extension Context {
 
   /// The state, only to be read. With neither file there, the path is more likely a slip than an empty state.
   func existingState() throws -> UserState {
+    try location.requireStateFolder()
     if !location.hasState { try location.requireArchive() }
     return try UserState(readingFile: location.statePath)
   }
 
   /// Reads bookmarks with their items, or without them if the archive is gone or damaged. No mute applies.
   func readBookmarks<Result>(_ read: (Library) throws -> Result) throws -> Result {
+    try location.requireStateFolder()
     var trouble = "there is no archive at \(location.path)"
     do {
       if location.hasArchive || !location.hasState { return try read(try library(appliesMutes: false)) }
@@ -52,12 +54,16 @@ extension Context {
     }
   }
 
-  /// One connection reads both files, and SQLite does not say in which of them it met damage.
-  func blamingTheRightFile(_ error: any Error) -> any Error {
-    guard let failure = error as? DatabaseError, failure.isDamage, failure.path == location.path,
-      location.hasState, (try? FileFormat.state.damage(at: location.statePath)) != nil
-    else { return error }
-    return failure.naming(location.statePath)
+  /// Names the right file, and the way to restore only that one. One connection reads both files, and SQLite
+  /// does not say in which of them it met damage.
+  func explainingDamage(_ error: any Error) -> any Error {
+    guard let failure = error as? DatabaseError, failure.isDamage, location.owns(failure.path) else {
+      return error
+    }
+    let isStateDamaged = location.hasState && (try? FileFormat.state.damage(at: location.statePath)) != nil
+    let damaged = isStateDamaged ? failure.naming(location.statePath) : failure
+    let part = isStateDamaged ? "--state-only" : "--archive-only"
+    return Failure("\(damaged); 'hnarchive restore FILE \(part) --force' puts a backup in its place")
   }
 
   /// A newer archive means that this binary is the wrong one, whichever file a command needs.

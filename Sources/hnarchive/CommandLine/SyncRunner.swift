@@ -75,7 +75,8 @@ extension Context {
 extension SyncReport {
   var failure: Failure? {
     guard !failures.isEmpty else { return nil }
+    let reasons = failures.uniqued.joined(separator: "; ")
     return Failure(
-      failures.uniqued.joined(separator: "; ") + ". Nothing is lost: run it again later.", kind: .tryLater)
+      "\(reasons)\(reasons.hasSuffix("?") ? "" : ".") Nothing is lost: run it again later.", kind: .tryLater)
   }
 }

@@ -19,8 +19,7 @@ extension Command {
   ) { context in
     let arguments = context.arguments
     let destination = ArchiveLocation(path: try arguments.onlyWord("a file to write"))
-    var backup = try Backup(of: context.location, to: destination)
-    backup.isForced = arguments.has("--force")
+    var backup = try Backup(of: context.location, to: destination, isForced: arguments.has("--force"))
     backup.checkForStop = CurrentProcess.checkForStop
     CurrentProcess.catchStopSignals()
 

@@ -1,6 +1,8 @@
 import Archive
 import Basics
 import HackerNews
+import SQLite
+import Storage
 import UserData
 
 extension Command {
@@ -31,18 +33,11 @@ extension Command {
       throw arguments.missing("--before, --below-points, --comments-only or --removed")
     }
     try context.location.requireArchive()
-    let (writer, isDryRun) = (try context.writer(), arguments.has("--dry-run"))
+    let isDryRun = arguments.has("--dry-run")
     let sizeBefore = context.location.size
-    var counts = PruneCounts()
-    if removesItems {
-      let states = try context.location.statePlaces.map(UserState.init(readingFile:))
-      let bookmarks = try states.flatMap { try $0.bookmarks() }.map(\.id)
-      counts = try writer.prune(rule, sparing: bookmarks, isDryRun: isDryRun)
-    }
-    if arguments.has("--removed") { counts.erased = try writer.eraseRemovedContent(isDryRun: isDryRun) }
-    if !isDryRun, try !writer.compact() {
-      context.warn("the disk is too full to pack the search index; prune again when there is more room")
-    }
+    let request = PruneRequest(
+      rule: removesItems ? rule : nil, erases: arguments.has("--removed"), context: context)
+    let counts = try isDryRun ? request.count() : request.run()
     let freed = isDryRun ? 0 : max(0, sizeBefore - context.location.size)
     let parts = [
       removesItems
@@ -59,5 +54,52 @@ extension Command {
     if counts.rising > 0, !context.wantsJSON {
       context.hint("Spared \(counts.rising.counting("story", "stories")) whose points may still rise.")
     }
+  }
+}
+
+private struct PruneRequest {
+  let rule: PruneRule?
+  let erases: Bool
+  let context: Context
+  private var location: ArchiveLocation { context.location }
+
+  func count() throws -> PruneCounts {
+    try checkState()
+    let library = try context.library()
+    var counts = try rule.map { try library.countToPrune(by: $0, sparing: try bookmarks()) } ?? PruneCounts()
+    if erases { counts.erased = try library.countToErase() }
+    return counts
+  }
+
+  func run() throws -> PruneCounts {
+    try checkState()
+    do {
+      let writer = try context.writer(defersIndex: true)
+      var counts = try rule.map { try writer.prune($0, sparing: try bookmarks()) } ?? PruneCounts()
+      if erases { counts.erased = try writer.eraseRemovedContent() }
+      if try !writer.compact() {
+        context.warn(
+          "the disk is too full to bring the search index up to date; make more room, and prune again")
+      }
+      return counts
+    } catch let error as DatabaseError where error.isOutOfSpace {
+      let needed = location.spareRoom + SideFiles(of: location.path).logSize
+      throw Failure(
+        "the disk is too full even to prune \(location.path), which needs about \(needed.asSize) free. "
+          + "Or back it up to another disk, prune that copy with --db, delete the archive and restore the copy"
+      )
+    }
+  }
+
+  private func checkState() throws {
+    try location.requireStateFolder()
+    if rule != nil, !location.hasState {
+      context.warn("there is no \(location.statePath), so no bookmark is spared")
+    }
+  }
+
+  /// From every state file that the archive has, in case they could not be merged.
+  private func bookmarks() throws -> [Int] {
+    try location.statePlaces.flatMap { try UserState(readingFile: $0).bookmarks() }.map(\.id)
   }
 }

@@ -34,8 +34,11 @@ extension Command {
       "Restored \([archivePath, statePath].compactMap(\.self).joined(separator: " and ")).",
       json: ["path": archivePath, "state_path": statePath, "old_state_path": oldState?.statePath])
     guard let oldState else { return }
+    let isReadable = (try? FileFormat.state.damage(at: oldState.statePath) == nil) ?? false
+    let merging =
+      "hnarchive --db \(oldState.path) state export | hnarchive --db \(location.path) state import -"
     context.hint(
-      "The old state file is kept as \(oldState.statePath). To add what it has: "
-        + "hnarchive --db \(oldState.path) state export | hnarchive state import -")
+      "The old state file is kept as \(oldState.statePath)"
+        + (isReadable ? ". To add what it has: \(merging)" : ", and is damaged."))
   }
 }

@@ -21,7 +21,7 @@ extension Command {
     let advice =
       problems.allSatisfy(\.isRepairable)
       ? "'hnarchive verify --repair' mends this"
-      : "'hnarchive restore' puts a backup in place; without one, see 'A damaged file' in docs/upkeep.md"
+      : "'hnarchive restore' with --archive-only or --state-only puts a backup of that file in place; without one, see 'A damaged file' in docs/upkeep.md"
     try context.report(
       problems.isEmpty ? "The archive is sound." : "Found \(problems.count.counting("problem")); \(advice).",
       json: ["ok": problems.isEmpty, "problems": problems.map(\.description), "repaired": repaired])

@@ -1,0 +1,101 @@
+import Basics
+import HackerNews
+import SQLite
+
+/// Which threads to prune. A thread goes by its story's day and points.
+package struct PruneRule: Sendable {
+  /// Only threads from before this UTC day.
+  package var before: Day?
+  /// Only threads with fewer points than this, once those have stopped moving.
+  package var belowPoints: Int?
+  /// Keep the stories themselves.
+  package var commentsOnly: Bool
+
+  package init(before: Day?, belowPoints: Int?, commentsOnly: Bool) {
+    self.before = before
+    self.belowPoints = belowPoints
+    self.commentsOnly = commentsOnly
+  }
+}
+
+package struct PruneCounts: Equatable, Sendable {
+  package var items = 0
+  package var stories = 0
+  package var comments = 0
+  /// Deleted items whose words are erased.
+  package var erased = 0
+  /// Stories below the bar that were spared, as their points were read while they could still rise.
+  package var rising = 0
+
+  package init() {}
+}
+
+/// What a prune would do. This only reads.
+extension Library {
+  package func countToPrune(by rule: PruneRule, sparing bookmarks: [Int]) throws -> PruneCounts {
+    try connection.idsToPrune(by: rule, sparing: bookmarks).counts
+  }
+
+  package func countToErase() throws -> Int { try connection.itemsToErase().count }
+}
+
+extension Connection {
+  /// Deleted items that still have their words.
+  func itemsToErase() throws -> [Item] {
+    try items(where: "deleted = ? AND coalesce(by, title, url, text) IS NOT NULL", 1)
+  }
+
+  /// The ids to remove, highest first, so that a prune that is killed leaves no comment without its story.
+  func idsToPrune(by rule: PruneRule, sparing bookmarks: [Int]) throws -> (ids: [Int], counts: PruneCounts) {
+    let spared = try sparedIds(bookmarks)
+    let listedAt = try ledger.isKept ? "(SELECT nullif(as_of, 0) FROM listing WHERE day = story.day)" : "NULL"
+    // `story` is the item itself unless it is a reply. Its points are as old as its day's listing, if it has one.
+    let rows = try statement(
+      """
+      SELECT item.id, coalesce(story.id, item.story, item.id), item.type IN ('story', 'job', 'poll'),
+        item.type = 'comment',
+        ?2 IS NOT NULL AND story.time > coalesce(\(listedAt), ?4) - ?5
+      FROM item LEFT JOIN item AS story ON story.id = iif(item.type = 'comment', item.story, coalesce(item.story, item.id))
+      WHERE (?1 IS NULL OR coalesce(story.day, item.day) < ?1)
+        AND (?2 IS NULL OR story.id AND coalesce(story.score, 0) < ?2)
+        AND (NOT ?3 OR item.type = 'comment')
+      ORDER BY item.id DESC
+      """
+    ).bind(rule.before?.number).bind(rule.belowPoints).bind(rule.commentsOnly).bind(try siteTime ?? 0)
+      .bind(SiteTime.settling)
+    var ids: [Int] = []
+    var counts = PruneCounts()
+    var rising: Set<Int> = []
+    while try rows.step() {
+      let (id, story, canRise) = (rows[0], rows[1], rows[4] != 0)
+      guard !spared.contains(id), !spared.contains(story) else { continue }
+      guard !canRise else {
+        rising.insert(story)
+        continue
+      }
+      ids.append(id)
+      counts.stories += rows[2]
+      counts.comments += rows[3]
+    }
+    counts.items = ids.count
+    counts.rising = rising.count
+    return (ids, counts)
+  }
+
+  /// The bookmarks' roots, and every stored item of a bookmarked thread whose root is not archived.
+  private func sparedIds(_ bookmarks: [Int]) throws -> Set<Int> {
+    var spared: Set<Int> = []
+    var unvisited = bookmarks
+    while let id = unvisited.popLast() {
+      guard spared.insert(id).inserted else { continue }
+      let item = try stored(id)?.item
+      if let root = item?.root {
+        spared.insert(root)
+      } else {
+        unvisited +=
+          try integers(ThreadRoots.orphansOfParent, id) + [item?.container].compactMap(\.self)
+      }
+    }
+    return spared
+  }
+}
