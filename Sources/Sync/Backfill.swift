@@ -46,10 +46,10 @@ package struct Backfill {
     let lackingItems = coverage.filter(lacksItems).map(\.day)
     let lackingListings = coverage.filter(lacksListing).map(\.day)
     let expectedItems = try announce((lackingItems + lackingListings).uniqued, top: period.top)
-    let scannedDays = try ItemPass(session: session, period: period).run(
-      lackingItems, expectedItems: expectedItems)
-    try ListingPass(session: session, period: period, scope: scope).run(
-      lackingListings.filter { !scannedDays.contains($0) })
+    let itemPass = ItemPass(session: session, period: period)
+    let scannedDays = try itemPass.run(lackingItems, expectedItems: expectedItems)
+    let unlistedDays = lackingListings.filter { !scannedDays.contains($0) }
+    try ListingPass(session: session, period: period, scope: scope).run(unlistedDays)
     try threads?.run(on: period.days, top: period.top)
     try SecondOpinions(session: session).run()
   }
@@ -57,21 +57,17 @@ package struct Backfill {
   /// Reads every day again, from where the same request was last stopped.
   private func refresh(_ asked: ClosedRange<Day>, threads: ThreadPass?) throws {
     let period = try begin(asked)
-    let request = [asked.spelled, "\(scope.storyPoints ?? -1)", "\(scope.threadPoints ?? -1)"].joined(
-      separator: " ")
+    let request = "\(asked.spelled) \(scope.storyPoints ?? -1) \(scope.threadPoints ?? -1)"
     let progress = RefreshProgress(of: request, writer: writer)
     let pass: RefreshProgress.Pass = scope.storyPoints == nil ? .items : .listings
     let days = try progress.remaining(period.days, in: pass).map(Array.init) ?? []
     _ = try announce(days, top: period.top)
     try session.crawler.requestDue(.backfill, through: period.top.highestId)
+    let notePlace = { try progress.note(pass, doneFrom: $0) }
     if pass == .items {
-      _ = try ItemPass(session: session, period: period).run(days, expectedItems: nil) {
-        try progress.note(pass, doneFrom: $0)
-      }
+      _ = try ItemPass(session: session, period: period).run(days, expectedItems: nil, onDoneFrom: notePlace)
     } else {
-      try ListingPass(session: session, period: period, scope: scope).run(days) {
-        try progress.note(pass, doneFrom: $0)
-      }
+      try ListingPass(session: session, period: period, scope: scope).run(days, onDoneFrom: notePlace)
     }
     if let days = try progress.remaining(period.days, in: .threads) {
       try threads?.run(on: days, top: period.top) { try progress.note(.threads, doneFrom: $0) }
@@ -99,9 +95,7 @@ package struct Backfill {
   /// A whole day is listed too, if it came from a dump: only a listing brings its scores up to date.
   private func lacksListing(_ coverage: DayCoverage) -> Bool {
     let listing = coverage.listing
-    guard listing.spansDay, listing.reaches(scope.storyPoints ?? 0) else {
-      return true
-    }
+    guard listing.spansDay, listing.reaches(scope.storyPoints ?? 0) else { return true }
     return !listing.isSettled && Schedule.isStale(listing, now: session.now)
   }
 

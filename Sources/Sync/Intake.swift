@@ -42,7 +42,7 @@ struct Intake {
       } else if hit.isAskedFor, hit.item.type == "poll" || hit.item.type == "pollopt" {
         // Options carry a poll's votes, and Algolia's copies of them do not say which poll they belong to.
         debts.append(Debt(id, .backfill))
-      } else if let age = Schedule.age(of: hit.item, siteTime: siteTime, now: now) {
+      } else if let age = age(of: hit.item, siteTime: siteTime) {
         let indexLag = siteTime - (session.algoliaIndex?.asOf ?? siteTime)
         guard age - indexLag < Schedule.editWindow else { continue }
         try writer.owed.add(Debt(id, .reread), now: now, delay: max(0, Schedule.editWindow - age))
@@ -72,12 +72,22 @@ struct Intake {
     let changes = try store(arrivals)
     let siteTime = try session.siteTime
     for change in changes {
-      guard let delay = Schedule.rereadDelay(for: change.after, siteTime: siteTime, now: now) else {
+      guard let age = age(of: change.after, siteTime: siteTime),
+        let delay = Schedule.rereadDelay(for: change.after, age: age)
+      else {
         continue
       }
       try writer.owed.add(Debt(change.after.id, .reread), now: now, delay: delay)
     }
     return (changes, settled)
+  }
+
+  /// nil if the item has no time, or is a stray that would be young for years. Only a run that has asked where
+  /// the site stands can tell that.
+  private func age(of item: Item, siteTime: Int) -> Int? {
+    guard let time = item.time else { return nil }
+    let isStray = session.siteTop != nil && time > max(siteTime, now) + 30 * Schedule.day
+    return isStray ? nil : max(0, siteTime - time)
   }
 
   private func noteNull(for debt: Debt) throws {

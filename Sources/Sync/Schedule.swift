@@ -32,14 +32,8 @@ package enum Schedule {
     time > now || now - time >= interval
   }
 
-  /// How old an item is; nil if it has no time, or is dated far beyond both clocks and so is a stray.
-  static func age(of item: Item, siteTime: Int, now: Int) -> Int? {
-    item.time.flatMap { $0 < max(siteTime, now) + day ? max(0, siteTime - $0) : nil }
-  }
-
   /// How long to wait before reading again an item that Firebase has just served; nil if it has settled.
-  package static func rereadDelay(for item: Item, siteTime: Int, now: Int) -> Int? {
-    guard let age = age(of: item, siteTime: siteTime, now: now) else { return nil }
+  package static func rereadDelay(for item: Item, age: Int) -> Int? {
     if item.text == "[delayed]", age + 10 * minute < editWindow { return 10 * minute }
     var ages = [editWindow]
     // A dead item can be vouched for, and a story goes on gaining points and being retitled.

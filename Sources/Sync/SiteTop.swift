@@ -21,7 +21,7 @@ struct SiteTop {
     let writer = session.writer
     let knownId = try writer.value(of: .newestId) ?? 0
     let claimedId = max(try session.require(session.firebase.highestId()), mentionedId, knownId)
-    newestId = try Self.newestId(above: knownId, through: claimedId, probe: session.probe)
+    newestId = try Self.newestId(above: knownId, through: claimedId, near: mentionedId, probe: session.probe)
     highestId = min(claimedId, newestId + Self.longestSilence)
     guard newestId > 0 || claimedId == 0 else {
       throw Interruption.unavailable("Firebase answers null for all of its newest items")
@@ -39,22 +39,27 @@ struct SiteTop {
     self.time = time
   }
 
-  private static func newestId(above knownId: Int, through claimedId: Int, probe: Probe) throws -> Int {
+  private static func newestId(
+    above knownId: Int, through claimedId: Int, near mentionedId: Int, probe: Probe
+  ) throws -> Int {
     func highestAnswering(through id: Int, count: Int) throws -> Int? {
       let ids = ClosedRange(from: max(knownId + 1, id - count + 1), through: id)
       return try ids.flatMap { try probe.existing(among: Array($0)).last }
     }
     if let id = try highestAnswering(through: claimedId, count: 1) { return id }
     if let id = try highestAnswering(through: claimedId, count: window) { return id }
-    // Bisects between the top of a window that answered and the bottom of one that did not.
-    var (newest, low, high) = (knownId, knownId, claimedId - window + 1)
+    // A silent window in the middle of the site would mislead the search by years. So it starts from an id that the
+    // feeds name, and comes down from the top in growing strides before it halves what is left.
+    var newest = try highestAnswering(through: mentionedId, count: window) ?? knownId
+    var (low, high, stride) = (newest, claimedId - window + 1, window)
     while low + 1 < high {
-      let top = min(high - 1, (low + high + window) / 2)
+      let top = min(high - 1, max(high - stride, (low + high + window) / 2))
       if let id = try highestAnswering(through: top, count: window) {
         newest = max(newest, id)
         low = top
       } else {
         high = top - window + 1
+        stride = min(4 * stride, claimedId)
       }
     }
     return newest

@@ -58,6 +58,17 @@ struct ClockTests {
     #expect(try sandbox.ids("search", "here", "--in", "comments") == [1528])
   }
 
+  @Test func aThreadFetchedUnderAClockOf1970IsReadAgain() throws {
+    try sandbox.succeed("import", try sandbox.scratch.write("old.jsonl", Array(items.prefix(5)).jsonLines))
+    try server.put([.story(1526, "Tpyo", time: start)])
+    sandbox.now = 30
+    try sandbox.succeed("sync", "1526")
+    try server.put([.story(1526, "Typo", time: start)])
+    try server.travel(to: start + 10 * day, sandbox)
+    try sync(clockError: 0)
+    #expect(try sandbox.ids("search", "typo") == [1526])
+  }
+
   @Test func aClockAYearAheadDeletesNoSnapshot() throws {
     try sync(clockError: 0)
     try server.travel(to: start + 900, sandbox)

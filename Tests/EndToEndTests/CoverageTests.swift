@@ -135,6 +135,18 @@ struct CoverageTests {
     try sandbox.succeed("verify")
   }
 
+  @Test func anEditIsStillPickedUpAfterManyNulls() throws {
+    let draft = Item.comment(1005, on: 1004, "Tpyo", time: sandbox.now)
+    try server.put([draft])
+    try sandbox.succeed("sync", "--no-history")
+    try server.put([draft.with { $0.text = "Typo" }])
+    try server.set(["null_ids": [draft.id]])
+    try syncRepeatedly("--no-history", times: 12, apart: 8 * day)
+    try server.set(["null_ids": [Int]()])
+    try syncRepeatedly("--no-history", times: 1, apart: 8 * day)
+    #expect(try sandbox.ids("search", "typo", "--in", "comments") == [draft.id])
+  }
+
   @Test func pruningSparesWhatCanStillRiseAndLetsALateRiserBack() throws {
     let fresh = Item.story(1006, score: 1, time: sandbox.now - 60)
     try server.put([fresh])
