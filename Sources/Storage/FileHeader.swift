@@ -38,8 +38,9 @@ extension FileFormat {
   /// Whether there is a file with something in it. A first run that was killed, or has only just begun,
   /// leaves a database without tables, which counts as none.
   package static func hasContent(_ path: String) -> Bool {
-    guard Files.size(of: path) ?? 0 > 0 else { return false }
-    guard let header = try? FileHeader(path: path) else { return true }
+    guard let size = Files.size(of: path), size > 0 else { return false }
+    // Such a database has one page.
+    guard size <= archive.pageSize, let header = try? FileHeader(path: path) else { return true }
     let isBlank = header.isSQLite && header.applicationId == 0 && header.hasNoTables
     return !isBlank || SideFiles(of: path).logSize > 0
   }

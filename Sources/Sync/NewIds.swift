@@ -20,7 +20,10 @@ struct NewIds {
 
   /// Makes every id up to the site's highest wanted. Returns where the ids that plain syncs follow start.
   func advance(to top: SiteTop) throws -> (day: Day, id: Int) {
-    let firstSync = min(try writer.value(of: .firstSync) ?? top.time - (sinceFirstAttempt() ?? 0), top.time)
+    // The newest items are always a little behind, so just after midnight a clock that agrees with them names the day.
+    let present = (0...Schedule.hour).contains(session.now - top.time) ? session.now : top.time
+    let recorded = try writer.value(of: .firstSync).flatMap { $0 < present + Schedule.day ? $0 : nil }
+    let firstSync = try recorded ?? present - (sinceFirstAttempt() ?? 0)
     try writer.set(.firstSync, to: firstSync)
     let firstDay = Follower.firstDay(ofSyncAt: firstSync)
     let knownFirstId = try writer.value(of: .firstFollowedId)

@@ -27,7 +27,8 @@ struct StorySweep {
     self.session = session
     self.followedFrom = followedFrom
     siteTime = top.time
-    days = (includesHistory ? .launch : max(.launch, followedFrom))...Day(utc: top.time)
+    let lastDay = Day(utc: top.time)
+    days = (includesHistory ? .launch : followedFrom.clamped(to: .launch...lastDay))...lastDay
   }
 
   /// Returns false if Algolia could not give the young stories' scores.

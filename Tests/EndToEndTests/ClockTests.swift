@@ -98,6 +98,12 @@ struct ClockTests {
     #expect(try completeDays().last == "2024-05-30")
   }
 
+  @Test func justAfterMidnightTheFirstSyncStillGoesBackThreeDays() throws {
+    try server.travel(to: start + 12 * hour + 60, sandbox)
+    try sync(clockError: 0)
+    #expect(try completeDays() == ["2024-05-29", "2024-05-30"])
+  }
+
   @Test func aRangeWithoutAnEndGoesAsFarAsTheSite() throws {
     sandbox.now = start - 24 * day
     try sandbox.succeed("sync", "--since", "2024-05-29")

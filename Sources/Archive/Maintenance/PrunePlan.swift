@@ -92,8 +92,7 @@ extension Connection {
       if let root = item?.root {
         spared.insert(root)
       } else {
-        unvisited +=
-          try integers(ThreadRoots.orphansOfParent, id) + [item?.container].compactMap(\.self)
+        unvisited += try integers(ThreadRoots.orphansOfParent, id) + [item?.container].compactMap(\.self)
       }
     }
     return spared

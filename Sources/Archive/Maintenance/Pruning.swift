@@ -21,7 +21,6 @@ extension ArchiveWriter {
   package func eraseRemovedContent() throws -> Int {
     let items = try connection.itemsToErase()
     try connection.execute(script: "PRAGMA secure_delete = ON")
-    defer { try? connection.execute(script: "PRAGMA secure_delete = OFF") }
     try inBatches(of: items, erase)
     return items.count
   }

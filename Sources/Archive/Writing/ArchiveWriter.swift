@@ -86,7 +86,8 @@ package final class ArchiveWriter {
         try willCommit()
         return result
       }
-      if sideFiles.logSize > Self.logSizeLimit || isShortOfSpace { try emptyLog() }
+      // The commit stands whether or not this works, and the next one tries again.
+      if sideFiles.logSize > Self.logSizeLimit || isShortOfSpace { try? emptyLog() }
       return result
     } catch let error as DatabaseError where error.isOutOfSpace {
       // The log holds the space that the failed write took. The first error is the one to report.
