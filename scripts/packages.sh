@@ -66,9 +66,9 @@ need_build_packages() {
   need_packages libsqlite3-dev libcurl4-openssl-dev zlib1g-dev libncurses-dev libgumbo-dev tzdata
 }
 
-# Builds the release binary, with Swift's runtime linked in, and sets $binary to its path. Takes another product's name.
-build_release() {
-  local product=${1:-hnarchive} flags=(--package-path "$root" -c release -Xswiftc -warnings-as-errors)
+# Builds a product's release binary, with Swift's runtime linked in, and sets $binary to its path.
+build_product() {
+  local product=$1 flags=(--package-path "$root" -c release -Xswiftc -warnings-as-errors)
   [[ ${CI:-} ]] || flags=(--package-path "$root" -c release)
   [[ $(uname) == Darwin ]] || flags+=(--static-swift-stdlib)
   need_build_packages
@@ -77,3 +77,5 @@ build_release() {
   # shellcheck disable=SC2034
   binary=$root/.build/release/$product
 }
+
+build_release() { build_product hnarchive; }
