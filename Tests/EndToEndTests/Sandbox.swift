@@ -113,7 +113,12 @@ final class Sandbox {
       .wait()
   }
 
-  func ids(_ words: String...) throws -> [Int] { try run(words + ["--json"]).ids }
+  /// The ids that a command lists. It must succeed, or a crash would pass for an empty list.
+  func ids(_ words: String..., sourceLocation: SourceLocation = #_sourceLocation) throws -> [Int] {
+    let outcome = try run(words + ["--json"])
+    try #require(outcome.code == 0, "\(words): \(outcome.errors)", sourceLocation: sourceLocation)
+    return try outcome.ids
+  }
 
   func status(_ field: String) throws -> Int? { try succeed("status", "--json").rows.first?[field]?.integer }
 
