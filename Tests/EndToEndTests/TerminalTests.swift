@@ -80,7 +80,8 @@ struct TerminalTests {
     let busy = try Sandbox(server: server)
     let sync = try busy.start(["sync", "--concurrency", "8"])
     defer { sync.send(9) }
-    try eventually("a first story") { try !busy.ids("day", "--limit", "1").isEmpty }
+    // Until the sync has made the archive, `day` fails.
+    try eventually("a first story") { try !busy.run("day", "--limit", "1", "--json").ids.isEmpty }
     let terminal = try Tmux(busy)
     try terminal.enter("hnarchive")
     try terminal.expect("Story number")
