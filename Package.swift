@@ -5,22 +5,52 @@ let package = Package(
   name: "hnarchive",
   platforms: [.macOS(.v15)],
   targets: [
-    .executableTarget(name: "hnarchive", dependencies: ["Sync", "Interchange", "Reader", "Website"]),
-    .target(name: "Website", dependencies: ["Sync", "WebPage"]),
-    .target(name: "WebPage", dependencies: ["HackerNews", "Platform", "CGumbo"]),
-    .target(name: "Reader", dependencies: ["Presentation", "CTerminal"]),
-    .target(name: "Presentation", dependencies: ["Archive"]),
-    .target(name: "Sync", dependencies: ["Archive", "Upstream", "Settings"]),
-    .target(name: "Interchange", dependencies: ["Archive", "CZlib"]),
-    .target(name: "Upstream", dependencies: ["HackerNews", "Platform", "CCurl"]),
+    .executableTarget(
+      name: "hnarchive",
+      dependencies: [
+        "Archive", "Basics", "HackerNews", "Interchange", "JSON", "Platform", "Presentation", "Reader",
+        "SQLite", "SearchText", "Services", "Settings", "Storage", "Sync", "UserData", "Website",
+      ]),
     .target(
-      name: "Archive", dependencies: ["UserData", "Storage", "SearchText", "HackerNews", "SQLite", "Schema"]),
-    .target(name: "UserData", dependencies: ["Storage", "SearchText", "HackerNews", "SQLite"]),
-    .target(name: "Storage", dependencies: ["SQLite", "Schema", "Platform"]),
-    .target(name: "SearchText", dependencies: ["HackerNews"]),
-    .target(name: "Settings", dependencies: ["HackerNews", "Platform"]),
-    .target(name: "HackerNews", dependencies: ["JSON"]),
-    .target(name: "SQLite", dependencies: ["CSQLite", "Platform"]),
+      name: "Website",
+      dependencies: [
+        "Archive", "Basics", "HackerNews", "Platform", "Settings", "Sync", "Upstream", "WebPage",
+      ]),
+    .target(name: "WebPage", dependencies: ["Basics", "CPageParser", "HackerNews", "Platform"]),
+    .target(
+      name: "Reader",
+      dependencies: [
+        "Basics", "CTerminal", "HackerNews", "Platform", "Presentation", "SearchText", "Services", "Settings",
+      ]),
+    .target(
+      name: "Presentation", dependencies: ["Basics", "HackerNews", "Platform", "SearchText", "Services"]),
+    .target(
+      name: "Services",
+      dependencies: [
+        "Archive", "Basics", "HackerNews", "JSON", "Platform", "SQLite", "SearchText", "Settings", "Storage",
+        "Sync", "UserData", "Website",
+      ]),
+    .target(
+      name: "Sync", dependencies: ["Archive", "Basics", "HackerNews", "Platform", "Settings", "Upstream"]),
+    .target(
+      name: "Interchange",
+      dependencies: [
+        "Archive", "Basics", "CZlib", "HackerNews", "JSON", "Platform", "Services", "UserData", "WebPage",
+      ]),
+    .target(name: "Upstream", dependencies: ["Basics", "CCurl", "HackerNews", "JSON", "Platform"]),
+    .target(
+      name: "Archive",
+      dependencies: [
+        "Basics", "HackerNews", "JSON", "Platform", "SQLite", "Schema", "SearchText", "Storage", "UserData",
+      ]),
+    .target(
+      name: "UserData",
+      dependencies: ["Basics", "HackerNews", "JSON", "Platform", "SQLite", "SearchText", "Storage"]),
+    .target(name: "Storage", dependencies: ["Basics", "Platform", "SQLite", "Schema"]),
+    .target(name: "SearchText", dependencies: ["Basics", "HackerNews"]),
+    .target(name: "Settings", dependencies: ["Basics", "HackerNews", "JSON", "Platform"]),
+    .target(name: "HackerNews", dependencies: ["Basics", "JSON"]),
+    .target(name: "SQLite", dependencies: ["Basics", "CSQLite", "Platform"]),
     .target(name: "JSON", dependencies: ["Basics"]),
     .target(name: "Platform", dependencies: ["Basics", "CPlatform"]),
     .target(name: "Basics"),
@@ -32,14 +62,7 @@ let package = Package(
       ]),
     .target(name: "CPlatform"),
     .target(name: "CCurl"),
-    // Few systems have gumbo installed, so it is linked into the binary.
-    .target(
-      name: "CGumbo",
-      linkerSettings: [
-        .linkedLibrary(":libgumbo.a", .when(platforms: [.linux])),
-        .linkedLibrary("gumbo", .when(platforms: [.macOS])),
-        .linkedLibrary("iconv", .when(platforms: [.macOS])),
-      ]),
+    .target(name: "CPageParser", dependencies: ["CGumbo"]),
     .target(
       name: "CTerminal",
       linkerSettings: [
@@ -48,21 +71,41 @@ let package = Package(
         .linkedLibrary("ncurses", .when(platforms: [.macOS])),
       ]),
     .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
+    .systemLibrary(
+      name: "CGumbo", pkgConfig: "gumbo",
+      providers: [.apt(["libgumbo-dev"]), .yum(["gumbo-parser-devel"]), .brew(["gumbo-parser"])]),
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
 
-    .testTarget(name: "UnitTests", dependencies: ["Support", "FuzzTargets", "Sync", "Reader", "WebPage"]),
-    .testTarget(name: "EndToEndTests", dependencies: ["Support", "SQLite"]),
+    .testTarget(
+      name: "UnitTests",
+      dependencies: [
+        "Archive", "Basics", "FuzzTargets", "HackerNews", "Interchange", "JSON", "Platform", "Presentation",
+        "Reader", "SearchText", "Services", "Settings", "Storage", "Support", "Sync", "Upstream", "UserData",
+        "WebPage",
+      ]),
+    .testTarget(
+      name: "EndToEndTests",
+      dependencies: [
+        "Basics", "HackerNews", "JSON", "Platform", "SearchText", "Services", "Settings", "Support",
+      ]),
     .executableTarget(
-      name: "simulate", dependencies: ["Support", "Sync", "Interchange"], path: "Tests/Simulation"),
-    .target(name: "Support", dependencies: ["HackerNews"], path: "Tests/Support"),
+      name: "simulate",
+      dependencies: [
+        "Archive", "Basics", "HackerNews", "Interchange", "JSON", "Platform", "Settings", "Storage",
+        "Support", "Sync", "Upstream", "UserData",
+      ], path: "Tests/Simulation"),
+    .target(name: "Support", dependencies: ["HackerNews", "JSON"], path: "Tests/Support"),
     .target(
-      name: "FuzzTargets", dependencies: ["Interchange", "Presentation", "WebPage"], path: "Tests/FuzzTargets"
+      name: "FuzzTargets",
+      dependencies: ["Basics", "HackerNews", "Interchange", "JSON", "Presentation", "SearchText", "WebPage"],
+      path: "Tests/FuzzTargets"
     ),
   ]
 )
 
 // libFuzzer brings its own `main`, so scripts/fuzz links this library itself.
 if Context.environment["HNARCHIVE_FUZZ"] != nil {
-  package.targets.append(.target(name: "Fuzzer", dependencies: ["FuzzTargets"], path: "Tests/Fuzzer"))
+  package.targets.append(
+    .target(name: "Fuzzer", dependencies: ["FuzzTargets", "Platform"], path: "Tests/Fuzzer"))
   package.products.append(.library(name: "Fuzzer", type: .static, targets: ["Fuzzer"]))
 }

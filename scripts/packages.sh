@@ -9,36 +9,79 @@ fail() {
   exit 1
 }
 
-# Takes Debian package names. On macOS the libraries come with the system, and programs from Homebrew.
+# What dnf or pacman calls a Debian package.
+package_name() {
+  case $1:$2 in
+    dnf:libsqlite3-dev) echo sqlite-devel ;;
+    dnf:libcurl4-openssl-dev) echo libcurl-devel ;;
+    dnf:zlib1g-dev) echo zlib-devel ;;
+    dnf:libncurses-dev) echo ncurses-devel ;;
+    dnf:libgumbo-dev) echo gumbo-parser-devel ;;
+    dnf:pkg-config) echo pkgconf-pkg-config ;;
+    dnf:shellcheck) echo ShellCheck ;;
+    dnf:python3-venv) echo python3 ;;
+    *:sqlite3 | pacman:libsqlite3-dev) echo sqlite ;;
+    pacman:libcurl4-openssl-dev) echo curl ;;
+    pacman:zlib1g-dev) echo zlib ;;
+    pacman:libncurses-dev) echo ncurses ;;
+    pacman:libgumbo-dev) echo gumbo-parser ;;
+    pacman:pkg-config) echo pkgconf ;;
+    pacman:groff-base) echo groff ;;
+    pacman:python3*) echo python ;;
+    *) echo "$2" ;;
+  esac
+}
+
+package_manager() {
+  local manager
+  for manager in apt-get dnf pacman brew; do
+    command -v "$manager" >/dev/null && echo "$manager" && return
+  done
+  echo none
+}
+
+# Prints what to install for a Debian package, or nothing if it is there.
+missing_package() {
+  local manager=$1 package=$2 name
+  # Any of libcurl's TLS flavours will do, and they conflict with each other.
+  [[ $package == libcurl4-openssl-dev ]] && command -v curl-config >/dev/null && return
+  name=$(package_name "$manager" "$package")
+  case $manager:$package in
+    apt-get:*) [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *"ok installed" ]] || echo "$package" ;;
+    dnf:*) rpm --quiet -q --whatprovides "$name" || echo "$name" ;;
+    pacman:*) pacman -Q "$name" &>/dev/null || echo "$name" ;;
+    # On macOS the other libraries come with the system.
+    brew:libgumbo-dev) brew list gumbo-parser &>/dev/null || echo gumbo-parser ;;
+    brew:lib* | brew:*-dev | brew:tzdata | brew:groff-base | brew:python3-*) ;;
+    brew:*) command -v "$package" >/dev/null || echo "$package" ;;
+  esac
+}
+
+# Takes Debian package names.
 need_packages() {
-  local package missing=() as_root=()
-  if command -v dpkg-query >/dev/null; then
-    for package in "$@"; do
-      [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *"ok installed" ]] && continue
-      # Any of libcurl's TLS flavours will do, and they conflict with each other.
-      [[ $package == libcurl4-openssl-dev ]] && command -v curl-config >/dev/null && continue
-      missing+=("$package")
-    done
-    ((${#missing[@]})) || return 0
-    ((EUID == 0)) || as_root=(sudo)
-    echo "Installing with apt-get: ${missing[*]}" >&2
-    "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
-  elif command -v brew >/dev/null; then
-    for package in "$@"; do
-      case $package in
-        libgumbo-dev) brew list gumbo-parser &>/dev/null || missing+=(gumbo-parser) ;;
-        lib* | *-dev | tzdata | groff-base | python3-*) ;;
-        *) command -v "$package" >/dev/null || missing+=("$package") ;;
-      esac
-    done
-    ((${#missing[@]})) || return 0
-    echo "Installing with Homebrew: ${missing[*]}" >&2
-    brew install "${missing[@]}" >&2
-  else
+  local manager package name missing=() as_root=()
+  manager=$(package_manager)
+  if [[ $manager == none ]]; then
     echo "Packages cannot be checked on this system. These Debian packages, or their like, are needed: $*" >&2
+    return
   fi
+  for package in "$@"; do
+    name=$(missing_package "$manager" "$package")
+    [[ -z $name ]] || missing+=("$name")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing with $manager: ${missing[*]}" >&2
+  case $manager in
+    apt-get)
+      "${as_root[@]}" apt-get update -qq >&2
+      "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+      ;;
+    dnf) "${as_root[@]}" dnf install -y "${missing[@]}" >&2 ;;
+    pacman) "${as_root[@]}" pacman -S --needed --noconfirm "${missing[@]}" >&2 ;;
+    brew) brew install "${missing[@]}" >&2 ;;
+  esac
 }
 
 # Takes pinned requirements such as ruff==0.6.9, and installs them in the project's own environment.
@@ -63,15 +106,33 @@ need_python() {
 
 need_build_packages() {
   command -v swift >/dev/null || fail "Swift 6 is needed; see https://www.swift.org/install"
-  need_packages libsqlite3-dev libcurl4-openssl-dev zlib1g-dev libncurses-dev libgumbo-dev tzdata
+  need_packages libsqlite3-dev libcurl4-openssl-dev zlib1g-dev libncurses-dev libgumbo-dev pkg-config tzdata
+}
+
+# Gathers those libraries' archives that this system has, in a folder that the linker searches first. A library
+# that is linked in need not be installed where the binary runs, and is not loaded at every start.
+gather_static_libraries() {
+  local archive folder=$root/.build/static-libraries
+  rm -rf "$folder"
+  mkdir -p "$folder"
+  for archive in "$(pkg-config --variable=libdir gumbo)/libgumbo.a" "$(cc -print-file-name=libstdc++.a)"; do
+    [[ ! -f $archive ]] || ln -s "$archive" "$folder"
+  done
+  # The folder that pkg-config names would come first, so this one is named too.
+  sed "s|^Libs:|Libs: -L${folder// /\\\\ }|" "$(pkg-config --variable=pcfiledir gumbo)/gumbo.pc" >"$folder/gumbo.pc"
+  echo "$folder"
 }
 
 # Builds a product's release binary, with Swift's runtime linked in, and sets $binary to its path.
 build_product() {
   local product=$1 flags=(--package-path "$root" -c release -Xswiftc -warnings-as-errors)
   [[ ${CI:-} ]] || flags=(--package-path "$root" -c release)
-  [[ $(uname) == Darwin ]] || flags+=(--static-swift-stdlib)
   need_build_packages
+  if [[ $(uname) != Darwin ]]; then
+    # lld, because the default linker warns of a function in Foundation that is never called.
+    flags+=(--static-swift-stdlib -Xswiftc -use-ld=lld -Xlinker --no-export-dynamic --disable-local-rpath)
+    flags+=(--pkg-config-path "$(gather_static_libraries)")
+  fi
   echo "Building the release binary; the first time takes a few minutes." >&2
   swift build "${flags[@]}" --product "$product" --quiet >&2
   # shellcheck disable=SC2034

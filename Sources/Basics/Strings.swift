@@ -1,8 +1,7 @@
 extension StringProtocol {
   @inlinable package var trimmed: String {
-    var rest = drop(while: \.isWhitespace)
-    while rest.last?.isWhitespace == true { rest = rest.dropLast() }
-    return String(rest)
+    guard let last = lastIndex(where: { !$0.isWhitespace }) else { return "" }
+    return String(self[...last].drop(while: \.isWhitespace))
   }
 
   @inlinable package var nonEmpty: String? { isEmpty ? nil : String(self) }

@@ -35,6 +35,7 @@ struct hn_session {
   CURLM *multi;
   transfer *transfers;
   transfer *reported;
+  char certificates[];
 };
 
 static void load(void) {
@@ -91,11 +92,12 @@ static void discard(hn_session *session, transfer *t) {
   free(t);
 }
 
-hn_session *hn_session_open(long max_connections) {
+hn_session *hn_session_open(long max_connections, const char *certificates) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, load);
-  hn_session *session = curl.loaded ? calloc(1, sizeof *session) : NULL;
+  hn_session *session = curl.loaded ? calloc(1, sizeof *session + strlen(certificates) + 1) : NULL;
   if (!session) return NULL;
+  strcpy(session->certificates, certificates);
   if (!(session->multi = curl.multi_init())) {
     free(session);
     return NULL;
@@ -127,11 +129,12 @@ bool hn_session_add(hn_session *session, const hn_request *request, long token) 
   bool ready = SET(URL, request->url) && SET(USERAGENT, request->user_agent) && SET(PRIVATE, t) &&
                SET(WRITEFUNCTION, receive) && SET(WRITEDATA, t) && SET(ERRORBUFFER, t->error) &&
                SET(NOSIGNAL, 1L) && SET(ACCEPT_ENCODING, "") && SET(TCP_KEEPALIVE, 1L) &&
-               SET(PROTOCOLS, web) && SET(REDIR_PROTOCOLS, web) && SET(FOLLOWLOCATION, request->max_redirects > 0 ? 1L : 0L) &&
-              
+               SET(PROTOCOLS, web) && SET(REDIR_PROTOCOLS, web) &&
+               SET(FOLLOWLOCATION, request->max_redirects > 0 ? 1L : 0L) &&
                SET(MAXREDIRS, request->max_redirects) && SET(TIMEOUT_MS, request->timeout_ms) &&
                SET(CONNECTTIMEOUT_MS, request->connect_timeout_ms) &&
                SET(MAXFILESIZE_LARGE, (curl_off_t)request->size_limit);
+  if (ready && *session->certificates) ready = SET(CAINFO, session->certificates);
   if (ready && t->allows_address) {
     // Through a proxy, or on a connection made for another request, the address would go unchecked.
     ready = SET(OPENSOCKETFUNCTION, open_socket) && SET(OPENSOCKETDATA, t) && SET(PROXY, "") &&
@@ -168,7 +171,8 @@ bool hn_session_next(hn_session *session, hn_reply *reply) {
   curl.easy_getinfo(t->easy, CURLINFO_TOTAL_TIME, &reply->seconds);
   if (code == CURLE_FILESIZE_EXCEEDED) t->refusal = HN_TOO_LARGE;
   reply->token = t->token;
-  reply->outcome = code == CURLE_OK ? HN_DONE : t->refusal != HN_DONE ? t->refusal : HN_FAILED;
+  hn_outcome failure = t->refusal == HN_DONE ? HN_FAILED : t->refusal;
+  reply->outcome = code == CURLE_OK ? HN_DONE : failure;
   reply->error = t->error[0] ? t->error : curl.easy_strerror(code);
   reply->retry_after = (long)retry_after;
   reply->body = t->body;

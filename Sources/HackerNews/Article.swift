@@ -31,7 +31,8 @@ package struct Article: Equatable, Sendable {
   /// The title and text in the form that search takes.
   package var asComment: Item {
     var item = Item(id: id)
-    (item.type, item.text) = ("comment", Entities.escaped((title.map { $0 + "\n\n" } ?? "") + plainText))
+    item.type = "comment"
+    item.text = Entities.escaped((title.map { $0 + "\n\n" } ?? "") + plainText)
     return item
   }
 

@@ -13,11 +13,26 @@ package struct Calendar: Sendable {
 
   package var today: Day { day(of: now) }
 
+  package var inUTC: Calendar { Calendar(now: now) }
+
+  /// So many days, of which today is the last.
+  package func lastDays(_ count: Int) -> ClosedRange<Day> {
+    today.advanced(by: -min(count - 1, max(0, today.number)))...today
+  }
+
   package func day(of time: Int) -> Day { Day(utc: time + offset(time)) }
 
   package func times(of days: ClosedRange<Day>) -> ClosedRange<Int> {
     let first = start(of: days.lowerBound)
     return first...max(first, start(of: days.upperBound.advanced(by: 1)) - 1)
+  }
+
+  /// The UTC days on which the site has existed; nil by a clock that is before them all.
+  package var siteDays: ClosedRange<Day>? { ClosedRange(from: .launch, through: Day(utc: now)) }
+
+  /// The UTC days that the local `days` touch, as far as the site has existed.
+  package func siteDays(touching days: ClosedRange<Day>) -> ClosedRange<Day>? {
+    siteDays?.intersection(ClosedRange(touching: times(of: days)))
   }
 
   /// "2024-05-01 13:45".
@@ -42,9 +57,7 @@ package struct Calendar: Sendable {
     let word = text.trimmed.lowercased()
     if word == "today" { return today...today }
     if word == "yesterday" { return today.advanced(by: -1)...today.advanced(by: -1) }
-    if word.hasSuffix("d"), let count = word.dropLast().wholeNumber, count > 0 {
-      return today.advanced(by: -min(count - 1, today.number))...today
-    }
+    if word.hasSuffix("d"), let count = word.dropLast().wholeNumber, count > 0 { return lastDays(count) }
     let fields = word.split(omittingEmptySubsequences: false) { $0 == "-" || $0 == "/" || $0 == "." }
     let numbers = fields.compactMap(\.wholeNumber)
     guard numbers.count == fields.count, numbers.count <= 3 else { throw Self.notADate(text) }
@@ -52,7 +65,9 @@ package struct Calendar: Sendable {
       guard numbers.count == 3 else { throw Self.notADate(text) }
       throw .usage("the date '\(text)' is ambiguous; put the year first, as in 2024-05-01")
     }
-    let (year, month, day) = (numbers[0], numbers[safe: 1], numbers[safe: 2])
+    let year = numbers[0]
+    let month = numbers[safe: 1]
+    let day = numbers[safe: 2]
     guard let first = Day(year: year, month: month ?? 1, day: day ?? 1),
       let last = Day(year: year, month: month ?? 12, day: day ?? Day.length(ofMonth: month ?? 12, in: year))
     else { throw .usage("there is no such date as '\(text)'") }

@@ -36,7 +36,8 @@ package struct Day: Hashable, Strideable, Sendable, CustomStringConvertible {
   package var parts: (year: Int, month: Int, day: Int) {
     var year = 1970 + number / 365
     while Self.daysBefore(year: year) > number { year -= 1 }
-    var (month, rest) = (1, number - Self.daysBefore(year: year))
+    var month = 1
+    var rest = number - Self.daysBefore(year: year)
     while rest >= Self.length(ofMonth: month, in: year) {
       rest -= Self.length(ofMonth: month, in: year)
       month += 1

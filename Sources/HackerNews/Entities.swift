@@ -35,7 +35,8 @@ package enum Entities {
   }
 
   static func decode(_ html: ByteView, into result: inout [UInt8]) {
-    var (copied, position) = (0, 0)
+    var copied = 0
+    var position = 0
     while position < html.count {
       guard html[position] == "&", let end = html[position...].prefix(12).firstIndex(where: { $0 == ";" }),
         let scalar = scalar(named: ByteView(rebasing: html[(position + 1)..<end]))
@@ -45,7 +46,8 @@ package enum Entities {
       }
       result.append(contentsOf: ByteView(rebasing: html[copied..<position]))
       result.append(scalar: scalar)
-      (copied, position) = (end + 1, end + 1)
+      copied = end + 1
+      position = end + 1
     }
     result.append(contentsOf: ByteView(rebasing: html[copied...]))
   }

@@ -31,6 +31,9 @@ package struct Item: Equatable, Sendable {
   package init(id: Int) { self.id = id }
 
   /// Whether this starts a thread: a story, a poll or a job.
+  /// Its score, with 0 for none.
+  package var points: Int { score ?? 0 }
+
   package var isPost: Bool { type == "story" || type == "job" || type == "poll" }
   package var isComment: Bool { type == "comment" }
   package var isLive: Bool { !dead && !deleted }
@@ -63,7 +66,10 @@ package struct Item: Equatable, Sendable {
   package var redacted: Item {
     guard deleted else { return self }
     var item = self
-    (item.by, item.title, item.url, item.text) = (nil, nil, nil, nil)
+    item.by = nil
+    item.title = nil
+    item.url = nil
+    item.text = nil
     return item
   }
 

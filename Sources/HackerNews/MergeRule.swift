@@ -44,7 +44,8 @@ extension Item {
     // Deleted content is never filled back in: it may have been erased on purpose.
     if !deleted {
       for field in [\Item.by, \.title, \.url, \.text] {
-        let (old, offered) = (self[keyPath: field], new[keyPath: field])
+        let old = self[keyPath: field]
+        let offered = new[keyPath: field]
         if Self.isBlank(offered) ? old == nil : corrects || Self.isBlank(old) {
           merged[keyPath: field] = offered
         }

@@ -68,7 +68,8 @@ package enum Timestamp {
 
     var evidentOrder: FieldOrder? {
       guard hasYearLast else { return nil }
-      return date[1].value > 12 ? .monthFirst : date[0].value > 12 || isDotted ? .dayFirst : nil
+      if date[1].value > 12 { return .monthFirst }
+      return date[0].value > 12 || isDotted ? .dayFirst : nil
     }
 
     var couldBeEitherOrder: Bool { hasYearLast && evidentOrder == nil && date[0].value != date[1].value }

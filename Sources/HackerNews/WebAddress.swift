@@ -1,7 +1,7 @@
 import Basics
 
 /// An http or https URL, taken apart.
-package struct WebAddress: Equatable, Sendable {
+package struct WebAddress: Hashable, Sendable {
   private static let trackingParameters: Set<String> = [
     "fbclid", "gclid", "dclid", "msclkid", "yclid", "igshid", "mc_cid", "mc_eid", "ref", "ref_src", "ref_url",
     "_hsenc", "_hsmi", "mkt_tok", "smid", "si",
@@ -38,27 +38,6 @@ package struct WebAddress: Equatable, Sendable {
     self.host = String(bytes: host).lowercased()
     self.path = String(bytes: path)
     parameters = rest[path.endIndex...].dropFirst().split { $0 == "&" }.map { String(bytes: $0) }
-  }
-
-  /// Where a link on this page leads; nil unless that is a web page.
-  package func resolving(_ link: String) -> WebAddress? {
-    let link = link.trimmed
-    if link.utf8.first(where: { ":/?#".utf8.contains($0) }) == UInt8(ascii: ":") { return WebAddress(link) }
-    guard let (scheme, rest) = text.cut(at: "//") else { return nil }
-    if link.hasPrefix("//") { return WebAddress(scheme + link) }
-    let origin = scheme + "//" + String(bytes: rest.utf8.prefix { !"/?#".utf8.contains($0) })
-    let linkPath = String(bytes: link.utf8.prefix { $0 != "?" && $0 != "#" })
-    let folder = String(bytes: path.utf8.reversed().drop { $0 != "/" }.reversed()).nonEmpty ?? "/"
-    let whole = linkPath.isEmpty ? path : linkPath.hasPrefix("/") ? linkPath : folder + linkPath
-    let segments = whole.utf8.split(separator: UInt8(ascii: "/"), omittingEmptySubsequences: false)
-      .dropFirst().map { String(bytes: $0) }
-    var kept: [String] = []
-    for segment in segments where segment != "." {
-      if segment == ".." { _ = kept.popLast() } else { kept.append(segment) }
-    }
-    if segments.last == "." || segments.last == ".." { kept.append("") }
-    return WebAddress(
-      origin + "/" + kept.joined(separator: "/") + String(bytes: link.utf8.dropFirst(linkPath.utf8.count)))
   }
 
   /// The length of "http://" or "https://" if `bytes` start with one.

@@ -1,8 +1,9 @@
-import Archive
 import Basics
 import HackerNews
+import Services
 
-/// A catch-up as a document that cron can mail.
+/// A catch-up as a document that cron can mail, written a section at a time. With nothing to tell it is empty, so
+/// that no mail is sent.
 package enum Digest: String, CaseIterable, Sendable {
   case markdown, html
 
@@ -13,59 +14,55 @@ package enum Digest: String, CaseIterable, Sendable {
     var quote: [Block] = []
   }
 
-  /// With nothing to tell, the text is empty, so that no mail is sent.
-  package func text(of catchup: Catchup) -> String {
-    guard !catchup.isEmpty else { return "" }
-    var sections = catchup.days.map { day, stories in
-      (
-        heading: "\(day.weekday) \(day)",
-        rows: stories.map { Row(item: $0.item, title: $0.item.name(in: nil)) }
-      )
+  /// What goes before the first section.
+  package var opening: [String] {
+    switch self {
+    case .markdown: ["# Hacker News catch-up"]
+    case .html:
+      [
+        "<!DOCTYPE html>", "<meta charset=\"utf-8\">", "<title>Hacker News catch-up</title>",
+        "<h1>Hacker News catch-up</h1>",
+      ]
     }
-    let grown = catchup.grown.map {
-      Row(item: $0.saved.entry.item, title: $0.saved.title, remark: ", \($0.newComments.count.grouped) new")
-    }
-    let replies = catchup.replies.map { entry, story in
-      Row(item: entry.item, title: entry.item.name(in: story), quote: Markup.blocks(entry.item.text ?? ""))
-    }
-    sections += [(Catchup.grownHeading, grown), (Catchup.repliesHeading, replies)].filter { !$1.isEmpty }
-    let lines = self == .markdown ? Self.markdown(sections) : Self.html(sections)
-    return lines.map { $0 + "\n" }.joined()
   }
 
-  private static func markdown(_ sections: [(heading: String, rows: [Row])]) -> [String] {
-    var lines = ["# Hacker News catch-up"]
-    for (heading, rows) in sections {
-      lines += ["", "## " + heading, ""]
-      for row in rows {
-        lines.append("- " + MarkdownText.summary(of: row.item, title: row.title) + row.remark)
-        lines += MarkdownText.quoted(MarkdownText.lines(of: row.quote)).map { "  " + $0 }
-      }
+  package func lines(of section: CatchupSection) -> [String] {
+    let rows = Self.rows(of: section)
+    return switch self {
+    case .markdown: ["", "## " + section.heading, ""] + rows.flatMap(Self.markdown)
+    case .html: ["<h2>\(section.heading)</h2>", "<ul>"] + rows.map(Self.html) + ["</ul>"]
     }
-    return lines
   }
 
-  private static func html(_ sections: [(heading: String, rows: [Row])]) -> [String] {
-    var lines = [
-      "<!DOCTYPE html>", "<meta charset=\"utf-8\">", "<title>Hacker News catch-up</title>",
-      "<h1>Hacker News catch-up</h1>",
-    ]
-    for (heading, rows) in sections {
-      lines += ["<h2>\(heading)</h2>", "<ul>"]
-      for row in rows {
-        let item = row.item
-        let site = item.site.map { " (\(HTMLText.escaped($0)))" } ?? ""
-        let points = item.score.map { $0.counting("point") + ", " } ?? ""
-        let discussion = HTMLText.link(
-          item.descendants.map { max(0, $0).counting("comment") } ?? "discussion", to: item.discussionURL)
-        let quote =
-          row.quote.isEmpty ? "" : "<blockquote>\(HTMLText.text(of: row.quote, linking: true))</blockquote>"
-        lines.append(
-          "<li>\(HTMLText.link(row.title, to: item.safeURL))\(site): \(points)\(discussion)\(row.remark)\(quote)</li>"
-        )
+  private static func rows(of section: CatchupSection) -> [Row] {
+    switch section {
+    case .stories(let listed): listed.stories.map { Row(item: $0.item, title: $0.item.name(in: nil)) }
+    case .grownThreads(let threads):
+      threads.map {
+        Row(item: $0.saved.entry.item, title: $0.saved.title, remark: ", \($0.newComments.count.grouped) new")
       }
-      lines.append("</ul>")
+    case .replies(let hits):
+      hits.map { hit in
+        let item = hit.entry.item
+        return Row(item: item, title: item.name(in: hit.story), quote: Markup.blocks(item.text ?? ""))
+      }
     }
-    return lines
+  }
+
+  private static func markdown(_ row: Row) -> [String] {
+    ["- " + MarkdownText.summary(of: row.item, title: row.title) + row.remark]
+      + MarkdownText.quoted(MarkdownText.lines(of: row.quote)).map { "  " + $0 }
+  }
+
+  private static func html(_ row: Row) -> String {
+    let item = row.item
+    let site = item.site.map { " (\(HTMLText.escaped($0)))" } ?? ""
+    let points = item.score.map { $0.counting("point") + ", " } ?? ""
+    let discussion = HTMLText.link(
+      item.descendants.map { max(0, $0).counting("comment") } ?? "discussion", to: item.discussionURL)
+    let quote =
+      row.quote.isEmpty ? "" : "<blockquote>\(HTMLText.text(of: row.quote, linking: true))</blockquote>"
+    return
+      "<li>\(HTMLText.link(row.title, to: item.safeURL))\(site): \(points)\(discussion)\(row.remark)\(quote)</li>"
   }
 }

@@ -11,10 +11,13 @@ package enum StateFile {
   /// Leaves room to add to a time without overflow.
   private static let validChanges = 0...(1 << 60)
 
-  package static func write(from state: UserState, to output: Output) throws {
+  /// `forEachChange` visits what is to be written.
+  package static func write(to output: Output, forEachChange: ((StateChange) throws -> Void) throws -> Void)
+    throws
+  {
     var count = 0
     try output.line(([marker: version] as JSONObject).jsonBytes)
-    try state.forEachChange { change in
+    try forEachChange { change in
       try output.line(json(of: change).jsonBytes)
       count += 1
     }

@@ -22,7 +22,8 @@ extension Unicode.Scalar {
   package var displayWidth: Int {
     if isASCII { return 1 }
     let width = Locale.hasLoadedUnicode ? Int(hn_scalar_width(value)) : -1
-    return width >= 0 ? width : properties.isEmojiPresentation ? 2 : 1
+    guard width < 0 else { return width }
+    return properties.isEmojiPresentation ? 2 : 1
   }
 }
 

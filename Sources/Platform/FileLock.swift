@@ -2,22 +2,30 @@ import Basics
 
 /// A lock that the kernel releases when its holder ends, however it ends.
 package final class FileLock {
+  package enum Mode {
+    case shared, exclusive
+  }
+
+  private let path: String
   private let descriptor: Int32
 
-  /// Takes the lock, or returns nil if it is held.
-  package init?(path: String) throws {
+  /// Takes the lock, or returns nil if another holder is in the way.
+  package init?(path: String, mode: Mode = .exclusive) throws {
     let descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0o666)
     guard descriptor >= 0 else { throw Failure.system("cannot write \(path)") }
-    guard flock(descriptor, LOCK_EX | LOCK_NB) == 0 else {
-      let code = errno
-      close(descriptor)
-      if code == EWOULDBLOCK { return nil }
-      throw Failure.system("cannot lock \(path)", code: code)
-    }
+    self.path = path
     self.descriptor = descriptor
+    guard try change(to: mode) else { return nil }
   }
 
   deinit { close(descriptor) }
+
+  /// Returns false if another holder is in the way. The lock is then lost.
+  package func change(to mode: Mode) throws -> Bool {
+    if flock(descriptor, (mode == .shared ? LOCK_SH : LOCK_EX) | LOCK_NB) == 0 { return true }
+    guard errno == EWOULDBLOCK else { throw Failure.system("cannot lock \(path)") }
+    return false
+  }
 }
 
 extension Files {

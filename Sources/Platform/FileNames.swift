@@ -1,5 +1,11 @@
 import Basics
 
+#if canImport(FoundationEssentials)
+  internal import FoundationEssentials
+#else
+  internal import Foundation
+#endif
+
 /// Links, and changes to a folder's entries.
 extension Files {
   /// As many links as the kernel follows.
@@ -11,13 +17,7 @@ extension Files {
 
   /// Empty if the folder cannot be read.
   package static func names(in folder: String) -> [String] {
-    guard let stream = opendir(folder) else { return [] }
-    defer { closedir(stream) }
-    var names: [String] = []
-    while let entry = readdir(stream) {
-      names.append(withUnsafeBytes(of: &entry.pointee.d_name) { String(bytes: $0.prefix { $0 != 0 }) })
-    }
-    return names
+    (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
   }
 
   /// The path, then each path that a symbolic link leads to from there. The last one need not exist.
@@ -47,10 +47,11 @@ extension Files {
   }
 
   private static func target(ofLink path: String) -> String? {
-    var bytes = [UInt8](repeating: 0, count: Int(PATH_MAX))
-    let count = readlink(path, &bytes, bytes.count)
-    guard count > 0 else { return nil }
-    let target = String(bytes: bytes[..<count])
+    // Most paths are no links, and Foundation's error for one would be a twentieth of a command's time.
+    var status = stat()
+    guard lstat(path, &status) == 0, status.st_mode & S_IFMT == S_IFLNK,
+      let target = try? FileManager.default.destinationOfSymbolicLink(atPath: path)
+    else { return nil }
     return target.hasPrefix("/") ? target : "\(resolved(folder(of: path)))/\(target)"
   }
 }

@@ -1,7 +1,15 @@
 import Basics
 
+#if canImport(FoundationEssentials)
+  internal import FoundationEssentials
+#else
+  internal import Foundation
+#endif
+
 package enum Files {
-  package static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
+  private static let smallFileLimit = 1_000_000
+
+  package static func exists(_ path: String) -> Bool { FileManager.default.fileExists(atPath: path) }
 
   package static func size(of path: String) -> Int? { status(of: path).map { Int($0.st_size) } }
 
@@ -22,6 +30,11 @@ package enum Files {
     return String(cString: real)
   }
 
+  /// The path as it can be named from any folder.
+  package static func absolute(_ path: String) -> String {
+    path.hasPrefix("/") ? path : FileManager.default.currentDirectoryPath + "/" + path
+  }
+
   package static func folder(of path: String) -> String {
     guard let slash = path.lastIndex(of: "/") else { return "." }
     return slash == path.startIndex ? "/" : String(path[..<slash])
@@ -32,28 +45,27 @@ package enum Files {
     return statvfs(folder(of: path), &volume) == 0 ? Int(volume.f_bavail) * Int(volume.f_frsize) : nil
   }
 
+  /// Folders that this makes are the user's alone, as bookmarks and read marks are private.
   package static func createFolder(_ path: String) throws {
     guard !isFolder(path) else { return }
-    if folder(of: path) != path { try createFolder(folder(of: path)) }
-    guard mkdir(path, 0o777) == 0 || isFolder(path) else {
-      throw Failure.system("cannot create folder \(path)")
+    do {
+      try FileManager.default.createDirectory(
+        atPath: path, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])
+    } catch {
+      throw Failure.system("cannot create folder \(path)", error: error)
     }
   }
 
-  /// The start of a file, or all of it if it is no longer than `limit`.
-  package static func read(_ path: String, limit: Int) throws -> [UInt8] {
-    let descriptor = open(path, O_RDONLY | O_CLOEXEC)
-    guard descriptor >= 0 else { throw Failure.system("cannot read \(path)") }
-    defer { close(descriptor) }
-    var result: [UInt8] = []
-    var block = [UInt8](repeating: 0, count: min(limit, 1 << 16))
-    while result.count < limit {
-      let count = readDescriptor(descriptor, &block, min(block.count, limit - result.count))
-      guard count >= 0 else { throw Failure.system("cannot read \(path)") }
-      if count == 0 { break }
-      result += block[..<count]
+  /// A small file, whole.
+  package static func read(_ path: String) throws -> [UInt8] {
+    guard (size(of: path) ?? 0) <= smallFileLimit else {
+      throw Failure("cannot read \(path): it is larger than \(smallFileLimit.asSize)")
     }
-    return result
+    do {
+      return Array(try Data(contentsOf: URL(filePath: path, directoryHint: .notDirectory)))
+    } catch {
+      throw Failure.system("cannot read \(path)", error: error)
+    }
   }
 
   /// Replaces a file with what `fill` writes. A device or a pipe, which cannot be replaced, is written to.
@@ -78,8 +90,4 @@ package enum Files {
     var status = stat()
     return stat(path, &status) == 0 ? status : nil
   }
-}
-
-private func readDescriptor(_ descriptor: Int32, _ buffer: UnsafeMutableRawPointer, _ count: Int) -> Int {
-  read(descriptor, buffer, count)
 }

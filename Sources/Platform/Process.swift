@@ -1,6 +1,12 @@
 import Basics
 import CPlatform
 
+#if canImport(FoundationEssentials)
+  internal import FoundationEssentials
+#else
+  internal import Foundation
+#endif
+
 #if canImport(Darwin)
   @_exported import Darwin
 #else
@@ -12,20 +18,26 @@ extension Failure {
   package static func system(_ action: String, code: Int32 = errno) -> Failure {
     Failure("\(action): \(String(cString: strerror(code)))")
   }
+
+  /// The same, for a call that Foundation has made.
+  static func system(_ action: String, error: any Error) -> Failure {
+    guard let cause = (error as? CocoaError)?.underlying as? POSIXError else {
+      return Failure("\(action): \(error)")
+    }
+    return system(action, code: cause.code.rawValue)
+  }
 }
 
 package enum CurrentProcess {
-  package static var environment: [String: String] {
-    var result: [String: String] = [:]
-    var cursor = hn_environment()
-    while let entry = cursor?.pointee {
-      let bytes = UnsafeRawBufferPointer(start: entry, count: strlen(entry))
-      if let equals = bytes.firstIndex(of: UInt8(ascii: "=")) {
-        result[String(bytes: bytes[..<equals])] = String(bytes: bytes[(equals + 1)...])
-      }
-      cursor = cursor?.successor()
-    }
-    return result
+  package static var environment: [String: String] { ProcessInfo.processInfo.environment }
+
+  package static var homeFolder: String { FileManager.default.homeDirectoryForCurrentUser.path }
+
+  /// As the shell found it. Links are kept, because an upgrade may move what they lead to.
+  package static var executablePath: String {
+    let name = CommandLine.arguments[0]
+    let folders = name.contains("/") ? [] : environment["PATH"]?.split(separator: ":") ?? []
+    return Files.absolute(folders.map { "\($0)/\(name)" }.first { access($0, X_OK) == 0 } ?? name)
   }
 
   /// Has the allocator keep freed memory for reuse. Work in batches otherwise faults it all in again each time.

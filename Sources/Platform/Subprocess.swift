@@ -42,6 +42,22 @@ package struct Subprocess {
   /// Closes the command's input, waits for it to end, and says whether it succeeded.
   @discardableResult package func finish() -> Bool {
     if let input { close(input) }
+    return Self.waitForSuccess(of: id)
+  }
+
+  /// All that a child writes to a pipe, once the child has ended. The pipe is closed.
+  package static func output(of child: pid_t, on pipe: Int32) -> [UInt8] {
+    var output: [UInt8] = []
+    var block = [UInt8](repeating: 0, count: 1 << 16)
+    while case let count = read(pipe, &block, block.count), count > 0 || (count < 0 && errno == EINTR) {
+      output += block.prefix(max(0, count))
+    }
+    close(pipe)
+    _ = waitForSuccess(of: child)
+    return output
+  }
+
+  private static func waitForSuccess(of id: pid_t) -> Bool {
     var status: Int32 = 0
     while waitpid(id, &status, 0) < 0 { guard errno == EINTR else { return false } }
     return status == 0

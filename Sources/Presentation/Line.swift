@@ -55,7 +55,8 @@ package struct Line: Equatable, Sendable {
       let bytes = Array(span.text.utf8)
       var done = 0
       for range in ranges where range.overlaps(offset..<(offset + bytes.count)) {
-        let (start, end) = (max(done, range.lowerBound - offset), min(bytes.count, range.upperBound - offset))
+        let start = max(done, range.lowerBound - offset)
+        let end = min(bytes.count, range.upperBound - offset)
         result.append(Span(String(bytes: bytes[done..<start]), span.style))
         result.append(Span(String(bytes: bytes[start..<end]), span.style.subtracting(.dim).union(style)))
         done = end

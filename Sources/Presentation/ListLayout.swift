@@ -1,8 +1,6 @@
-import Archive
 import Basics
 import HackerNews
 import Platform
-import UserData
 
 /// Lays out lists of stories and comments in aligned columns.
 package struct ListLayout {
@@ -16,7 +14,7 @@ package struct ListLayout {
     self.theme = theme
     idWidth = max(2, String(highestId).count)
     // On a narrow screen the title needs the room.
-    self.showsDates = showsDates && theme.width ?? .max >= 70
+    self.showsDates = showsDates && theme.hasRoom(for: 70)
     rankWidth = highestRank == 0 ? 0 : String(highestRank).count + 2
   }
 
@@ -48,7 +46,7 @@ package struct ListLayout {
   package func details(_ line: Line) -> [Line] {
     let indent = header.width - "title".count
     return line.hanging(
-      from: Line(.spaces(theme.width ?? .max >= 110 ? indent : min(indent, 8))), width: theme.width)
+      from: Line(.spaces(theme.hasRoom(for: 110) ? indent : min(indent, 8))), width: theme.width)
   }
 
   private func cells(points: String, comments: String, id: String, date: String) -> String {
@@ -94,4 +92,8 @@ extension Theme {
     let place = story?.plainTitle.map { "on: \($0)" } ?? item.story.map { "on story \($0)" } ?? "commented"
     return Line(item.by ?? "[deleted]", .bold) + Line(" " + place + (item.dead ? " [dead]" : ""), .dim)
   }
+}
+
+extension Theme {
+  fileprivate func hasRoom(for columns: Int) -> Bool { width.map { $0 >= columns } ?? true }
 }

@@ -1,4 +1,3 @@
-import Archive
 import Basics
 import HackerNews
 
@@ -34,7 +33,7 @@ package struct PlainLayout {
         return [
           Line(
             "Poll option: "
-              + Self.sentence([item.text.map(Markup.plainLine), max(0, item.score ?? 0).counting("vote")]))
+              + Self.sentence([item.text.map(Markup.plainLine), max(0, item.points).counting("vote")]))
         ]
       }
       let text = Markup.blocks(item.text ?? "").flatMap(lines(of:))

@@ -35,7 +35,8 @@ package struct Prose {
       return code.lines.map { theme.highlighted(Line(Self.expandingTabs($0))) }.flatMap(continued)
     }
     var text = theme.highlighted(Line(block.runs.flatMap { spans(of: $0, links: links) }))
-    var (lead, margin) = (Line(), Line())
+    var lead = Line()
+    var margin = Line()
     switch block {
     case .paragraph(_, let quoteDepth):
       margin = Line(

@@ -1,4 +1,3 @@
-import Archive
 import Basics
 import HackerNews
 
@@ -16,7 +15,7 @@ package struct ThreadLayout {
     self.theme = theme
     submitter = discussion.story?.by
     votes = discussion.rows.filter { $0.entry.item.type == "pollopt" }.reduce(0) {
-      $0 + max(0, $1.entry.item.score ?? 0)
+      $0 + max(0, $1.entry.item.points)
     }
   }
 
@@ -47,7 +46,8 @@ package struct ThreadLayout {
   private func story(_ entry: Entry) -> [Line] {
     let item = entry.item
     var unread = entry
-    (unread.isRead, unread.item.url) = (false, nil)
+    unread.isRead = false
+    unread.item.url = nil
     let facts = theme.joined([
       item.score.map { Line($0.counting("point"), .accent) }, item.by.map { Line("by \($0)") },
       item.time.map { Line(theme.moment($0), .dim) },
@@ -64,7 +64,7 @@ package struct ThreadLayout {
   }
 
   private func option(_ item: Item) -> [Line] {
-    let score = max(0, item.score ?? 0)
+    let score = max(0, item.points)
     let lead =
       Line(score.counting("vote").rightAligned(in: 11), .accent)
       + Line("\((score * 100 + votes / 2) / max(1, votes))%  ".rightAligned(in: 7), .dim)

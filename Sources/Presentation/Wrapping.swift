@@ -70,7 +70,8 @@ private struct LineBuilder {
   mutating func add(_ piece: String, _ pieceStyle: Style, width pieceWidth: Int) {
     if pieceStyle != style {
       spans.append(Span(text, style))
-      (text, style) = ("", pieceStyle)
+      text = ""
+      style = pieceStyle
     }
     text += piece
     width += pieceWidth

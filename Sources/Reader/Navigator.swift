@@ -1,8 +1,8 @@
-import Archive
 import Basics
 import HackerNews
 import Presentation
-import UserData
+import SearchText
+import Services
 
 /// The reader without its terminal: keys go in, and frames come out.
 package final class Navigator {
@@ -12,23 +12,18 @@ package final class Navigator {
     case search(String, scope: SearchRequest.Scope?, order: SearchRequest.Order?)
   }
 
-  private let desk: Desk
+  private let context: ScreenContext
   private var screens: [any Screen] = []
 
-  package init(
-    _ start: Start, searcher: Searcher, state: UserState, searches: any SearchService, options: ReaderOptions
-  ) throws {
-    desk = Desk(searcher: searcher, state: state, searches: searches, options: options)
+  package init(_ start: Start, services: Services, searches: any SearchQueue, options: ReaderOptions) throws {
+    context = ScreenContext(services: services, searches: searches, options: options)
     switch start {
     case .lists:
-      screens = [try ListScreen(desk: desk)]
+      screens = [try ListScreen(context: context)]
     case .thread(let id):
-      guard let thread = try ThreadScreen(opening: id, highlighter: nil, desk: desk) else {
-        throw Failure("item \(id) is not in the archive; 'hnarchive sync \(id)' gets it")
-      }
-      screens = [thread]
+      screens = [try ThreadScreen(opening: id, highlighter: nil, context: context)]
     case .search(let text, let scope, let order):
-      screens = [try SearchScreen(text, scope: scope, order: order, desk: desk)]
+      screens = [try SearchScreen(text, scope: scope, order: order, context: context)]
     }
   }
 
@@ -37,16 +32,16 @@ package final class Navigator {
   /// Whether the screen is waiting for the answer to what was typed.
   package var isSearching: Bool { (screens.last as? SearchScreen)?.isWaiting == true }
 
-  package func resize(columns: Int, rows: Int) { desk.size = (max(1, columns), max(1, rows)) }
+  package func resize(columns: Int, rows: Int) { context.size = (max(1, columns), max(1, rows)) }
 
-  package func setCalendar(_ calendar: Calendar) { desk.theme.calendar = calendar }
+  package func setCalendar(_ calendar: Calendar) { context.theme.calendar = calendar }
 
   /// A failure goes to the status line: it is no reason to leave.
   package func handle(_ key: Key) -> [Effect] {
-    desk.message = nil
+    context.message = nil
     reportingFailure { try perform(try action(for: key)) }
-    defer { desk.effects = [] }
-    return desk.effects
+    defer { context.effects = [] }
+    return context.effects
   }
 
   package func receive(_ answer: SearchAnswer) {
@@ -54,23 +49,27 @@ package final class Navigator {
     if (screens.last as? SearchScreen)?.takeWaitingEnter() == true { _ = handle(.enter) }
   }
 
-  package func report(_ error: any Error) { desk.message = "\(error)" }
+  package func report(_ error: any Error) { context.message = "\(error)" }
 
   package func frame() -> Frame {
-    let (columns, rows) = desk.size
-    var page = Page(header: Line(), body: [], hints: [("q", "back")])
-    reportingFailure { page = try screens.last?.page() ?? page }
-    let body = page.body.prefix(desk.bodyHeight)
+    let (columns, rows) = context.size
+    var content = ScreenContent(header: Line(), body: [], hints: [("q", "back")])
+    reportingFailure { content = try screens.last?.content() ?? content }
+    let body = content.body.prefix(context.bodyHeight)
     var frame = Frame(
-      lines: [spread(page.header, page.detail)] + body
-        + Array(repeating: Line(), count: desk.bodyHeight - body.count))
-    if let prompt = desk.prompt {
+      lines: [spread(content.header, content.detail)] + body
+        + Array(repeating: Line(), count: context.bodyHeight - body.count))
+    if let prompt = context.prompt {
       let (line, cursor) = prompt.editor.line(after: Line(prompt.label, .bold), width: columns)
       frame.lines.append(line)
-      (frame.cursorRow, frame.cursorColumn) = (rows - 1, cursor)
+      frame.cursorRow = rows - 1
+      frame.cursorColumn = cursor
     } else {
-      frame.lines.append(statusLine(hints: page.hints))
-      if let cursor = page.cursor { (frame.cursorRow, frame.cursorColumn) = (0, cursor) }
+      frame.lines.append(statusLine(hints: content.hints))
+      if let cursor = content.cursor {
+        frame.cursorRow = 0
+        frame.cursorColumn = cursor
+      }
     }
     frame.lines = frame.lines.suffix(rows).map { $0.split(at: columns).head }
     return frame
@@ -82,25 +81,25 @@ package final class Navigator {
   private func action(for key: Key) throws -> Action {
     switch key {
     case .control("c"): screens = []
-    case .control("z"): desk.effects.append(.suspend)
-    case .control("l"): desk.effects.append(.redraw)
-    default: return try desk.prompt.map { try answer($0, with: key) } ?? screenAction(for: key)
+    case .control("z"): context.effects.append(.suspend)
+    case .control("l"): context.effects.append(.redraw)
+    default: return try context.prompt.map { try answer($0, with: key) } ?? screenAction(for: key)
     }
     return .stay
   }
 
-  private func answer(_ prompt: Desk.Prompt, with key: Key) throws -> Action {
+  private func answer(_ prompt: ScreenContext.Prompt, with key: Key) throws -> Action {
     guard !prompt.isYesOrNo else {
-      desk.prompt = nil
+      context.prompt = nil
       let action = key == "y" || key == "Y" ? try prompt.accept("") : .stay
       try screens.last?.refreshMarks()
       return action
     }
     guard key == .enter || key == .escape else {
-      desk.prompt?.editor.handle(key)
+      context.prompt?.editor.handle(key)
       return .stay
     }
-    desk.prompt = nil
+    context.prompt = nil
     return key == .enter ? try prompt.accept(prompt.editor.text) : .stay
   }
 
@@ -112,8 +111,8 @@ package final class Navigator {
     case "h", .left, .backspace: return screens.count > 1 ? .back : .stay
     case "Q": screens = []
     case "?", .help:
-      return (screens.last as? TextScreen)?.isHelp == true ? .back : .push(TextScreen(helpFor: desk))
-    case "/", "s": return .push(try SearchScreen("", scope: nil, order: nil, desk: desk))
+      return (screens.last as? TextScreen)?.isHelp == true ? .back : .push(TextScreen(helpFor: context))
+    case "/", "s": return .push(try SearchScreen("", scope: nil, order: nil, context: context))
     default: break
     }
     return .stay
@@ -127,15 +126,16 @@ package final class Navigator {
   }
 
   private func statusLine(hints: [(key: String, meaning: String)]) -> Line {
-    let columns = desk.size.columns
-    if let message = desk.message {
-      return Line(" " + message, .bold).truncated(to: columns, ellipsis: desk.theme.glyphs.ellipsis).padded(
-        to: columns
-      ).adding(.reverse)
+    let columns = context.size.columns
+    if let message = context.message {
+      return Line(" " + message, .bold).truncated(to: columns, ellipsis: context.theme.glyphs.ellipsis)
+        .padded(
+          to: columns
+        ).adding(.reverse)
     }
-    let lastSync = (try? desk.library.value(of: .lastSync)) ?? nil
+    let lastSync = try? context.services.lastSync()
     let age = Line(
-      (lastSync.map { "synced " + (desk.theme.calendar.now - $0).asAge } ?? "never synced") + " ")
+      (lastSync.map { "synced " + (context.theme.calendar.now - $0).asAge } ?? "never synced") + " ")
     let parts = hints.map { Line(" " + $0.key, .bold) + Line(" \($0.meaning) ") }
     // The last hint says how to get all the others, so it stays.
     var room = columns - age.width - (parts.last?.width ?? 0)
@@ -148,9 +148,9 @@ package final class Navigator {
 
   /// `left`, and `right` at the far edge if both fit.
   private func spread(_ left: Line, _ right: Line) -> Line {
-    let columns = desk.size.columns
+    let columns = context.size.columns
     guard left.width + right.width <= columns else {
-      return left.truncated(to: columns, ellipsis: desk.theme.glyphs.ellipsis)
+      return left.truncated(to: columns, ellipsis: context.theme.glyphs.ellipsis)
     }
     return left.padded(to: columns - right.width) + right
   }

@@ -10,7 +10,7 @@ enum Action {
 }
 
 /// What a screen shows, between the edges of the terminal and above the status line.
-struct Page {
+struct ScreenContent {
   var header: Line
   /// Shown at the right of the header, if there is room.
   var detail = Line()
@@ -24,8 +24,8 @@ struct Page {
 /// One of the reader's views. None touches the terminal.
 protocol Screen: AnyObject {
   func handle(_ key: Key) throws -> Action
-  func page() throws -> Page
-  /// Called once the last page has reached the terminal.
+  func content() throws -> ScreenContent
+  /// Called once the last content has reached the terminal.
   func didShow() throws
   /// Called after another screen, or a question, may have changed marks.
   func refreshMarks() throws

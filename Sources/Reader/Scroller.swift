@@ -53,7 +53,9 @@ package struct Scroller: Equatable {
     case .control("e"): scroll(by: 1, in: geometry)
     case .control("y"): scroll(by: -1, in: geometry)
     case "g", .home:
-      (top, topLine, selected) = (0, 0, (0..<geometry.count).first(where: geometry.isSelectable) ?? 0)
+      top = 0
+      topLine = 0
+      selected = (0..<geometry.count).first(where: geometry.isSelectable) ?? 0
     case "G", .end:
       (top, topLine) = lastPosition(in: geometry)
       selected = (0..<geometry.count).last(where: geometry.isSelectable) ?? 0
@@ -71,14 +73,16 @@ package struct Scroller: Equatable {
       row > 0 && !geometry.isSelectable(row - 1)
       && geometry.rowHeight(row - 1) + geometry.rowHeight(row) <= geometry.height
     let start = (bringsHeading ? row - 1 : row, 0)
-    (top, topLine) = (top, topLine) > start ? start : (top, topLine)
+    if (top, topLine) > start { (top, topLine) = start }
     let lowest = position(showingEndOf: row, in: geometry)
     if (top, topLine) < lowest { (top, topLine) = lowest < (row, 0) ? lowest : (row, 0) }
   }
 
   /// Selects a row and puts it at the top, as far as the end allows.
   package mutating func jump(to row: Int, in geometry: Geometry) {
-    (top, topLine, selected) = (row, 0, row)
+    top = row
+    topLine = 0
+    selected = row
     settle(in: geometry)
   }
 
@@ -150,7 +154,8 @@ package struct Scroller: Equatable {
 
   /// The position at which a row's last line is the screen's.
   private func position(showingEndOf row: Int, in geometry: Geometry) -> (Int, Int) {
-    var (first, lines) = (row, geometry.rowHeight(row))
+    var first = row
+    var lines = geometry.rowHeight(row)
     while lines < geometry.height, first > 0 {
       first -= 1
       lines += geometry.rowHeight(first)

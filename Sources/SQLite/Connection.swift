@@ -59,8 +59,9 @@ package final class Connection {
   }
 
   /// Makes running statements fail with `isInterrupt` as soon as `test` returns true.
-  package func interrupt(when test: @escaping () -> Bool) {
+  package func interrupt(when test: (() -> Bool)?) {
     shouldInterrupt = test
+    guard test != nil else { return sqlite3_progress_handler(handle, 0, nil, nil) }
     sqlite3_progress_handler(
       handle, 200,
       { context in

@@ -39,7 +39,7 @@ package struct Query: Equatable, Sendable {
     case read, unread, bookmarked, dead
   }
 
-  package enum Condition: Equatable, Sendable {
+  package enum Condition: Hashable, Sendable {
     case text(Phrase)
     case author(String)
     case site(String)
@@ -58,7 +58,7 @@ package struct Query: Equatable, Sendable {
     case never
   }
 
-  package struct Term: Equatable, Sendable {
+  package struct Term: Hashable, Sendable {
     package var condition: Condition
     package var isNegated: Bool
 
@@ -93,6 +93,11 @@ package struct Query: Equatable, Sendable {
   package init(clauses: [Clause] = []) { self.clauses = clauses }
 
   package var source: String { clauses.compactMap(\.source.nonEmpty).joined(separator: " ") }
+
+  /// The clauses without repeats, which change no result but would each cost a pass over the index.
+  package var distinctClauses: [Clause] {
+    clauses.map(\.terms.uniqued).uniqued.map { Clause($0) }
+  }
 
   package var soughtPhrases: [Phrase] { clauses.flatMap(\.terms).compactMap(\.soughtPhrase) }
 

@@ -6,15 +6,17 @@ package struct ConfigFile {
   package let path: String
   private var lines: [String]
 
+  package static func path(environment: [String: String]) -> String {
+    userFolder("XDG_CONFIG_HOME", fallback: ".config", environment: environment) + "/config"
+  }
+
   package init(environment: [String: String]) throws {
-    path = userFolder("XDG_CONFIG_HOME", fallback: ".config", environment: environment) + "/config"
+    path = Self.path(environment: environment)
     guard Files.exists(path) else {
       lines = []
       return
     }
-    let bytes = try Files.read(path, limit: 1 << 20)
-    let text = String(bytes: bytes.lineTerminator == 10 ? bytes : bytes.map { $0 == 13 ? 10 : $0 })
-    lines = (text.removingPrefix("\u{FEFF}") ?? text).lines
+    lines = TextDecoder.text(of: try Files.read(path)).withLineFeeds.lines
     if lines.last == "" { lines.removeLast() }
   }
 
@@ -67,11 +69,12 @@ package struct ConfigFile {
   }
 }
 
-/// The program's folder under an XDG base directory.
+/// The program's folder under an XDG base directory. As the specification asks, a relative one is ignored.
 func userFolder(_ variable: String, fallback: String, environment: [String: String]) -> String {
-  (environment[variable]?.nonEmpty ?? "\(homeFolder(environment))/\(fallback)") + "/hnarchive"
+  let given = environment[variable].flatMap { $0.hasPrefix("/") ? $0 : nil }
+  return (given ?? "\(homeFolder(environment))/\(fallback)") + "/hnarchive"
 }
 
 func homeFolder(_ environment: [String: String]) -> String {
-  environment["HOME"]?.nonEmpty ?? getpwuid(getuid()).map { String(cString: $0.pointee.pw_dir) } ?? "."
+  environment["HOME"]?.nonEmpty ?? CurrentProcess.homeFolder
 }

@@ -3,7 +3,7 @@ import HackerNews
 import JSON
 import Platform
 
-/// Every setting, resolved once: the flag, else the environment, else the file, else the default.
+/// Every setting, resolved: the flag, else the environment, else the file, else the default.
 package struct Settings: Sendable {
   package enum Origin: String, Sendable {
     case flag, environment, file, `default`
@@ -15,6 +15,7 @@ package struct Settings: Sendable {
   package let warnings: [String]
   private let values: [Setting: (text: String, origin: Origin)]
   private let fixedNow: Int?
+  private let flags: [Setting: String]
 
   /// With `readsFile` off, a broken config file is no obstacle to mending it.
   package init(flags: [Setting: String], environment: [String: String], readsFile: Bool = true) throws {
@@ -33,15 +34,19 @@ package struct Settings: Sendable {
       }
     }
     self.values = values
+    self.flags = flags
     self.environment = environment
     warnings = file.warnings
     do {
       timeZone = try .named(values[.tz]?.text ?? Setting.tz.definition.standard, environment: environment)
     } catch {
       let origin =
-        values[.tz]?.origin == .file
-        ? file.values[.tz]?.origin : values[.tz]?.origin == .flag ? Setting.tz.flag : Setting.tz.variable
-      throw Failure.usage("\(origin ?? "tz"): \(error)")
+        switch values[.tz]?.origin {
+        case .flag: Setting.tz.flag
+        case .environment: Setting.tz.variable
+        default: file.values[.tz]?.origin ?? Setting.tz.rawValue
+        }
+      throw Failure.usage("\(origin): \(error)")
     }
     fixedNow = try environment["HNARCHIVE_NOW"]?.nonEmpty.map { text in
       guard let now = Int(text), Item.validTimes.contains(now) else {
@@ -50,6 +55,9 @@ package struct Settings: Sendable {
       return now
     }
   }
+
+  /// The same flags and environment, with the config file as it is now.
+  package func reloaded() throws -> Settings { try Settings(flags: flags, environment: environment) }
 
   package subscript(setting: Setting) -> String {
     let text = values[setting]?.text ?? setting.definition.standard

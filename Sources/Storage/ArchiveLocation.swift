@@ -1,8 +1,22 @@
 import Basics
 import Platform
 
+package struct MissingArchive: Error, CustomStringConvertible {
+  package let path: String
+
+  package init(path: String) { self.path = path }
+
+  package var description: String { "no archive at \(path) yet; run 'hnarchive sync' to make one" }
+}
+
 /// Where an archive's files are.
 package struct ArchiveLocation: Sendable {
+  /// Work that only one process at a time may do. The raw values name lock files.
+  package enum SoleWork: String {
+    case longSync = "sync"
+    case readingWebsite = "website"
+  }
+
   private static let stateEnding = ".state"
 
   package let path: String
@@ -39,10 +53,15 @@ package struct ArchiveLocation: Sendable {
     }
   }
 
-  /// The right to write to the archive, or nil while another process has it.
-  package func lock() throws -> FileLock? {
+  /// The right to write to the archive, alone or beside others; nil while another process is in the way.
+  package func lock(_ mode: FileLock.Mode = .exclusive) throws -> FileLock? {
     try Files.createFolder(Files.folder(of: path))
-    return try FileLock(path: realPath + ".lock")
+    return try FileLock(path: realPath + ".lock", mode: mode)
+  }
+
+  /// The right to do such work, among those who share the archive; nil while another process has it.
+  package func takeTurn(at work: SoleWork) throws -> FileLock? {
+    try FileLock(path: "\(realPath).\(work.rawValue).lock")
   }
 
   /// Refuses files that are not ours to use.
@@ -76,7 +95,7 @@ package struct ArchiveLocation: Sendable {
 
   package func requireArchive() throws {
     try Self.requireFolder(behind: path)
-    guard hasArchive else { throw Failure("no archive at \(path) yet; run 'hnarchive sync' to make one") }
+    guard hasArchive else { throw MissingArchive(path: path) }
   }
 
   /// Moves a state file out of use, and returns where to. The name is one that `--db` can read it by.
@@ -84,7 +103,8 @@ package struct ArchiveLocation: Sendable {
     let files = SideFiles(of: statePath)
     let hasEnding = files.database.hasSuffix(stateEnding)
     let stem = files.database.dropLast(hasEnding ? stateEnding.count : 0) + "." + label
-    var (name, number) = (String(stem), 1)
+    var name = String(stem)
+    var number = 1
     while Files.exists(name + stateEnding) {
       number += 1
       name = "\(stem)-\(number)"

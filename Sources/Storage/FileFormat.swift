@@ -32,19 +32,18 @@ package struct FileFormat: Sendable {
   }
 
   /// Opens an existing file in whichever format it has, even on a full disk or in a read-only folder.
-  /// Returns the URI parameters that it took, for attaching it elsewhere.
-  package func openForReading(_ path: String) throws -> (connection: Connection, parameters: String) {
+  package func openForReading(_ path: String) throws -> (connection: Connection, access: ReadAccess) {
     try checkHeader(at: path)
     do {
       let connection = try Connection(path: path, mode: .readWrite)
       _ = try version(of: connection)
-      return (connection, "")
+      return (connection, .shared)
     } catch let error as DatabaseError where error.isAccessDenied || error.isOutOfSpace {
       // SQLite could not make its shared-memory file. A log can be indexed in memory instead.
-      let parameters = SideFiles(of: path).logSize > 0 ? "mode=ro&readonly_shm=1" : "immutable=1"
-      let connection = try Connection(path: path, mode: .readOnly, parameters: parameters)
+      let access: ReadAccess = SideFiles(of: path).logSize > 0 ? .privateLog : .unlocked
+      let connection = try Connection(path: path, mode: .readOnly, parameters: access.rawValue)
       _ = try version(of: connection)
-      return (connection, parameters)
+      return (connection, access)
     }
   }
 

@@ -10,7 +10,9 @@ package struct SideFiles {
 
   package init(of path: String) { database = Files.linkChain(from: path).last ?? path }
 
-  package var logSize: Int { Files.size(of: database + "-wal") ?? 0 }
+  var log: String { database + "-wal" }
+
+  package var logSize: Int { Files.size(of: log) ?? 0 }
 
   /// Removes the database first: SQLite discards a log that has none.
   package func removeWithDatabase() throws {

@@ -44,12 +44,13 @@ final class AlgoliaScan {
     let selection: Algolia.Selection =
       minPoints.map { session.algoliaTakesPoints || $0 <= 1 ? .stories(minPoints: $0) : .storiesByPoints }
       ?? .everything
+    let hasThreshold = minPoints.map { $0 > 1 } ?? false
+    let filtersOnPoints = hasThreshold && selection != .storiesByPoints
     openWindows += 1
     session.client.send(session.algolia.page(selection, times: window)) { [self] result in
       switch result {
       case .success(let page): take(page, of: window, selection: selection)
-      case .failure(let failure)
-      where failure.kind == .refused && minPoints ?? 0 > 1 && selection != .storiesByPoints:
+      case .failure(let failure) where failure.kind == .refused && filtersOnPoints:
         session.algoliaTakesPoints = false
         fetch(window)
       case .failure(let failure):
@@ -62,7 +63,7 @@ final class AlgoliaScan {
   }
 
   private func take(_ page: Algolia.Page, of window: ClosedRange<Int>, selection: Algolia.Selection) {
-    let items = page.items.filter { item in minPoints.map { $0 <= 1 || item.score ?? 0 >= $0 } ?? true }
+    let items = page.items.filter { item in minPoints.map { $0 <= 1 || item.points >= $0 } ?? true }
     session.crawler.add(hits: items, isAskedFor: isAskedFor)
     ids.formUnion(items.map(\.id))
     if page.hasGaps { shortfall = "Algolia sent hits that cannot be read" }

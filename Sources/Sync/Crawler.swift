@@ -22,6 +22,9 @@ final class Crawler {
 
   /// Ids that are requested, or answered but not yet committed.
   private var inFlight: Set<Int> = []
+  /// What the user is waiting for. Another process may settle these debts first, and this one must still follow
+  /// them down, or it would end before its thread is there.
+  private var requestedDebts: [Int: Debt] = [:]
   /// Ids that failed or answered `null`, which this run leaves alone from then on.
   private var failed: Set<Int> = []
   private var nulled: Set<Int> = []
@@ -106,11 +109,11 @@ final class Crawler {
     let due = try session.writer.transaction {
       let intake = Intake(session: session)
       var debts = try intake.store(hits)
-      let (changes, settled) = try intake.store(answers)
+      let (changes, settled) = try intake.store(answers, ownDebts: requestedDebts)
       debts += try followUps.debts(
         after: changes, settled: settled, now: intake.now, siteTime: try session.siteTime)
       for record in records { try record() }
-      inFlight.subtract(answers.map(\.id))
+      for (id, _) in answers { land(id) }
       return try enter(debts, insisting: false)
     }
     nulled.formUnion(answers.filter { $0.item == nil }.map(\.id))
@@ -123,12 +126,19 @@ final class Crawler {
 
   /// Records debts as due now, and returns the ids to request.
   private func enter(_ debts: [Debt], insisting: Bool) throws -> [Int] {
-    let (writer, now) = (session.writer, session.now)
+    let writer = session.writer
+    let now = session.now
     return try debts.filter { debt in
       guard try debt.duties.contains(.restore) || !writer.wasPruned(debt.id) else { return false }
       try writer.owed.add(debt, now: now)
+      if debt.priority == .requested { requestedDebts[debt.id, default: debt].duties.formUnion(debt.duties) }
       return try insisting || debt.priority == .requested || !writer.owed.isPostponed(debt.id, at: now)
     }.map(\.id)
+  }
+
+  private func land(_ id: Int) {
+    inFlight.remove(id)
+    requestedDebts[id] = nil
   }
 
   private func request(_ ids: [Int]) {
@@ -146,7 +156,7 @@ final class Crawler {
     switch result {
     case .success(let item): answers.append((id, item))
     case .failure(let failure):
-      inFlight.remove(id)
+      land(id)
       failed.insert(id)
       lastFailure = failure
       if failure.isServiceDown { outage = failure }

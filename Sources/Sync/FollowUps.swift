@@ -65,7 +65,8 @@ struct FollowUps {
       }
       debts += try links(of: item)
     }
-    let (oldKids, newKids) = (Set(before.item.kids ?? []), Set(item.kids ?? []))
+    let oldKids = Set(before.item.kids ?? [])
+    let newKids = Set(item.kids ?? [])
     for kid in oldKids.symmetricDifference(newKids) {
       guard let stored = try writer.stored(kid)?.item else { continue }
       if (stored.parent == item.id) != newKids.contains(kid) { debts.append(Debt(kid, .reread)) }

@@ -108,7 +108,9 @@ struct IdLocator {
   /// Walks outwards from `start` until two items in a row have times that are `isBeyond` the edge.
   private func secondWitness(from start: Int, step: Int, isBeyond: (Int) -> Bool) throws -> Int {
     let allIds = 1...max(1, top.highestId)
-    var (next, count, hasWitness) = (start, 2, false)
+    var next = start
+    var count = 2
+    var hasWitness = false
     while allIds.contains(next) {
       guard abs(next - start) <= Self.longestSilence else { throw Self.silence }
       let ids = (0..<count).map { next + step * $0 }.filter(allIds.contains)

@@ -52,13 +52,16 @@ struct Intake {
   }
 
   /// Stores Firebase's answers. Returns what changed, and the debts that those items settled.
-  func store(_ answers: [(id: Int, item: Item?)]) throws -> (changes: [ItemChange], settled: [Int: Debt]) {
+  func store(_ answers: [(id: Int, item: Item?)], ownDebts: [Int: Debt]) throws -> (
+    changes: [ItemChange], settled: [Int: Debt]
+  ) {
     guard !answers.isEmpty else { return ([], [:]) }
     session.noteExisting(id: answers.compactMap(\.item?.id).max() ?? 0)
     var settled: [Int: Debt] = [:]
     var arrivals: [Arrival] = []
     for (id, item) in answers {
-      let debt = try writer.owed.debt(id) ?? Debt(id, .reread)
+      var debt = try writer.owed.debt(id) ?? ownDebts[id] ?? Debt(id, .reread)
+      if let own = ownDebts[id] { debt.duties.formUnion(own.duties) }
       guard let item else {
         try noteNull(for: debt)
         continue
@@ -106,7 +109,8 @@ struct Intake {
   private func isWelcome(_ item: Item) throws -> Bool {
     guard try writer.wasPruned(item.id) else { return true }
     guard item.isPost, let day = item.utcDay else { return false }
-    return try item.score ?? 0 >= writer.listing(of: day).prunedBelow ?? 0
+    let bar = try writer.listing(of: day).prunedBelow ?? 0
+    return item.points >= bar
   }
 
   private func differs(_ hit: Item, from stored: Item) -> Bool {
@@ -127,6 +131,6 @@ struct Intake {
 extension Debt {
   func wants(_ item: Item) -> Bool {
     guard let minPoints else { return true }
-    return item.isPost && (minPoints <= 1 || item.score ?? 0 >= minPoints)
+    return item.isPost && (minPoints <= 1 || item.points >= minPoints)
   }
 }

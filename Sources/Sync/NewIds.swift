@@ -25,7 +25,7 @@ struct NewIds {
     let recorded = try writer.value(of: .firstSync).flatMap { $0 < present + Schedule.day ? $0 : nil }
     let firstSync = try recorded ?? present - (sinceFirstAttempt() ?? 0)
     try writer.set(.firstSync, to: firstSync)
-    let firstDay = Follower.firstDay(ofSyncAt: firstSync)
+    let firstDay = PlainSync.firstDay(ofSyncAt: firstSync)
     let knownFirstId = try writer.value(of: .firstFollowedId)
     let firstId = try knownFirstId ?? locateStart(of: firstDay, top: top)
     try writer.transaction {

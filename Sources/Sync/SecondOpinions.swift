@@ -15,7 +15,8 @@ struct SecondOpinions {
     try session.finishFetching()
     var batch = try awaiting(below: .max)
     guard !batch.isEmpty, let index = try session.findAlgoliaIndex() else { return }
-    var (done, open) = (0, 0)
+    var done = 0
+    var open = 0
     session.beginPhase("Asking Algolia", unit: "ids") { (done, nil) }
     // A stalled index has not had the chance to see the ids above its newest.
     batch = try awaiting(below: index.newestId + 1)

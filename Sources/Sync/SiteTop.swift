@@ -51,7 +51,9 @@ struct SiteTop {
     // A silent window in the middle of the site would mislead the search by years. So it starts from an id that the
     // feeds name, and comes down from the top in growing strides before it halves what is left.
     var newest = try highestAnswering(through: mentionedId, count: window) ?? knownId
-    var (low, high, stride) = (newest, claimedId - window + 1, window)
+    var low = newest
+    var high = claimedId - window + 1
+    var stride = window
     while low + 1 < high {
       let top = min(high - 1, max(high - stride, (low + high + window) / 2))
       if let id = try highestAnswering(through: top, count: window) {

@@ -41,7 +41,8 @@ struct StorySweep {
         .map { (days: $0[$0.startIndex]...$0[$0.endIndex - 1], minPoints: minPoints) }
     }
 
-    var (open, daysDone) = (0, 0)
+    var open = 0
+    var daysDone = 0
     var shortfalls: [(days: ClosedRange<Day>, reason: String)] = []
     session.beginPhase("Notable stories", unit: "days") { (daysDone, due.count) }
     for (days, minPoints) in stretches.sorted(by: { $0.days.lowerBound > $1.days.lowerBound }) {

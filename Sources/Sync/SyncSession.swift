@@ -35,6 +35,9 @@ enum Interruption: Error {
 
 /// One run of `sync`: the loop that delivers replies and commits them, for the tasks that wait on it.
 package final class SyncSession {
+  /// Up to so many items, refreshing the vocabulary takes no more than about a second.
+  private static let quickVocabularyItems = 200_000
+
   package let writer: ArchiveWriter
   package let settings: Settings
   package let client: Client
@@ -44,6 +47,9 @@ package final class SyncSession {
 
   /// Whether the run counts as the last sync, by which readers tell the age of the data.
   package var isRecorded = true
+
+  /// Whether someone is waiting to read what is fetched, so that long upkeep is left to the next sync.
+  package var isAwaited = false
 
   /// Whether what the archive already covers is read again.
   package var isRefreshing = false
@@ -75,7 +81,8 @@ package final class SyncSession {
   {
     self.writer = writer
     self.settings = settings
-    let (concurrency, timeout) = (settings.number(.concurrency), settings.seconds(.timeout))
+    let concurrency = settings.number(.concurrency)
+    let timeout = settings.seconds(.timeout)
     client =
       try transport.map { Client(transport: $0, concurrency: concurrency) }
       ?? Client(concurrency: concurrency)
@@ -136,7 +143,9 @@ package final class SyncSession {
     if let failure = crawler.lastFailure, wasAnswered {
       report.failures.append("\(crawler.failedCount.counting("item")) could not be fetched (\(failure))")
     }
-    try writer.refreshVocabularyIfStale { [unowned self] in isOver }
+    if try !isAwaited || writer.itemCount < Self.quickVocabularyItems {
+      try writer.refreshVocabularyIfStale { [unowned self] in isOver }
+    }
     report.requests = client.requestCount
     report.pending = try writer.owed.pendingCount
     report.seconds = client.now - startTime

@@ -13,7 +13,10 @@ final class CurlSession: Transport {
 
   /// A byte on `wakeDescriptor` ends a `poll` early.
   init(connections: Int, wakeDescriptor: Int32) {
-    handle = hn_session_open(connections)
+    // The curl program reads these variables, in this order, but the library does not.
+    let environment = CurrentProcess.environment
+    let certificates = environment["CURL_CA_BUNDLE"]?.nonEmpty ?? environment["SSL_CERT_FILE"]
+    handle = hn_session_open(connections, certificates ?? "")
     self.wakeDescriptor = wakeDescriptor
   }
 

@@ -150,7 +150,9 @@ final class Lane {
     // A service that says when to come back is having an outage, which a long run waits out like any other.
     let isWorthWaiting =
       retryAfter != nil && service.throttleLimit > 0 && pausedUntil - throttledSince <= patience
-    if retryAfter ?? 0 > Self.longestPause || (throttlesInARow > service.throttleLimit && !isWorthWaiting) {
+    let isTooLongToWait = retryAfter.map { $0 > Self.longestPause } ?? false
+    let hasRefusedTooOften = throttlesInARow > service.throttleLimit && !isWorthWaiting
+    if isTooLongToWait || hasRefusedTooOften {
       giveUp("\(service.name) asks us to slow down (\(failure))")
     }
     if !isCheck(job) {

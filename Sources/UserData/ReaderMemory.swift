@@ -2,29 +2,13 @@ import HackerNews
 import JSON
 import SQLite
 
-/// Where the reader left a thread.
-package struct ThreadPlace: Equatable, Sendable {
-  package var selected: Int
-  /// The item at the top of the screen, and how many of its lines are scrolled off.
-  package var top: Int
-  package var topLine: Int
-  package var folded: [Int]
-
-  package init(selected: Int, top: Int, topLine: Int, folded: [Int]) {
-    self.selected = selected
-    self.top = top
-    self.topLine = topLine
-    self.folded = folded
-  }
-}
-
 /// What the reader remembers between runs.
 extension UserState {
   private static let historyLength = 500
 
   /// Commits without waiting for the disk, so that scrolling never does. A kill loses none of it, but a power
   /// cut may lose the last moments.
-  package func casually(_ body: () throws -> Void) throws {
+  package func transactionWithoutFlush(_ body: () throws -> Void) throws {
     try connection.execute(script: "PRAGMA synchronous = NORMAL")
     defer { try? connection.execute(script: "PRAGMA synchronous = FULL") }
     try transaction(body)
@@ -57,7 +41,7 @@ extension UserState {
   }
 
   package func addToSearchHistory(_ query: String) throws {
-    try casually {
+    try transactionWithoutFlush {
       try connection.run("REPLACE INTO search_history (query) VALUES (?)", query)
       try connection.run(
         "DELETE FROM search_history WHERE position IN (SELECT position FROM search_history ORDER BY position DESC LIMIT -1 OFFSET ?)",

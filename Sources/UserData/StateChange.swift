@@ -1,3 +1,4 @@
+import HackerNews
 import JSON
 import SQLite
 
@@ -28,14 +29,17 @@ extension UserState {
       for mute in mutes { try visit(mute) }
       let marks = try connection.statement(
         "SELECT id, active, changed FROM read_mark ORDER BY changed, active, id")
-      var (ids, isRead, changed) = ([Int](), false, 0)
+      var ids: [Int] = []
+      var isRead = false
+      var changed = 0
       while try marks.step() {
         if !ids.isEmpty, (marks[1] != 0, marks[2]) != (isRead, changed) || ids.count == Self.idsPerChange {
           try visit(.readMarks(ids, isRead: isRead, changed: changed))
           ids = []
         }
         ids.append(marks[0])
-        (isRead, changed) = (marks[1] != 0, marks[2])
+        isRead = marks[1] != 0
+        changed = marks[2]
       }
       if !ids.isEmpty { try visit(.readMarks(ids, isRead: isRead, changed: changed)) }
       for chunk in try connection.integers("SELECT id FROM announced ORDER BY id").chunks(

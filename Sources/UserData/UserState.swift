@@ -10,10 +10,12 @@ package final class UserState {
   let connection: Connection
   /// The time in milliseconds.
   let clock: () -> Int
+  private let watch: FileWatch
 
   package init(_ location: ArchiveLocation, clock: @escaping () -> Int) throws {
     self.clock = clock
     connection = try FileFormat.state.openForWriting(location.statePath)
+    watch = FileWatch(path: location.statePath)
     // None of this can be fetched again, so a commit is on disk before a command confirms it.
     try connection.execute(script: "PRAGMA synchronous = FULL")
   }
@@ -21,11 +23,15 @@ package final class UserState {
   /// Opens the state only to read it, which works on a full disk too. Without a file, it is empty.
   package init(readingFile path: String) throws {
     clock = epochMilliseconds
+    watch = FileWatch(path: path)
     connection =
       try FileFormat.hasContent(path)
       ? FileFormat.state.openForReading(path).connection : FileFormat.state.openEmpty()
     try connection.execute(script: "PRAGMA query_only = ON")
   }
+
+  /// Whether the file was removed or replaced, so that a change would be written to one that nobody reads.
+  package var isOutdated: Bool { watch.isOutdated }
 
   package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
     try connection.transaction(body)
@@ -61,7 +67,8 @@ package final class UserState {
   package func adopt(_ offered: Bookmark) throws -> Bool {
     let old = try bookmark(offered.id)
     var merged = old ?? offered
-    (merged.tags, merged.note) = ((merged.tags + offered.tags).uniqued, merged.note ?? offered.note)
+    merged.tags = (merged.tags + offered.tags).uniqued
+    merged.note = merged.note ?? offered.note
     if merged != old { try save(merged) }
     return old == nil
   }

@@ -45,7 +45,9 @@ extension Article {
 
   /// Records why there is no text.
   package mutating func give(_ status: Status, _ reason: String) {
-    (self.status, self.reason, blocks) = (status, reason, [])
+    self.status = status
+    self.reason = reason
+    blocks = []
   }
 
   private mutating func extract(from html: String) throws(Failure) {

@@ -128,7 +128,8 @@ private struct Weights {
 
   private mutating func weigh(_ element: Element) -> Int {
     guard element.name != "a" || element.attributes["href"] == nil else { return 0 }
-    var (weight, declared) = (0, 0)
+    var weight = 0
+    var declared = 0
     for node in element.nodes {
       switch node {
       case .text(let text): weight += text.utf8.count { !$0.isSpace }

@@ -48,7 +48,9 @@ package final class ArticleFetcher {
   /// Redirects are followed here rather than by libcurl, so that each counts against its own host.
   private func request(_ address: WebAddress, for id: Int, redirects: Int, seconds: Double) {
     var service = Service(name: address.host, concurrency: Self.requestsToAHost, timeout: Self.secondsLimit)
-    (service.attempts, service.sizeLimit, service.followsRedirects) = (1, Self.sizeLimit, false)
+    service.attempts = 1
+    service.sizeLimit = Self.sizeLimit
+    service.followsRedirects = false
     service.allowsPrivateAddresses = session.settings.isOn(.articlesAllowPrivate)
     var request = Request(service: service, url: address.text) { $0 }
     request.timeout = seconds

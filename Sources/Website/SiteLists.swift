@@ -1,6 +1,7 @@
 import Archive
 import Basics
 import HackerNews
+import Platform
 import Settings
 import Sync
 import Upstream
@@ -14,12 +15,18 @@ package final class SiteLists {
   private let session: SyncSession
   private let service: Service
   private let limit: Int
+  private let turn: FileLock
   private var pagesRead = 0
 
   /// Each list is read until it has `limit` ids.
   package init(session: SyncSession, limit: Int) throws {
     self.session = session
     self.limit = limit
+    guard let turn = try session.writer.location.takeTurn(at: .readingWebsite) else {
+      throw Failure(
+        "another sync is reading the website, which asks for one request at a time", kind: .tryLater)
+    }
+    self.turn = turn
     var service = Service(name: "the website", concurrency: 1, timeout: session.settings.seconds(.timeout))
     service.spacing = session.settings.seconds(.siteDelay)
     service.attempts = 3
@@ -59,7 +66,8 @@ package final class SiteLists {
     session.beginPhase("The website, \(Int(service.spacing)) seconds apart", unit: "pages") { [self] in
       (pagesRead, nil)
     }
-    var (ids, seen) = ([Int](), Set<Int>())
+    var ids: [Int] = []
+    var seen: Set<Int> = []
     var visited: Set<String> = []
     var next = WebAddress(session.settings.url(.siteURL) + "/" + path)
     while let address = next, ids.count < limit {

@@ -1,14 +1,19 @@
 import Basics
 import Platform
+import Services
 import Settings
+
+func command(for arguments: Arguments) -> Command {
+  if arguments.has("--help") || arguments.has("--version") { return .help }
+  if let named = arguments.command { return named }
+  return hasTerminal && !arguments.has("--json") ? .browse : .help
+}
 
 /// Runs one command line and returns its exit code.
 func run(_ words: [String]) -> Int32 {
   do {
     let arguments = try Arguments(words)
-    let command =
-      arguments.has("--help") || arguments.has("--version")
-      ? .help : arguments.command ?? (hasTerminal && !arguments.has("--json") ? .browse : .help)
+    let command = command(for: arguments)
     // Help, and mending the settings, work whatever state those are in.
     let mendsSettings =
       command.name == Command.config.name && ["set", "unset"].contains(arguments.words.first)
@@ -25,7 +30,8 @@ func run(_ words: [String]) -> Int32 {
       context.hintAtMutedItems()
     } catch {
       try? context.console.finish()
-      throw context.explainingDamage(error)
+      if error is ClosedPipe || error is SilentExit { throw error }
+      throw Failure(ServiceError(error, at: context.location))
     }
     try context.console.finish()
     return 0

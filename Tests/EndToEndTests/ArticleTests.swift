@@ -40,15 +40,15 @@ struct ArticleTests {
     try sandbox.succeed("sync", "--articles", "1")
     #expect(try !server.pageRequests().contains { $0.head.lowercased().contains("cookie") })
     let text = try sandbox.succeed("article", "1").output
-    #expect(
-      text.contains("## What it took\n\n1. Fold the terms ourselves.\n  - Accents too.\n")
-        && text.contains("[1]\(server.origin)/notes/rowid") && !text.contains("cookies"))
+    #expect(text.contains("## What it took\n\n1. Fold the terms ourselves.\n  - Accents too.\n"))
+    #expect(text.contains("[1]\(server.origin)/notes/rowid"))
+    #expect(!text.contains("cookies"))
     let hits = try sandbox.succeed("search", "walrus cafe -zebra points>100", "--in", "articles", "--json")
       .rows
-    #expect(hits.map { $0["id"]?.integer } == [1] && hits.first?["snippet"]?.string?.contains("café") == true)
-    #expect(
-      try sandbox.ids("search", "walrus", "--in", "all") == []
-        && sandbox.ids("search", "walrus -rowid", "--in", "articles") == [])
+    #expect(hits.map { $0["id"]?.integer } == [1])
+    #expect(hits.first?["snippet"]?.string?.contains("café") == true)
+    #expect(try sandbox.ids("search", "walrus", "--in", "all") == [])
+    #expect(try sandbox.ids("search", "walrus -rowid", "--in", "articles") == [])
     try sandbox.succeed("bookmarks", "add", "1")
     for format in ["json", "csv", "markdown", "html"] {
       #expect(
@@ -62,9 +62,9 @@ struct ArticleTests {
     try terminal.expect("Measure the walrus")
 
     try sandbox.shell("sqlite3 archive.db 'DELETE FROM article_by_id_data WHERE id > 10'")
-    #expect(
-      try sandbox.run("verify").code == 1 && sandbox.run("verify", "--repair").code == 0
-        && sandbox.ids("search", "walrus", "--in", "articles") == [1])
+    #expect(try sandbox.run("verify").code == 1)
+    #expect(try sandbox.run("verify", "--repair").code == 0)
+    #expect(try sandbox.ids("search", "walrus", "--in", "articles") == [1])
     try sandbox.succeed("bookmarks", "remove", "1")
     try sandbox.succeed("prune", "--below-points", "500")
     try sandbox.succeed("verify")
@@ -76,14 +76,14 @@ struct ArticleTests {
     try sandbox.succeed("bookmarks", "add", "20")
     try sandbox.succeed("mark", "read", "3")
     let outcome = try sandbox.succeed("sync", "--articles", "--max-time", "1m")
-    #expect(
-      outcome.output == "Articles: 9 saved, 1 failed. 10 of 11 stories are ready to read offline.\n"
-        && outcome.errors.contains("12: HTTP 404"))
+    #expect(outcome.output == "Articles: 9 saved, 1 failed. 10 of 11 stories are ready to read offline.\n")
+    #expect(outcome.errors.contains("12: HTTP 404"))
     let requests = try server.pageRequests()
-    #expect(
-      Set(requests.prefix(2).map(\.target)) == ["/5", "/1"]
-        && zip(requests, requests.dropFirst(2)).allSatisfy { $1.ms - $0.ms >= 290 })
-    #expect(try status(of: 3) == "none" && status(of: 4) == "none" && sandbox.status("last_sync") == nil)
+    #expect(Set(requests.prefix(2).map(\.target)) == ["/5", "/1"])
+    #expect(requests.allSatisfy { (1...2).contains($0.unanswered) })
+    #expect(try status(of: 3) == "none")
+    #expect(try status(of: 4) == "none")
+    #expect(try sandbox.status("last_sync") == nil)
 
     try server.serve(["/12": ["fault": "hang"] as JSONObject])
     #expect(
@@ -117,7 +117,8 @@ struct ArticleTests {
     pages["/loop"] = troubles[3].page
     let fetchAll = ["sync", "--timeout", "3", "--articles"] + (1...troubles.count).map(String.init)
     try server.serve(pages)
-    #expect(try sandbox.run(fetchAll).code == 0 && server.pageRequests().count { $0.target == "/loop" } == 5)
+    #expect(try sandbox.run(fetchAll).code == 0)
+    #expect(try server.pageRequests().count { $0.target == "/loop" } == 5)
     for (id, trouble) in zip(1..., troubles) { #expect(try status(of: id).contains(trouble.reason), "\(id)") }
 
     try server.serve(pages.mapValues { _ in html })
@@ -136,7 +137,7 @@ struct ArticleTests {
     try sandbox.succeed("import", try sandbox.scratch.write("more.jsonl", [byName].jsonLines))
     try server.serve(["/1": html])
     try sandbox.succeed("sync", "--articles", "1", "30")
-    #expect(
-      try [1, 30].map(status).allSatisfy { $0.contains("private address") } && server.pageRequests().isEmpty)
+    #expect(try [1, 30].map(status).allSatisfy { $0.contains("private address") })
+    #expect(try server.pageRequests().isEmpty)
   }
 }

@@ -27,15 +27,13 @@ struct BookmarkTests {
   }
 
   @Test func tagsAndNotesAreEditableAndSearchable() throws {
-    #expect(
-      try sandbox.ids("bookmarks") == [40, 999, 11, 9] && sandbox.ids("bookmarks", "explained") == [11])
-    #expect(
-      try sandbox.ids("search", "tag:sqlite") == [9]
-        && sandbox.ids("search", "is:bookmarked", "--in", "comments") == [11])
+    #expect(try sandbox.ids("bookmarks") == [40, 999, 11, 9])
+    #expect(try sandbox.ids("bookmarks", "explained") == [11])
+    #expect(try sandbox.ids("search", "tag:sqlite") == [9])
+    #expect(try sandbox.ids("search", "is:bookmarked", "--in", "comments") == [11])
     try sandbox.succeed("bookmarks", "add", "9", "11", "--untag", "sqlite", "--tag", "db", "--note", "")
-    #expect(
-      try sandbox.ids("bookmarks", "tag:db") == [11, 9]
-        && sandbox.ids("bookmarks", "explained OR tag:sqlite") == [])
+    #expect(try sandbox.ids("bookmarks", "tag:db") == [11, 9])
+    #expect(try sandbox.ids("bookmarks", "explained OR tag:sqlite") == [])
     try sandbox.succeed("bookmarks", "remove", "9")
     #expect(try sandbox.succeed("bookmarks", "export", "tag:db", "--format", "ids").output == "11\n")
   }
@@ -51,16 +49,18 @@ struct BookmarkTests {
         == (withComments && ending != "txt"))
     let first = try sandbox.succeed("--db", "new.db", "bookmarks", "import", name, "--json").rows[0]
     let again = try sandbox.succeed("--db", "new.db", "bookmarks", "import", name, "--json").rows[0]
-    #expect(
-      first["added"]?.integer == 4 && first["skipped"]?.integer == 0 && again["added"]?.integer == 0
-        && again["already_there"]?.integer == 4)
+    #expect(first["added"]?.integer == 4)
+    #expect(first["skipped"]?.integer == 0)
+    #expect(again["added"]?.integer == 0)
+    #expect(again["already_there"]?.integer == 4)
     let fields =
       ["txt": ".id", "md": ".id, .tags, (.note // \"\" | gsub(\"\\n\"; \" \"))"][ending]
       ?? ".id, .tags, .note, .bookmarked_at"
     let listed = try ["archive.db", "new.db"].map {
       try sandbox.shell("hnarchive --db $1 bookmarks --json | jq -c \"[$2]\" | sort", $0, fields).output
     }
-    #expect(listed[0] == listed[1] && listed[0].lines.count == 5)
+    #expect(listed[0] == listed[1])
+    #expect(listed[0].lines.count == 5)
   }
 
   @Test func independentReadersFindOnlyText() throws {
@@ -71,23 +71,21 @@ struct BookmarkTests {
     let csv = try sandbox.shell(
       "python3 -c 'import csv, json; print(json.dumps(next(csv.DictReader(open(\"out.csv\", newline=\"\")))))'"
     ).rows[0]
-    #expect(
-      csv["title"]?.string == "'" + title && csv["note"]?.string == "'" + Self.note
-        && csv["url"]?.string == "")
+    #expect(csv["title"]?.string == "'" + title)
+    #expect(csv["note"]?.string == "'" + Self.note)
+    #expect(csv["url"]?.string == "")
 
     let html = try sandbox.shell("cmark --unsafe out.md").output
-    #expect(
-      html.contains(">" + Entities.escaped(title) + "</a>")
-        && html.contains("Note: " + Entities.escaped(Self.note.replacing("\n", with: " "))))
+    #expect(html.contains(">" + Entities.escaped(title) + "</a>"))
+    #expect(html.contains("Note: " + Entities.escaped(Self.note.replacing("\n", with: " "))))
     #expect(!["<script", "<img", "<b>", "href=\"java"].contains(where: html.contains))
 
     let imported = try sandbox.shell(
       "printf 'n\\nn\\nn\\n' | buku --nostdin --tacit --import out.html >/dev/null; buku --nostdin -p -j | jq -c '.[]'"
     ).rows
     #expect(imported.compactMap { $0["uri"]?.string } == [40, 999, 11, 9].map { Item(id: $0).discussionURL })
-    #expect(
-      imported.first?["title"]?.string == title
-        && imported.first?["description"]?.string?.trimmed == Self.note)
+    #expect(imported.first?["title"]?.string == title)
+    #expect(imported.first?["description"]?.string?.trimmed == Self.note)
     #expect(imported.last?["tags"]?.string == "sqlite,to read")
   }
 
@@ -95,15 +93,15 @@ struct BookmarkTests {
     try sandbox.scratch.write("out.json", "earlier")
     try sandbox.succeed("bookmarks", "add", "1", "--note", String(repeating: "long ", count: 20000))
     let full = try sandbox.shell("ulimit -f 64; hnarchive bookmarks export --output out.json")
-    #expect(
-      try full.code == 1 && full.errors.contains("out.json")
-        && contents(of: sandbox.scratch.path("out.json")) == "earlier")
-    #expect(try sandbox.run("bookmarks", "import", "out.json").code == 1 && sandbox.status("bookmarks") == 5)
+    #expect(try full.code == 1)
+    #expect(try full.errors.contains("out.json"))
+    #expect(try contents(of: sandbox.scratch.path("out.json")) == "earlier")
+    #expect(try sandbox.run("bookmarks", "import", "out.json").code == 1)
+    #expect(try sandbox.status("bookmarks") == 5)
     #expect(try !files(in: sandbox.scratch.folder).contains { $0.hasSuffix("partial") })
     let skipping = try sandbox.succeed("bookmarks", "import", fixture("bookmarks/browser.html"))
-    #expect(
-      skipping.output.contains("1 added, 1 already there, 1 skipped")
-        && skipping.errors.contains("line 7: it is not a link"))
+    #expect(skipping.output.contains("1 added, 1 already there, 1 skipped"))
+    #expect(skipping.errors.contains("line 7: it is not a link"))
   }
 
   @Test func aKillLosesNoBookmarkThatWasConfirmed() throws {
@@ -115,7 +113,8 @@ struct BookmarkTests {
       if id % 10 != 0 { child.send(SIGKILL) }
       if try child.wait().output.contains("Bookmarked") { confirmed.append(id) }
     }
-    #expect(try confirmed.count >= 8 && Set(sandbox.ids("bookmarks")).isSuperset(of: confirmed))
+    #expect(try confirmed.count >= 8)
+    #expect(try Set(sandbox.ids("bookmarks")).isSuperset(of: confirmed))
     try sandbox.succeed("verify")
   }
 
@@ -138,7 +137,8 @@ struct BookmarkTests {
     try sandbox.succeed("bookmarks", "add", "16")
     try sandbox.shell(carry, "archive.db", "other.db")
     try sandbox.shell(carry, "other.db", "archive.db")
-    #expect(try sandbox.ids("bookmarks") == [16, 40, 999, 11] && sandbox.ids("search", "is:read") == [])
+    #expect(try sandbox.ids("bookmarks") == [16, 40, 999, 11])
+    #expect(try sandbox.ids("search", "is:read") == [])
     #expect(
       try sandbox.succeed("--db", "other.db", "state", "export").output
         == sandbox.succeed("state", "export").output)

@@ -21,12 +21,12 @@ struct CatchupTests {
     try server.travel(to: start, sandbox)
     try sandbox.succeed("sync")
     try sandbox.succeed("bookmarks", "add", "2")
-    #expect(
-      try sandbox.ids("catchup", "--since", "2024") == [2, 1]
-        && sandbox.ids("catchup", "--min-points", "40") == [2, 3])
+    #expect(try sandbox.ids("catchup", "--since", "2024") == [2, 1])
+    #expect(try sandbox.ids("catchup", "--min-points", "40") == [2, 3])
     let markdown = try sandbox.succeed("catchup", "--format", "markdown").output
     #expect(markdown.contains("## Friday 2024-05-10\n\n- [\\<b\\>Big"))
-    #expect(try sandbox.ids("catchup", "--mark-read") == [2] && sandbox.ids("catchup") == [])
+    #expect(try sandbox.ids("catchup", "--mark-read") == [2])
+    #expect(try sandbox.ids("catchup") == [])
 
     try server.put([items[2].with { $0.score = 120 }])
     try server.travel(to: start + 31 * day, sandbox)
@@ -40,11 +40,14 @@ struct CatchupTests {
     #expect(try sandbox.succeed("catchup").output.contains("2 new comments: hnarchive show 2 --new"))
     try sandbox.succeed("catchup", "--limit", "1", "--mark-read")
     let html = try sandbox.succeed("catchup", "--format", "html", "--mark-read").output
-    #expect(
-      html.contains("Slow</a>") && html.contains("&lt;i&gt;Hello") && !html.contains("<b>")
-        && !html.contains("Weeks later"))
+    #expect(html.contains("Slow</a>"))
+    #expect(html.contains("&lt;i&gt;Hello"))
+    #expect(!html.contains("<b>"))
+    #expect(!html.contains("Weeks later"))
     let quiet = try sandbox.succeed("catchup", "--format", "html")
-    #expect(try quiet.output == "" && quiet.errors == "" && sandbox.ids("show", "2", "--new").contains(6))
+    #expect(try quiet.output == "")
+    #expect(try quiet.errors == "")
+    #expect(try sandbox.ids("show", "2", "--new").contains(6))
   }
 
   @Test func mutesApplyToEveryListButNeverToBookmarks() throws {
@@ -62,18 +65,18 @@ struct CatchupTests {
         try sandbox.run(list + ["--json"]), try sandbox.run(list + ["--json", "--no-mute"]).ids
       )
       let hidden = try all.filter { try !muted.ids.contains($0) }
-      #expect(
-        try hidden.contains(12) && hidden.contains(20) && muted.ids.contains(8)
-          && muted.errors.contains("Hid \(hidden.count) muted items"), "\(list)")
+      #expect(try hidden.contains(12), "\(list)")
+      #expect(try hidden.contains(20), "\(list)")
+      #expect(try muted.ids.contains(8), "\(list)")
+      #expect(try muted.errors.contains("Hid \(hidden.count) muted items"), "\(list)")
     }
     let thread = try sandbox.succeed("show", "9")
-    #expect(
-      thread.output.contains("[muted]") && thread.output.contains("one snapshot")
-        && !thread.output.contains("machinery"))
+    #expect(thread.output.contains("[muted]"))
+    #expect(thread.output.contains("one snapshot"))
+    #expect(!thread.output.contains("machinery"))
     try sandbox.succeed("mark", "read", "--day", "2024-05-01")
     try sandbox.succeed("mute", "remove", "RUST", "by:user_oak")
-    #expect(
-      try sandbox.ids("day", "2024-05-01", "--unread") == [20]
-        && sandbox.succeed("mute").output == "site:atlas.example.net\n")
+    #expect(try sandbox.ids("day", "2024-05-01", "--unread") == [20])
+    #expect(try sandbox.succeed("mute").output == "site:atlas.example.net\n")
   }
 }

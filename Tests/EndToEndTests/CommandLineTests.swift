@@ -24,8 +24,9 @@ struct CommandLineTests {
   func aMistakeExitsWithTwoAndIsNamed(line: String, message: String) throws {
     let sandbox = try Sandbox()
     let outcome = try sandbox.run(line.split(separator: " ").map(String.init))
-    #expect(
-      outcome.code == 2 && outcome.output.isEmpty && outcome.errors.contains(message), "\(outcome.errors)")
+    #expect(outcome.code == 2, "\(outcome.errors)")
+    #expect(outcome.output.isEmpty, "\(outcome.errors)")
+    #expect(outcome.errors.contains(message), "\(outcome.errors)")
     #expect(try files(in: sandbox.scratch.folder) == ["runs"])
   }
 
@@ -35,7 +36,8 @@ struct CommandLineTests {
   func readingWithoutAnArchiveSaysToSync(line: String) throws {
     let sandbox = try Sandbox()
     let outcome = try sandbox.run(line.split(separator: " ").map(String.init))
-    #expect(outcome.code == 1 && outcome.errors.contains("hnarchive sync"))
+    #expect(outcome.code == 1)
+    #expect(outcome.errors.contains("hnarchive sync"))
     #expect(try files(in: sandbox.scratch.folder) == ["runs"])
   }
 
@@ -56,7 +58,8 @@ struct CommandLineTests {
     let sandbox = try Sandbox(importing: "odd-items.jsonl")
     try sandbox.scratch.write(".config/hnarchive/config", "# mine\r\nmin_points = 299\r\ncolour = never\r\n")
     let fromFile = try sandbox.succeed("day", "2024-05-01", "--json")
-    #expect(try fromFile.ids == [34, 2, 3] && fromFile.errors.contains("line 3: unknown setting 'colour'"))
+    #expect(try fromFile.ids == [34, 2, 3])
+    #expect(try fromFile.errors.contains("line 3: unknown setting 'colour'"))
     sandbox.environment["HNARCHIVE_MIN_POINTS"] = "300"
     #expect(try sandbox.ids("day", "2024-05-01") == [34, 2])
     #expect(try sandbox.ids("--min-points=301", "day", "2024-05-01") == [34])
@@ -74,7 +77,9 @@ struct CommandLineTests {
 
   @Test func aClosedPipeEndsQuietly() throws {
     let outcome = try Sandbox(items: .site(count: 5000, spacing: 1)).shell("hnarchive export | head -1")
-    #expect(outcome.code == 0 && outcome.errors.isEmpty && outcome.output.lines.count == 2)
+    #expect(outcome.code == 0)
+    #expect(outcome.errors.isEmpty)
+    #expect(outcome.output.lines.count == 2)
   }
 
   @Test func colourIsOnlyForTerminalsUnlessAskedFor() throws {

@@ -44,9 +44,12 @@ struct DisturbanceTests {
         + young.dropFirst(4).prefix(1).map { $0.with { $0.deleted = true }.redacted }
       for server in [calmServer, roughServer] where round < weather.count - 1 { try server.put(edits) }
     }
-    #expect(codes.contains(75) && codes.allSatisfy { $0 == 0 || $0 == 75 })
+    #expect(codes.contains(75))
+    #expect(codes.allSatisfy { $0 == 0 || $0 == 75 })
 
     try roughServer.set(["stalled": false, "faults": JSONObject()])
+    // The short time-out was for the requests that hang. A calm sync must not have to beat it.
+    rough.environment["HNARCHIVE_TIMEOUT"] = nil
     try advance(by: hour)
     try rough.succeed("sync")
     try rough.succeed("verify")
@@ -79,7 +82,9 @@ struct DisturbanceTests {
     let sandbox = try Sandbox()
     sandbox.now = mayDay + 3 * day
     let offline = try sandbox.run("sync", "--quiet")
-    #expect(offline.code == 75 && offline.errors.contains("Firebase") && offline.output.isEmpty)
+    #expect(offline.code == 75)
+    #expect(offline.errors.contains("Firebase"))
+    #expect(offline.output.isEmpty)
 
     let server = try StandIn(.site(count: 100, spacing: 3 * hour))
     sandbox.environment.merge(server.variables) { $1 }
@@ -91,7 +96,8 @@ struct DisturbanceTests {
     let server = try StandIn([.story(1)])
     try server.set(["faults": RawJSON(#"{"hang":1}"#)])
     let outcome = try Sandbox(server: server).run("sync", "--timeout", "600")
-    #expect(outcome.code == 75 && outcome.errors.contains("is the network down"))
+    #expect(outcome.code == 75)
+    #expect(outcome.errors.contains("is the network down"))
   }
 
   @Test func aBadReplyCostsOnlyItsOwnItem() throws {
@@ -103,7 +109,8 @@ struct DisturbanceTests {
       )
     ])
     #expect(try sandbox.run("sync", "1").code == 75)
-    #expect(try sandbox.ids("show", "1") == [1, 5] && sandbox.status("pending") == 3)
+    #expect(try sandbox.ids("show", "1") == [1, 5])
+    #expect(try sandbox.status("pending") == 3)
     try server.set(["pages": JSONObject()])
     try sandbox.succeed("sync")
     #expect(try sandbox.ids("show", "1") == [1, 2, 3, 4, 5])

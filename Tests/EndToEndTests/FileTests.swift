@@ -26,7 +26,8 @@ struct FileTests {
     let before = try sandbox.shell("cksum archive.db*").output
     for words in [["status"], ["sync"], ["bookmarks", "add", "1"], ["import", fixture("site.jsonl")]] {
       let outcome = try sandbox.run(words)
-      #expect(outcome.code == 1 && outcome.errors.contains(message), "\(outcome.errors)")
+      #expect(outcome.code == 1, "\(outcome.errors)")
+      #expect(outcome.errors.contains(message), "\(outcome.errors)")
     }
     #expect(try sandbox.shell("cksum archive.db*").output == before)
   }
@@ -53,7 +54,8 @@ struct FileTests {
           .output == expected, "\(command)")
     }
     let again = try sandbox.succeed("import", "items.gz", "--json").rows[0]
-    #expect(again["added"]?.integer == 0 && again["updated"]?.integer == 0)
+    #expect(again["added"]?.integer == 0)
+    #expect(again["updated"]?.integer == 0)
   }
 
   @Test func badInputIsReportedAndTheRestKept() throws {
@@ -61,14 +63,17 @@ struct FileTests {
     try sandbox.scratch.write("all.jsonl", [Item].site(count: 3000, spacing: 1).jsonLines)
     let cut = try sandbox.shell(
       "gzip all.jsonl; head -c 20000 all.jsonl.gz > cut.gz; hnarchive import cut.gz")
-    #expect(try cut.code == 1 && cut.errors.contains("cut short") && sandbox.status("items") ?? 0 > 1000)
+    #expect(try cut.code == 1)
+    #expect(try cut.errors.contains("cut short"))
+    #expect(try sandbox.status("items") ?? 0 > 1000)
     let huge = try sandbox.shell(
       #"(echo '{"id":5001}'; printf '{"id":5002,"text":"'; head -c 70000000 /dev/zero | tr '\0' x; echo '"}'; echo '{"id":5003}') | hnarchive import - nowhere.csv --json"#
     )
-    #expect(
-      huge.code == 1 && huge.errors.contains("line 2: the record is larger than 64 MB")
-        && huge.errors.contains("nowhere.csv"))
-    #expect(try huge.rows[0]["added"]?.integer == 2 && huge.rows[0]["bad"]?.integer == 1)
+    #expect(huge.code == 1)
+    #expect(huge.errors.contains("line 2: the record is larger than 64 MB"))
+    #expect(huge.errors.contains("nowhere.csv"))
+    #expect(try huge.rows[0]["added"]?.integer == 2)
+    #expect(try huge.rows[0]["bad"]?.integer == 1)
   }
 
   @Test(arguments: [["stories.csv", "comments.csv"], ["comments.csv", "stories.csv"]])
@@ -87,7 +92,8 @@ struct FileTests {
     try sandbox.scratch.write(
       "big.jsonl", Array([Item].site(count: 20000, spacing: 1).dropFirst(100)).jsonLines)
     let outcome = try sandbox.shell("ulimit -f 600; hnarchive import big.jsonl")
-    #expect(outcome.code == 1 && outcome.errors.contains("full"), "\(outcome.errors)")
+    #expect(outcome.code == 1, "\(outcome.errors)")
+    #expect(outcome.errors.contains("full"), "\(outcome.errors)")
     #expect(try sandbox.exported() == before)
     try sandbox.succeed("verify")
   }
@@ -102,8 +108,9 @@ struct FileTests {
       $bound hnarchive --db ro/archive.db search lighthouse --count
       $bound hnarchive --db ro/archive.db bookmarks add 1
       """)
-    #expect(
-      outcome.output == "1\n" && outcome.code == 1 && outcome.errors.contains("read-only"), "\(outcome)")
+    #expect(outcome.output == "1\n", "\(outcome)")
+    #expect(outcome.code == 1, "\(outcome)")
+    #expect(outcome.errors.contains("read-only"), "\(outcome)")
   }
 
   @Test(arguments: [
@@ -131,7 +138,8 @@ struct FileTests {
     try sandbox.shell("head -c 300000 /dev/zero | tr '\\0' x | dd of=archive.db bs=8192 seek=3 conv=notrunc")
     for command in ["verify", "export"] {
       let outcome = try sandbox.run(command)
-      #expect(outcome.code == 1 && outcome.errors.contains("archive.db is damaged"), "\(outcome.errors)")
+      #expect(outcome.code == 1, "\(outcome.errors)")
+      #expect(outcome.errors.contains("archive.db is damaged"), "\(outcome.errors)")
     }
   }
 
@@ -143,7 +151,9 @@ struct FileTests {
       dd if=/dev/zero of=archive.db bs=8192 count=1 seek=$((page - 1)) conv=notrunc
       """)
     let salvage = try sandbox.run("export")
-    #expect(try salvage.code == 1 && (5800..<6000).contains(salvage.ids.count) && salvage.ids.last == 6000)
+    #expect(try salvage.code == 1)
+    #expect(try (5800..<6000).contains(salvage.ids.count))
+    #expect(try salvage.ids.last == 6000)
   }
 
   @Test func pruningSparesBookmarksFreesSpaceAndStaysDone() throws {
@@ -161,9 +171,11 @@ struct FileTests {
     let planned =
       try sandbox.succeed("prune", "--before", "2024-05-05", "--dry-run", "--json").rows[0]["items"]?.integer
       ?? 0
-    #expect(try sandbox.status("items") == 4000 && planned > 3000)
+    #expect(try sandbox.status("items") == 4000)
+    #expect(try planned > 3000)
     try sandbox.succeed("prune", "--before", "2024-05-05")
-    #expect(try sandbox.status("items") == 4000 - planned && sandbox.status("bytes") ?? .max < size / 2)
+    #expect(try sandbox.status("items") == 4000 - planned)
+    #expect(try sandbox.status("bytes") ?? .max < size / 2)
     try sandbox.succeed("prune", "--below-points", "100")
     try sandbox.succeed("prune", "--comments-only")
     let kept = try sandbox.exported().map(\.id)
@@ -174,8 +186,8 @@ struct FileTests {
 
     try server.travel(to: sandbox.now + 2 * day, sandbox)
     try sandbox.succeed("sync")
-    #expect(
-      try sandbox.exported().map(\.id) == kept && sandbox.ids("show", story).sorted() == thread.sorted())
+    #expect(try sandbox.exported().map(\.id) == kept)
+    #expect(try sandbox.ids("show", story).sorted() == thread.sorted())
     try sandbox.succeed("verify")
     try sandbox.succeed("sync", "--all")
     #expect(try sandbox.status("items") == 4000)

@@ -9,14 +9,12 @@ struct FormatTests {
     let folder = fixture("formats/" + version)
     try sandbox.unpack(format: version)
     #expect(try sandbox.succeed("export").output == contents(of: folder + "/items.jsonl"))
-    #expect(
-      try sandbox.ids("search", "async rust") == [3, 20, 8]
-        && sandbox.ids("search", "async rust", "--no-mute") == [1, 3, 20, 8])
-    #expect(
-      try sandbox.ids("bookmarks", "tag:databases backups") == [9] && sandbox.ids("search", "is:read") == [5])
-    #expect(
-      try sandbox.ids("search", "walrus", "--in", "articles") == [30]
-        && sandbox.ids("feed", "top").contains(9))
+    #expect(try sandbox.ids("search", "async rust") == [3, 20, 8])
+    #expect(try sandbox.ids("search", "async rust", "--no-mute") == [1, 3, 20, 8])
+    #expect(try sandbox.ids("bookmarks", "tag:databases backups") == [9])
+    #expect(try sandbox.ids("search", "is:read") == [5])
+    #expect(try sandbox.ids("search", "walrus", "--in", "articles") == [30])
+    #expect(try sandbox.ids("feed", "top").contains(9))
     #expect(try sandbox.coverage("2024-05-01") == ["complete"])
     try sandbox.succeed("--db", "new.db", "state", "import", folder + "/state.jsonl")
     #expect(

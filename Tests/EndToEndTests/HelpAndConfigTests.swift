@@ -9,8 +9,8 @@ struct HelpAndConfigTests {
     #expect(try sandbox.run("day").errors.contains("line 2"))
     try sandbox.succeed("config", "set", "min_points", "600")
     try sandbox.succeed("config", "set", "username", "a #b")
-    #expect(
-      try contents(of: path).hasPrefix("# mine\nmin_points = 600\n") && sandbox.ids("day", "2024") == [9])
+    #expect(try contents(of: path).hasPrefix("# mine\nmin_points = 600\n"))
+    #expect(try sandbox.ids("day", "2024") == [9])
     #expect(try sandbox.succeed("config", "get", "username").output == "a #b\n")
     #expect(
       try sandbox.succeed("config", "--json").rows.contains {
@@ -51,9 +51,9 @@ struct HelpAndConfigTests {
   @Test func theManPageRendersWithoutWarnings() throws {
     let page = try Sandbox().shell(
       "hnarchive help --man > hnarchive.1; MANWIDTH=200 groff -man -Tascii -ww -P-cbou -rLL=200n hnarchive.1")
-    #expect(
-      page.errors == "" && page.output.contains("--with-comments")
-        && page.output.contains("hnarchive search '\"type system\"' by:pg"))
+    #expect(page.errors == "")
+    #expect(page.output.contains("--with-comments"))
+    #expect(page.output.contains("hnarchive search '\"type system\"' by:pg"))
   }
 
   @Test func plainTextSaysDepthAndStateInWords() throws {
@@ -61,9 +61,8 @@ struct HelpAndConfigTests {
     try sandbox.succeed("bookmarks", "add", "11")
     try sandbox.succeed("mark", "read", "9")
     let thread = try sandbox.succeed("show", "9", "--plain").output
-    #expect(
-      thread.contains("Comment by user_ivy, the submitter, depth 2, replying to user_oak, ")
-        && thread.contains("unread, bookmarked, id 11.\nQuote: "))
+    #expect(thread.contains("Comment by user_ivy, the submitter, depth 2, replying to user_oak, "))
+    #expect(thread.contains("unread, bookmarked, id 11.\nQuote: "))
     let day = try sandbox.succeed("day", "2024-05-01", "--plain", "--top", "1").output
     #expect(
       day

@@ -68,14 +68,16 @@ struct HistoryTests {
     try server.set(["no_points": true])
     try sandbox.succeed("sync", "--history-min-points", "3")
     let notable = items.filter { $0.isLive && $0.score ?? 0 >= 3 }.map(\.id)
-    #expect(try notable.count > 1000 && Set(sandbox.storedIds()).isSuperset(of: notable))
+    #expect(try notable.count > 1000)
+    #expect(try Set(sandbox.storedIds()).isSuperset(of: notable))
   }
 
   @Test func timeLimitsAndSignalsLeaveWorkThatTheNextRunFinishes() throws {
     try server.set(["latency": RawJSON("0.05")])
     sandbox.environment["HNARCHIVE_CONCURRENCY"] = "4"
     let limited = try sandbox.succeed("sync", "--all", "--max-time", "1s", "--json")
-    #expect(try limited.rows[0]["stopped_early"]?.boolean == true && limited.errors.contains("Expect about"))
+    #expect(try limited.rows[0]["stopped_early"]?.boolean == true)
+    #expect(try limited.errors.contains("Expect about"))
 
     for signal: Int32 in [2, 15, 9] {
       try server.set()
@@ -90,7 +92,8 @@ struct HistoryTests {
     }
     try server.set(["latency": 0])
     try sandbox.succeed("sync", "--all", "--concurrency", "64")
-    #expect(try sandbox.storedIds() == Array(1...12000) && sandbox.status("pending") == 0)
+    #expect(try sandbox.storedIds() == Array(1...12000))
+    #expect(try sandbox.status("pending") == 0)
     try sandbox.succeed("verify")
   }
 
@@ -98,11 +101,13 @@ struct HistoryTests {
     try sandbox.succeed("sync", "--day", "2024-05-02", "--stories-only", "--algolia-rate", "7200")
     let times = try server.set(["budget": 0, "retry_after": 600])["log"]?.elements?
       .filter { $0["target"]?.string?.hasPrefix("/api") == true }.compactMap { $0["ms"]?.integer }
-    #expect(times?.count == 2 && (times?[1] ?? 0) - (times?[0] ?? 0) > 250)
+    #expect(times?.count == 2)
+    #expect((times?[1] ?? 0) - (times?[0] ?? 0) > 250)
 
     #expect(try sandbox.run("sync").code == 75)
     #expect(try server.set(["budget": JSONNull()])["algolia"]?.integer == 1)
-    #expect(try sandbox.run("sync").code == 75 && server.requests().algolia == 0)
+    #expect(try sandbox.run("sync").code == 75)
+    #expect(try server.requests().algolia == 0)
     try server.travel(to: sandbox.now + 601, sandbox)
     try sandbox.succeed("sync")
     #expect(try sandbox.coverage("2024-05-01") == ["notable"])

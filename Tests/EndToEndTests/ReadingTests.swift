@@ -13,7 +13,8 @@ struct ReadingTests {
     let original = try contents(of: fixture("odd-items.jsonl")).lines.dropLast().compactMap {
       Item(firebase: try JSONValue(parsing: $0))
     }
-    #expect(try sandbox.exported() == original && original.count == 34)
+    #expect(try sandbox.exported() == original)
+    #expect(try original.count == 34)
 
     let server = try StandIn(fixture: "odd-items.jsonl")
     let synced = try Sandbox(server: server)
@@ -43,7 +44,8 @@ struct ReadingTests {
     let rows = try sandbox.succeed("show", "18", "--json").rows
     #expect(rows.map { $0["id"]?.integer } == [18, 22, 19, 20, 21, 23, 24, 26])
     #expect(rows.map { $0["depth"]?.integer } == [0, 1, 1, 1, 2, 1, 1, 1])
-    #expect(rows[4]["story"]?.integer == 18 && rows[4]["day"]?.string == "2024-05-01")
+    #expect(rows[4]["story"]?.integer == 18)
+    #expect(rows[4]["day"]?.string == "2024-05-01")
     #expect(try sandbox.ids("show", "18", "--dead").contains(25))
     #expect(try sandbox.ids("show", "18", "--depth", "0") == [18])
     #expect(try sandbox.ids("show", "https://news.ycombinator.com/item?id=21") == [18, 20, 21])
@@ -65,9 +67,8 @@ struct ReadingTests {
   func controlCharactersNeverReachTheOutput(line: String) throws {
     try sandbox.succeed("bookmarks", "add", "17", "26")
     let output = try sandbox.run(line.split(separator: " ").map(String.init)).output
-    #expect(
-      !output.isEmpty
-        && !output.unicodeScalars.contains { $0 != "\n" && $0.properties.generalCategory == .control })
+    #expect(!output.isEmpty)
+    #expect(!output.unicodeScalars.contains { $0 != "\n" && $0.properties.generalCategory == .control })
   }
 
   @Test func readMarksAreSharedByShowMarkAndDay() throws {
@@ -104,7 +105,8 @@ struct ReadingTests {
 
   @Test func onlyPeopleGetNearMisses() throws {
     let outcome = try sandbox.succeed("search", "compilre")
-    #expect(outcome.output.contains("A tiny C compiler") && outcome.errors.contains("Showing 'compiler'"))
+    #expect(outcome.output.contains("A tiny C compiler"))
+    #expect(outcome.errors.contains("Showing 'compiler'"))
     #expect(outcome.errors.contains("covers too little"))
     #expect(try sandbox.succeed("search", "compilre", "--json").output == "")
     #expect(try sandbox.succeed("search", "compilre", "--count").output == "0\n")
@@ -121,9 +123,9 @@ struct ReadingTests {
       rows.map { $0["hits"]?.elements?.compactMap { $0["id"]?.integer } } == [
         [13, 12], [34, 33], [34, 33], [26], [],
       ])
-    #expect(
-      rows[3]["query"]?.string == "\u{FFFD} wal" && rows[0]["exact"]?.boolean == true
-        && rows[4]["error"] != nil)
+    #expect(rows[3]["query"]?.string == "\u{FFFD} wal")
+    #expect(rows[0]["exact"]?.boolean == true)
+    #expect(rows[4]["error"] != nil)
   }
 
   @Test func userListsStoriesAndComments() throws {
@@ -134,7 +136,8 @@ struct ReadingTests {
   @Test func theSQLInTheDocsRunsInStockSQLite() throws {
     let queries = try codeBlocks(in: "docs/sql.md", language: "sql")
     let results = try queries.map { try sandbox.shell("sqlite3 -readonly archive.db \"$1\"", $0) }
-    #expect(results.count >= 3 && results.allSatisfy { $0.code == 0 && !$0.output.isEmpty }, "\(results)")
+    #expect(results.count >= 3, "\(results)")
+    #expect(results.allSatisfy { $0.code == 0 && !$0.output.isEmpty }, "\(results)")
     #expect(results.contains { $0.output == "11|50|I use Rust.\n12|40|Rust+WASM: Rust’s other home\n" })
   }
 }

@@ -24,9 +24,9 @@ struct SiteListTests {
     ])
     try sandbox.succeed("sync", "--active", "--site-delay", "0.6")
     let requests = try server.pageRequests()
-    #expect(
-      try sandbox.ids("feed", "active") == [16, 9, 5] && requests.count == 2
-        && requests[1].ms - requests[0].ms > 300)
+    #expect(try sandbox.ids("feed", "active") == [16, 9, 5])
+    #expect(try requests.count == 2)
+    #expect(try requests[1].ms - requests[0].ms > 300)
     #expect(try sandbox.succeed("feed", "active").output.contains("one SQLite file"))
     try sandbox.succeed("sync")
     #expect(try server.pageRequests().isEmpty)
@@ -55,11 +55,13 @@ struct SiteListTests {
     #expect(
       try sandbox.succeed("sync", "--favorites", "user_ash").output.hasPrefix(
         "3 favourites, 3 newly bookmarked"))
-    #expect(try sandbox.ids("bookmarks") == [4, 12, 11] && sandbox.ids("bookmarks", "postal") == [12])
+    #expect(try sandbox.ids("bookmarks") == [4, 12, 11])
+    #expect(try sandbox.ids("bookmarks", "postal") == [12])
     try sandbox.succeed("bookmarks", "remove", "12")
     #expect(try sandbox.succeed("sync", "--favorites", "user_ash").output.hasPrefix("3 favourites, 0 newly"))
     let unknown = try sandbox.run("sync", "--favorites", "nobody")
-    #expect(unknown.code == 1 && unknown.errors.contains("No such user"))
+    #expect(unknown.code == 1)
+    #expect(unknown.errors.contains("No such user"))
   }
 
   @Test(arguments: [
@@ -84,8 +86,8 @@ struct SiteListTests {
         as JSONObject
     ])
     let outcome = try sandbox.run("sync", "--active")
-    #expect(
-      try outcome.code == code && outcome.errors.contains(message) && sandbox.ids("feed", "active") == [16],
-      "\(outcome.errors)")
+    #expect(try outcome.code == code, "\(outcome.errors)")
+    #expect(try outcome.errors.contains(message), "\(outcome.errors)")
+    #expect(try sandbox.ids("feed", "active") == [16], "\(outcome.errors)")
   }
 }

@@ -75,10 +75,13 @@ extension StandIn {
     try set(["pages": all])
   }
 
-  /// The requests for pages since the last call.
-  func pageRequests() throws -> [(target: String, head: String, ms: Int)] {
+  /// The requests for pages since the last call. `unanswered` counts those that were open when each came.
+  func pageRequests() throws -> [(target: String, head: String, ms: Int, unanswered: Int)] {
     try (set()["log"]?.elements ?? []).map {
-      ($0["target"]?.string ?? "", $0["head"]?.string ?? "", $0["ms"]?.integer ?? 0)
+      (
+        $0["target"]?.string ?? "", $0["head"]?.string ?? "", $0["ms"]?.integer ?? 0,
+        $0["unanswered"]?.integer ?? 0
+      )
     }
     .filter { !$0.target.hasPrefix("/v0/") && !$0.target.hasPrefix("/api/") }
   }

@@ -28,7 +28,8 @@ struct SyncTests {
 
   @Test func aFirstSyncStoresRecentDaysFeedsAndHistory() throws {
     let outcome = try sandbox.succeed("sync")
-    #expect(outcome.output.lines.count == 2 && outcome.errors.isEmpty)
+    #expect(outcome.output.lines.count == 2)
+    #expect(outcome.errors.isEmpty)
     let stored = try sandbox.exported()
     #expect(stored.filter { $0.id > 600 } == site(601...1000))
     #expect(
@@ -45,14 +46,15 @@ struct SyncTests {
     #expect(top.map { $0["rank"]?.integer } == Array(1...60))
     let oldest = top.compactMap { $0["id"]?.integer }.min() ?? .max
     let shown = try sandbox.succeed("show", String(oldest))
-    #expect(oldest < 600 && !shown.errors.contains("not archived"))
+    #expect(oldest < 600)
+    #expect(!shown.errors.contains("not archived"))
     #expect(
       try sandbox.shell("sqlite3 archive.db 'SELECT count(best_rank), min(best_rank) FROM stories'").output
         == "30|1\n")
 
     let heads = try server.set()["log"]?.elements?.compactMap { $0["head"]?.string } ?? []
-    #expect(
-      !heads.isEmpty && heads.allSatisfy { $0.contains("User-Agent: hnarchive/") && $0.contains("gzip") })
+    #expect(!heads.isEmpty)
+    #expect(heads.allSatisfy { $0.contains("User-Agent: hnarchive/") && $0.contains("gzip") })
     #expect(try sandbox.succeed("sync", "--quiet").output == "")
     #expect(try server.requests() == (7, 0))
   }
@@ -95,12 +97,12 @@ struct SyncTests {
     ])
     try server.travel(to: start + day, sandbox)
     try sandbox.succeed("sync")
-    #expect(try sandbox.ids("search", "second title") == [1001] && sandbox.ids("search", "first title") == [])
+    #expect(try sandbox.ids("search", "second title") == [1001])
+    #expect(try sandbox.ids("search", "first title") == [])
     #expect(try sandbox.ids("search", "typo story:1005") == [1003])
     #expect(try sandbox.ids("search", "points=150") == [riser.id])
-    #expect(
-      try sandbox.ids("search", "secret", "--in", "comments") == []
-        && !sandbox.succeed("export").output.contains("Secret"))
+    #expect(try sandbox.ids("search", "secret", "--in", "comments") == [])
+    #expect(try !sandbox.succeed("export").output.contains("Secret"))
     #expect(try sandbox.succeed("show", "1005", "--removed").output.contains("Secret"))
 
     try sandbox.succeed("prune", "--removed")
@@ -158,12 +160,14 @@ struct SyncTests {
     let story = try #require(items.first { $0.isPost && $0.isLive && $0.kids != nil })
     #expect(try sandbox.ids("show", String(story.id), "--fetch").count > 1)
     let third = try sandbox.succeed("day", "2024-05-03", "--fetch", "--json")
-    #expect(try third.ids.count == items[200..<300].count { $0.isPost && $0.isLive } && third.errors.isEmpty)
+    #expect(try third.ids.count == items[200..<300].count { $0.isPost && $0.isLive })
+    #expect(try third.errors.isEmpty)
     #expect(try sandbox.succeed("user", "author", "--fetch").output.hasPrefix("author · "))
     #expect(try sandbox.run("sync", "--user", "nobody").code == 1)
     try server.set(["down": ["firebase"]])
     let offline = try sandbox.run("show", String(story.id), "--fetch", "--json")
-    #expect(try offline.code == 75 && offline.ids.first == story.id)
+    #expect(try offline.code == 75)
+    #expect(try offline.ids.first == story.id)
   }
 
   @Test func aBookmarkedIdIsFetchedByTheNextSync() throws {

@@ -25,7 +25,8 @@ struct TerminalTests {
     try terminal.expect("[Days]")
     try terminal.press("q")
     try terminal.expect("ready$", without: "[Days]")
-    #expect(try sandbox.ids("bookmarks") == [10] && sandbox.ids("search", "is:read") == [9])
+    #expect(try sandbox.ids("bookmarks") == [10])
+    #expect(try sandbox.ids("search", "is:read") == [9])
 
     try terminal.enter("hnarchive search -i sqlite")
     try terminal.expect("one SQLite file")
@@ -71,7 +72,9 @@ struct TerminalTests {
     try terminal.enter("LANG=C NO_COLOR=1 hnarchive")
     try terminal.expect("???????????????????????? (Tokyo's")
     let styled = try terminal.run("capture-pane", "-p", "-e")
-    #expect(styled.utf8.allSatisfy { $0 < 0x80 } && !styled.contains("[36m") && styled.contains("\u{1B}[1m"))
+    #expect(styled.utf8.allSatisfy { $0 < 0x80 })
+    #expect(!styled.contains("[36m"))
+    #expect(styled.contains("\u{1B}[1m"))
   }
 
   @Test func itReadsAndBookmarksWhileASyncWrites() throws {
@@ -87,7 +90,8 @@ struct TerminalTests {
     try terminal.expect("Story number")
     try terminal.press("Enter", "f")
     try terminal.expect("Bookmarked")
-    #expect(try busy.status("bookmarks") == 1 && sync.process.isRunning)
+    #expect(try busy.status("bookmarks") == 1)
+    #expect(try sync.process.isRunning)
   }
 
   @Test func showMarksWhatItPrintsOnlyOnATerminal() throws {

@@ -36,7 +36,7 @@ struct InProcess: Subject {
 
   func claims(for days: ClosedRange<Day>) throws -> [Day: DayCoverage.Level] {
     Dictionary(
-      uniqueKeysWithValues: try Library(location).coverage(of: days).map {
+      uniqueKeysWithValues: try ArchiveReader(location).coverage(of: days).map {
         ($0.day, $0.level(notablePoints: 100))
       })
   }
@@ -47,7 +47,7 @@ struct InProcess: Subject {
     switch action {
     case .sync:
       let bookmarks = try UserState(readingFile: location.statePath).bookmarks().map(\.id)
-      return try sync { try Follower(session: $0).run(bookmarks: bookmarks, includesHistory: true) }
+      return try sync { try PlainSync(session: $0).run(bookmarks: bookmarks, includesHistory: true) }
     case .syncDays(let days, let scope, let refresh):
       return try sync { session in
         session.isRefreshing = refresh
@@ -97,8 +97,9 @@ struct InProcess: Subject {
   }
 
   private func writer() throws -> ArchiveWriter {
-    guard let lock = try location.lock() else { throw Violation("an earlier step still holds the lock") }
-    let writer = try ArchiveWriter(location, holding: lock)
+    guard let writer = try ArchiveWriter.open(location, for: .alone) else {
+      throw Violation("an earlier step still holds the lock")
+    }
     writer.willCommit = fuse { [path = location.path] in
       Killed(files: try [path, path + "-wal"].filter(Files.exists).map { ($0, try bytes(of: $0)) })
     }

@@ -99,7 +99,7 @@ struct Oracle {
   /// What must hold once every request has been run again in calm weather, at `time`.
   func checkFulfilled(_ requests: Requests, claims: [Day: DayCoverage.Level], at time: Int) throws {
     let posted = site.entries.prefix(site.highestId(at: time)).filter { !$0.isGhost }
-    let firstDay = requests.followedSince.map(Follower.firstDay(ofSyncAt:)) ?? Day(utc: time)
+    let firstDay = requests.followedSince.map(PlainSync.firstDay(ofSyncAt:)) ?? Day(utc: time)
     for entry in posted {
       let id = entry.item.id
       if stored[id]?.text == "draft", time - entry.posted > 6 * day {

@@ -1,4 +1,3 @@
-import Archive
 import Basics
 import HackerNews
 import Interchange
@@ -12,12 +11,34 @@ struct BookmarkFileTests {
 
   func read(_ text: String) throws -> BookmarkFile { try read(Array(text.utf8)) }
 
+  @Test func aBrowsersFileIsReadAsABrowserWould() throws {
+    let file = try read(
+      """
+      <!DOCTYPE NETSCAPE-Bookmark-file-1>
+      <DL><p>
+      <!-- <DT><A HREF="https://news.ycombinator.com/item?id=1">Commented out</A> -->
+      <DT><A TAGS="a<b,c>d" HREF='https://news.ycombinator.com/item?id=2'>Two</A>
+      <DD>1 < 2 &amp; more
+      lines
+      <DT><H3>Folder</H3>
+      <DD>The folder's note
+      <DL><p><DT><A HREF=https://news.ycombinator.com/item?id=3>Three</A></DL><p>
+      </DL>
+      """)
+    #expect(
+      file.bookmarks == [
+        Bookmark(id: 2, created: 77, tags: ["a<b", "c>d"], note: "1 < 2 & more\nlines"),
+        Bookmark(id: 3, created: 77),
+      ])
+  }
+
   @Test(arguments: try files(in: fixture("bookmarks")))
   func everyAppsFileGivesTheSameBookmarksHoweverItIsSaved(name: String) throws {
     let text = try contents(of: fixture("bookmarks/" + name))
     let file = try read(text)
     let hasDates = ["harmonic.txt", "hackers.json", "browser.html", "chrome.json"].contains(name)
-    #expect(file.bookmarks.map(\.id) == [9, 16] && file.bookmarks.allSatisfy { $0.note == nil })
+    #expect(file.bookmarks.map(\.id) == [9, 16])
+    #expect(file.bookmarks.allSatisfy { $0.note == nil })
     #expect(file.bookmarks.map(\.created) == (hasDates ? [1_714_564_800, 1_714_564_900] : [77, 77]))
     #expect(file.skipped.map(\.place) == (name == "browser.html" ? ["line 7"] : []))
 
@@ -26,7 +47,8 @@ struct BookmarkFileTests {
     for variant in [
       try read("\u{FEFF}" + windows), try read(utf16), try read(text.lines.joined(separator: "\r")),
     ] {
-      #expect(variant.bookmarks == file.bookmarks && variant.format == file.format)
+      #expect(variant.bookmarks == file.bookmarks)
+      #expect(variant.format == file.format)
     }
   }
 
@@ -43,7 +65,8 @@ struct BookmarkFileTests {
   ])
   func aBadEntryCostsOnlyItself(text: String, places: [String]) throws {
     let file = try read(text)
-    #expect(file.bookmarks.map(\.id) == [9, 16] && file.skipped.map(\.place) == places)
+    #expect(file.bookmarks.map(\.id) == [9, 16])
+    #expect(file.skipped.map(\.place) == places)
   }
 
   @Test(arguments: [

@@ -26,7 +26,8 @@ struct DateTests {
   ])
   func refusesDates(text: String, reason: String) {
     let failure = #expect(throws: Failure.self) { try calendar.days(text) }
-    #expect(failure?.kind == .usage && failure?.description.contains(reason) == true)
+    #expect(failure?.kind == .usage)
+    #expect(failure?.description.contains(reason) == true)
   }
 
   @Test func daysSurviveARoundTrip() {

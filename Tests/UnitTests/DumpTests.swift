@@ -56,9 +56,8 @@ struct DumpTests {
   }
 
   @Test func carriageReturnsEndRowsThatHoldLineFeeds() throws {
-    #expect(
-      try read("id,text\r1,\"a\nb\"\r2,c\r") == read("id,text\n1,\"a\nb\"\n2,c\n")
-        && summary("id,text\r1,\"a\nb\"\r2,c") == ["1", "2"])
+    #expect(try read("id,text\r1,\"a\nb\"\r2,c\r") == read("id,text\n1,\"a\nb\"\n2,c\n"))
+    #expect(try summary("id,text\r1,\"a\nb\"\r2,c") == ["1", "2"])
   }
 
   @Test func aSpreadsheetsCodePageIsRead() throws {

@@ -22,9 +22,9 @@ struct LedgerTests {
       Item.story(11 + position).with { $0.time = hours.map { mayDay + Int($0 * 3600) } }
     }
     let may1 = Day(utc: mayDay)
-    #expect(try TestArchive(items).library.coverage(of: may1...may1).map(\.isComplete) == [isComplete])
+    #expect(try TestArchive(items).reader.coverage(of: may1...may1).map(\.isComplete) == [isComplete])
     let gapped = items.filter { $0.id != 13 }
-    #expect(try TestArchive(gapped).library.coverage(of: may1...may1).map(\.isComplete) == [false])
+    #expect(try TestArchive(gapped).reader.coverage(of: may1...may1).map(\.isComplete) == [false])
   }
 
   @Test func aCorrectedTimeTakesItsProofAway() throws {
@@ -33,7 +33,7 @@ struct LedgerTests {
     try archive.store(zip(11..., times).map { .story($0, time: $1) }, from: .dump)
     try archive.store([.story(14, time: mayDay + 23 * hour)])
     let may1 = Day(utc: mayDay)
-    #expect(try archive.library.coverage(of: may1...may1).map(\.isComplete) == [false])
+    #expect(try archive.reader.coverage(of: may1...may1).map(\.isComplete) == [false])
   }
 
   @Test(arguments: 1...3) func runsHoldWhatASetWould(seed: Int) throws {

@@ -54,9 +54,10 @@ struct PresentationTests {
     let filler = String(repeating: "naïve words ", count: 40)
     let highlighter = Highlighter(try Query(parsing: "walrus", calendar: theme.calendar))
     let snippet = highlighter.snippet(of: .comment(2, on: 1, "\(filler)<p><i>walrus</i> \(filler)"))
-    #expect(
-      snippet.hasPrefix("…") && snippet.hasSuffix("…") && snippet.contains("words walrus naïve")
-        && snippet.count < 170)
+    #expect(snippet.hasPrefix("…"))
+    #expect(snippet.hasSuffix("…"))
+    #expect(snippet.contains("words walrus naïve"))
+    #expect(snippet.count < 170)
   }
 
   @Test func marksNeedNoColour() {
@@ -68,6 +69,7 @@ struct PresentationTests {
   @Test func depthBeyondTheGuidesIsANumber() {
     let row = Discussion.Row(Entry(.comment(9, on: 8, "Deep")), depth: 5000)
     let lines = ThreadLayout(Discussion(rows: [row]), theme: theme).lines(row)
-    #expect(lines[0].text.contains("depth 5000") && lines.allSatisfy { $0.width <= 80 })
+    #expect(lines[0].text.contains("depth 5000"))
+    #expect(lines.allSatisfy { $0.width <= 80 })
   }
 }

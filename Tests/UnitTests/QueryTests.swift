@@ -27,7 +27,8 @@ struct QueryTests {
   ])
   func aMalformedFilterIsRefusedOnlyOnceFinished(filter: String) throws {
     let failure = #expect(throws: Failure.self) { try Query(parsing: "rust " + filter, calendar: calendar) }
-    #expect(failure?.kind == .usage && failure?.description.contains("'\(filter)'") == true)
+    #expect(failure?.kind == .usage)
+    #expect(failure?.description.contains("'\(filter)'") == true)
     #expect(try Query(parsing: "rust " + filter, calendar: calendar, isUnfinished: true).source == "rust")
   }
 

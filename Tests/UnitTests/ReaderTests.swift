@@ -24,7 +24,8 @@ struct ReaderTests {
 
   @Test func daysScrollWithoutEndAndBothWaysFromADate() throws {
     let reader = try TestReader(days)
-    #expect(reader.text.contains("Wednesday 2024-05-01") && reader.selection.contains("Age 0 at 600"))
+    #expect(reader.text.contains("Wednesday 2024-05-01"))
+    #expect(reader.selection.contains("Age 0 at 600"))
     reader.type(String(repeating: "j", count: 301))
     #expect(reader.selection.contains("Age 100 at 150"))
     reader.type("d2024-04-21\n")
@@ -38,10 +39,12 @@ struct ReaderTests {
     reader.type("d1/2/2024\n")
     #expect(reader.text.contains("ambiguous"))
     reader.type("gttj")
-    #expect(reader.selection.contains("Age 1 at 600") && !reader.text.contains("at 150"))
+    #expect(reader.selection.contains("Age 1 at 600"))
+    #expect(!reader.text.contains("at 150"))
     reader.type("f9")
     try reader.restart()
-    #expect(reader.text.contains("[Bookmarks]") && reader.selection.contains("★"))
+    #expect(reader.text.contains("[Bookmarks]"))
+    #expect(reader.selection.contains("★"))
     reader.type("1")
     #expect(reader.text.contains("300+"))
   }
@@ -51,17 +54,18 @@ struct ReaderTests {
     reader.type("\nnj")
     #expect(reader.selection.contains("author [OP]"))
     reader.type("ph")
-    #expect(
-      reader.selection.contains("user2") && reader.selection.contains("+1 reply")
-        && !reader.text.contains("Words 3."))
+    #expect(reader.selection.contains("user2"))
+    #expect(reader.selection.contains("+1 reply"))
+    #expect(!reader.text.contains("Words 3."))
     reader.type("nnN")
     #expect(reader.selection.contains("user4"))
     reader.type("/words 3\n")
-    #expect(reader.selection.contains("[OP]") && reader.text.contains("Match 1 of 1"))
+    #expect(reader.selection.contains("[OP]"))
+    #expect(reader.text.contains("Match 1 of 1"))
     reader.press(.escape, "H")
-    #expect(
-      reader.selection.contains("folded") && reader.text.contains("Words 4.")
-        && !reader.text.contains("Words 5."))
+    #expect(reader.selection.contains("folded"))
+    #expect(reader.text.contains("Words 4."))
+    #expect(!reader.text.contains("Words 5."))
   }
 
   @Test func onlyWhatWasOnScreenIsReadAndALateCommentIsNew() throws {
@@ -69,12 +73,14 @@ struct ReaderTests {
     reader.type("\n")
     #expect(try reader.readIds(among: 1...30) == [1, 2, 3])
     reader.type("q")
-    #expect(reader.selection.contains("✓") && reader.text.contains("18 new"))
+    #expect(reader.selection.contains("✓"))
+    #expect(reader.text.contains("18 new"))
     reader.type("\n" + String(repeating: " ", count: 9) + "u q")
     #expect(try reader.readIds(among: 1...30) == Array(1...20))
     try reader.archive.store([Item.comment(30, on: 4, "Late", time: mayDay).with { $0.by = "latecomer" }])
     reader.type("\ng\t")
-    #expect(reader.selection.contains("latecomer") && reader.selection.contains("new"))
+    #expect(reader.selection.contains("latecomer"))
+    #expect(reader.selection.contains("new"))
   }
 
   @Test func aThreadReopensAsItWasLeft() throws {
@@ -84,7 +90,8 @@ struct ReaderTests {
     func body() -> [String] { reader.show().dropFirst().map { $0.text.replacing(" · new", with: "") } }
     let before = body()
     try reader.restart(at: .thread(1))
-    #expect(body() == before && reader.selection.contains("user9"))
+    #expect(body() == before)
+    #expect(reader.selection.contains("user9"))
     reader.type("g")
     #expect(reader.text.contains("folded"))
   }
@@ -94,7 +101,8 @@ struct ReaderTests {
       #"<a href="https://b.example/x">b</a> <a href="https://news.ycombinator.com/item?id=8">8</a> <a href="javascript:x">j</a>"#
     let reader = try TestReader(thread + [thread[0].with { $0.text = links }])
     reader.type("\n1ocy3")
-    #expect(reader.text.contains("[1]https://b.example/x") && reader.text.contains("from 1 to 2"))
+    #expect(reader.text.contains("[1]https://b.example/x"))
+    #expect(reader.text.contains("from 1 to 2"))
     let page = "https://news.ycombinator.com/item?id=1"
     #expect(
       reader.effects == [
@@ -103,7 +111,8 @@ struct ReaderTests {
     reader.type("2")
     #expect(reader.selection.contains("user8"))
     reader.type("@")
-    #expect(reader.text.contains("sync --user user8") && reader.text.contains("Words 8."))
+    #expect(reader.text.contains("sync --user user8"))
+    #expect(reader.text.contains("Words 8."))
   }
 
   @Test func aStaleAnswerIsNeverDrawn() throws {
@@ -116,15 +125,18 @@ struct ReaderTests {
     #expect(reader.text.contains("Ruby"))
     reader.type("bx")
     try reader.answer(behind: 1)
-    #expect(!reader.text.contains("Ruby") && reader.text.contains("Searching"))
+    #expect(!reader.text.contains("Ruby"))
+    #expect(reader.text.contains("Searching"))
     reader.press(.control("w"), .paste("rust\n"), .control("t"), .control("t"), .control("t"))
     try reader.answer()
-    #expect(
-      reader.text.contains("past month") && reader.selection.contains("Rust") && !reader.text.contains("Old"))
+    #expect(reader.text.contains("past month"))
+    #expect(reader.selection.contains("Rust"))
+    #expect(!reader.text.contains("Old"))
     #expect(reader.show().flatMap(\.spans).contains { $0.text == "Rust" && $0.style.contains(.underline) })
     reader.press(.tab, .enter)
     try reader.answer()
-    #expect(reader.selection.contains("replier") && reader.text.contains("1/1"))
+    #expect(reader.selection.contains("replier"))
+    #expect(reader.text.contains("1/1"))
     reader.press("q", .escape, "/", .up)
     #expect(reader.text.hasPrefix(" Search: rust"))
   }
@@ -143,17 +155,20 @@ struct ReaderTests {
   @Test func mutesApplyAndABookmarksNoteIsNotLostToOneKey() throws {
     let reader = try TestReader(thread + [.story(40, "Crypto", score: 900)])
     let state = try reader.archive.state()
-    for rule in ["crypto", "by:user2"] { try state.setMute(try MuteRule(parsing: rule), isOn: true) }
+    for rule in ["crypto", "by:user2"] { try state.setMutes([MuteRule(parsing: rule)], isOn: true) }
     try state.save(Bookmark(id: 1, created: mayDay, note: "Mine"))
     try reader.restart()
-    #expect(reader.text.contains("1 muted") && !reader.text.contains("Crypto"))
+    #expect(reader.text.contains("1 muted"))
+    #expect(!reader.text.contains("Crypto"))
     #expect(reader.text.contains("Catch-up"))
     reader.type("9/min\nfy")
-    #expect(reader.selection.contains("The story") && !reader.selection.contains("★"))
+    #expect(reader.selection.contains("The story"))
+    #expect(!reader.selection.contains("★"))
     try state.save(Bookmark(id: 1, created: mayDay, note: "Mine"))
     reader.type("1fn\n")
-    #expect(
-      try state.bookmark(1) != nil && reader.text.contains("[muted]") && !reader.text.contains("Words 2."))
+    #expect(try state.bookmark(1) != nil)
+    #expect(try reader.text.contains("[muted]"))
+    #expect(try !reader.text.contains("Words 2."))
   }
 
   @Test func findScrollsToAMatchDeepInATallComment() throws {
@@ -161,7 +176,8 @@ struct ReaderTests {
       .story(1), .comment(2, on: 1, (1...60).map { "Paragraph \($0)." }.joined(separator: "<p>")),
     ])
     reader.type("\n/paragraph 35\n")
-    #expect(try reader.text.contains("Paragraph 35.") && reader.readIds(among: 1...2) == [1])
+    #expect(try reader.text.contains("Paragraph 35."))
+    #expect(try reader.readIds(among: 1...2) == [1])
   }
 
   @Test func catchUpIsMarkedReadOnlyOnceConfirmed() throws {
@@ -169,7 +185,8 @@ struct ReaderTests {
     reader.type("0Mx")
     #expect(try reader.readIds(among: 1...21) == [])
     reader.type("My")
-    #expect(try reader.readIds(among: 1...21) == [1] && reader.text.contains("caught up"))
+    #expect(try reader.readIds(among: 1...21) == [1])
+    #expect(try reader.text.contains("caught up"))
   }
 
   @Test func anEmptyArchiveSaysWhatToRun() throws {
@@ -208,11 +225,10 @@ struct ReaderTests {
       reader.press(random.pick(keys))
       if random.chance(70) { try reader.answer() }
       let lines = reader.show()
-      try #require(
-        lines.count == size.rows
-          && lines.allSatisfy {
-            $0.width <= size.columns && !$0.text.contains("\u{1B}") && !$0.text.contains("SQLite code")
-          })
+      try #require(lines.count == size.rows)
+      try #require(lines.allSatisfy { $0.width <= size.columns })
+      try #require(!lines.contains { $0.text.contains("\u{1B}") })
+      try #require(!lines.contains { $0.text.contains("SQLite code") })
     }
   }
 }

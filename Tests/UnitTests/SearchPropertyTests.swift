@@ -48,7 +48,8 @@ struct SearchPropertyTests {
         }
         #expect(try archive.search(text, in: .all, by: .recent) == found.map(\.id), "\(text)")
         #expect(try archive.search(text, in: .stories, by: .popular) == popular.map(\.id), "\(text)")
-        #expect(try archive.searcher.count(try archive.request(text, in: .all)) == found.count, "\(text)")
+        #expect(
+          try archive.searcher.count(try archive.request(text, in: .all)).shown == found.count, "\(text)")
 
         var page = try archive.request(text, in: .all, by: random.pick([.popular, .relevance]))
         let whole = try archive.searcher.search(page).ids
@@ -76,7 +77,7 @@ struct SearchPropertyTests {
           scope: .stories, order: order)
         request.limit = random.pick([3, 3, 10, 400])
         #expect(
-          try archive.searcher.search(request).ids == Searcher(archive.library).search(request).ids,
+          try archive.searcher.search(request).ids == Searcher(archive.reader).search(request).ids,
           "\(text.prefix(length))")
       }
     }

@@ -50,7 +50,8 @@ struct SearchTests {
     for isTyping in [false, true] {
       request.isTyping = isTyping
       let ids = try archive.searcher.search(request).ids
-      #expect(ids.first == 500 && Set(ids).count == 401)
+      #expect(ids.first == 500)
+      #expect(Set(ids).count == 401)
     }
   }
 
@@ -65,9 +66,11 @@ struct SearchTests {
     let archive = try TestArchive([.story(1, "Kubernetes operators"), .story(2, "Walrus facts")])
     try archive.writer.refreshVocabularyIfStale()
     let respelled = try archive.searcher.nearMiss(for: try archive.request("kuberentes operators"))
-    #expect(respelled?.kind == .respelled && respelled?.request.query.source == "kubernetes operators")
+    #expect(respelled?.droppedWord == nil)
+    #expect(respelled?.request.query.source == "kubernetes operators")
     let shortened = try archive.searcher.nearMiss(for: try archive.request("zzzzz walrus"))
-    #expect(shortened?.kind == .without("zzzzz") && shortened?.result.ids == [2])
+    #expect(shortened?.droppedWord == "zzzzz")
+    #expect(shortened?.result.ids == [2])
   }
 
   /// The sizes are past those at which the planner stops asking FTS5 for a prefix or reading a set whole.
@@ -88,11 +91,15 @@ struct SearchTests {
       try search("se*", approximately: false), try search("se*", approximately: true),
       try search("marker se*", approximately: true)
     )
-    #expect(exact.ids == [11000, 10999, 10998] && exact.isExact)
-    #expect(quick.ids == [10999, 10998, 10997] && !quick.isExact)
-    #expect(widened.ids == [11000, 10000, 9000] && widened.isExact)
+    #expect(exact.ids == [11000, 10999, 10998])
+    #expect(exact.isExact)
+    #expect(quick.ids == [10999, 10998, 10997])
+    #expect(!quick.isExact)
+    #expect(widened.ids == [11000, 10000, 9000])
+    #expect(widened.isExact)
     #expect(try search("is:read seal", approximately: false).ids == [10998, 10992, 10986])
     let ranked = try archive.searcher.search(try archive.request("-other", in: .comments, by: .popular))
-    #expect(ranked.rankedComments == 10000 && Set(ranked.ids).count == 10999)
+    #expect(ranked.rankedComments == 10000)
+    #expect(Set(ranked.ids).count == 10999)
   }
 }

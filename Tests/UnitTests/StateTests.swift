@@ -4,6 +4,7 @@ import HackerNews
 import Interchange
 import Platform
 import SearchText
+import Services
 import Storage
 import Support
 import Testing
@@ -12,7 +13,7 @@ import UserData
 struct StateTests {
   func exported(_ archive: TestArchive) throws -> String {
     let path = archive.scratch.path("state.jsonl")
-    try Files.write(path) { try StateFile.write(from: try archive.state(), to: $0) }
+    try Files.write(path) { try StateFile.write(to: $0, forEachChange: archive.services.forEachStateChange) }
     return try contents(of: path)
   }
 
@@ -55,7 +56,7 @@ struct StateTests {
         try state.mark([id, id + 1], read: isOn)
         if isOn { read.formUnion([id, id + 1]) } else { read.subtract([id, id + 1]) }
       default:
-        guard try state.setMute(try MuteRule(parsing: "word\(id)"), isOn: isOn) else { continue }
+        guard try state.setMutes([MuteRule(parsing: "word\(id)")], isOn: isOn) == [true] else { continue }
         if isOn { muted.insert("word\(id)") } else { muted.remove("word\(id)") }
       }
     }
@@ -65,12 +66,12 @@ struct StateTests {
     }
     #expect(Set(try machines.map(exported)).count == 1)
     guard ticks else { return }
-    let library = machines[0].library
+    let reader = machines[0].reader
     let expected = bookmarks.values.map {
       Bookmark(id: $0.id, created: $0.created, tags: tags[$0.id] ?? [], note: notes[$0.id])
     }
-    #expect(try library.bookmarks().sorted { $0.id < $1.id } == expected.sorted { $0.id < $1.id })
-    #expect(try Set((1...9).filter { try library.entry(for: Item(id: $0)).isRead }) == read)
+    #expect(try reader.bookmarks().sorted { $0.id < $1.id } == expected.sorted { $0.id < $1.id })
+    #expect(try Set((1...9).filter { try reader.entry(for: Item(id: $0)).isRead }) == read)
     #expect(try Set(states[0].muteRules().map(\.text)) == muted)
   }
 
@@ -98,7 +99,7 @@ struct StateTests {
 
   @Test(arguments: [
     ("ai", [1]), ("AI", [1]), ("site:x.com", [4, 3]), ("x.com", [4, 3]), ("by:SOMEONE", [5]),
-    ("large language", [5]), ("c++", [3]), ("c", []), ("netflix", []),
+    ("large language", [5]), ("c++", [3]), ("c", []), ("netflix", []), ("lang*", [5]), ("large lang*", [5]),
   ])
   func mutesMatchWholeWordsAndDomains(rule: String, hidden: [Int]) throws {
     let archive = try TestArchive([
@@ -108,13 +109,14 @@ struct StateTests {
       .story(4).with { $0.url = "https://blog.x.com" },
       .story(5, "Large language models").with { $0.by = "Someone" },
     ])
-    try archive.state().setMute(try MuteRule(parsing: rule), isOn: true)
-    let searcher = try Searcher(try Library(archive.location))
+    try archive.state().setMutes([MuteRule(parsing: rule)], isOn: true)
+    try archive.reader.applyMutes(true)
+    let searcher = archive.searcher
     var request = try archive.request("type:story")
     let shown = [5, 4, 3, 2, 1].filter { !hidden.contains($0) }
-    #expect(
-      try searcher.search(request).ids == shown && searcher.library.mutes.takeHiddenCount() == hidden.count)
-    #expect(try searcher.count(request) == shown.count)
+    #expect(try searcher.search(request).ids == shown)
+    #expect(try searcher.search(request).mutedIds == Set(hidden))
+    #expect(try searcher.count(request) == (shown.count, hidden.count))
     (request.offset, request.limit) = (1, 2)
     #expect(try searcher.search(request).ids == Array(shown[1...2]))
   }

@@ -1,6 +1,8 @@
 import Archive
 import HackerNews
 import SearchText
+import Services
+import Settings
 import Storage
 import Support
 import Testing
@@ -11,17 +13,20 @@ final class TestArchive {
   let scratch: Scratch
   let location: ArchiveLocation
   let writer: ArchiveWriter
-  let library: Library
+  let reader: ArchiveReader
   let searcher: Searcher
+  let services: Services
   let calendar = Calendar(now: mayDay + 10 * day)
 
   init(_ items: [Item] = []) throws {
     scratch = try Scratch()
     location = ArchiveLocation(path: scratch.path("archive.db"))
-    writer = try ArchiveWriter(location, holding: try #require(try location.lock()))
+    writer = try #require(try ArchiveWriter.open(location, for: .longSync))
     _ = try UserState(location) { 0 }
-    library = try Library(location)
-    searcher = try Searcher(library)
+    reader = try ArchiveReader(location)
+    searcher = try Searcher(reader)
+    let environment = ["HOME": scratch.folder, "HNARCHIVE_NOW": String(calendar.now)]
+    services = Services(settings: try Settings(flags: [.db: location.path], environment: environment))
     try store(items)
   }
 

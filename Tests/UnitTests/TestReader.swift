@@ -2,10 +2,12 @@ import Archive
 import HackerNews
 import Presentation
 import Reader
+import SearchText
+import Services
 import Support
 
 /// The reader without a terminal. Searches are answered only when a test says so.
-final class TestReader: SearchService {
+final class TestReader: SearchQueue {
   let archive: TestArchive
   private(set) var effects: [Effect] = []
   private var navigator: Navigator?
@@ -22,9 +24,7 @@ final class TestReader: SearchService {
   func restart(at start: Navigator.Start = .lists, isCompact: Bool = false) throws {
     var options = ReaderOptions(theme: Theme(calendar: archive.calendar))
     (options.theme.isStyled, options.isCompact) = (true, isCompact)
-    navigator = try Navigator(
-      start, searcher: try Searcher(try Library(archive.location)), state: try archive.state(),
-      searches: self, options: options)
+    navigator = try Navigator(start, services: archive.services, searches: self, options: options)
     resize(columns: size.columns, rows: size.rows)
   }
 
@@ -68,10 +68,10 @@ final class TestReader: SearchService {
     let ticket = requests.count - behind
     guard ticket > answered else { return }
     answered = ticket
-    try archive.searcher.answer(requests[ticket - 1], ticket: ticket) { navigator?.receive($0) }
+    try archive.services.answer(requests[ticket - 1], ticket: ticket) { navigator?.receive($0) }
   }
 
   func readIds(among ids: ClosedRange<Int>) throws -> [Int] {
-    try archive.library.entries(ids).filter(\.isRead).map(\.item.id)
+    try archive.reader.entries(ids).filter(\.isRead).map(\.item.id)
   }
 }

@@ -5,7 +5,7 @@ import Testing
 
 struct ThreadTests {
   func outline(_ archive: TestArchive, around id: Int) throws -> [String] {
-    try #require(try archive.library.discussion(around: id)).rows.map {
+    try #require(try archive.reader.discussion(around: id)).rows.map {
       "\($0.entry.item.id)@\($0.depth)\($0.isPlaceholder ? "?" : "")"
     }
   }
@@ -18,17 +18,17 @@ struct ThreadTests {
     ])
     #expect(try outline(archive, around: 1) == ["1@0", "4@1", "2@1?", "3@2"])
     #expect(try outline(archive, around: 3) == ["1@0", "2@1?", "3@2"])
-    #expect(try archive.library.discussion(around: 1)?.rows[2].entry.item.text == nil)
+    #expect(try archive.reader.discussion(around: 1)?.rows[2].entry.item.text == nil)
   }
 
   @Test func guessedOrderAndMissingRepliesAreNoticed() throws {
     let archive = try TestArchive([
       .story(1), .comment(2, on: 1, time: mayDay + 9), .comment(3, on: 1, kids: [8]),
     ])
-    let discussion = try #require(try archive.library.discussion(around: 1))
-    #expect(
-      discussion.rows.map(\.entry.item.id) == [1, 3, 2] && discussion.hasGuessedOrder && discussion.lacksItems
-    )
+    let discussion = try #require(try archive.reader.discussion(around: 1))
+    #expect(discussion.rows.map(\.entry.item.id) == [1, 3, 2])
+    #expect(discussion.hasGuessedOrder)
+    #expect(discussion.lacksItems)
   }
 
   @Test(arguments: 1...3)
@@ -38,7 +38,7 @@ struct ThreadTests {
     let archive = try TestArchive()
     for batch in items.shuffled(using: &random).chunks(of: 37) { try archive.store(Array(batch)) }
     func root(of item: Item) -> Int { item.parent.map { root(of: items[$0 - 1]) } ?? item.id }
-    #expect(try items.map { try archive.library.item($0.id)?.root } == items.map(root))
+    #expect(try items.map { try archive.reader.item($0.id)?.root } == items.map(root))
   }
 
   @Test func aMovedCommentTakesItsRepliesAlong() throws {

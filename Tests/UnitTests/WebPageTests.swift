@@ -12,7 +12,8 @@ struct WebPageTests {
 
   @Test func theMainTextKeepsItsShapeAndLosesItsSurroundings() throws {
     let saved = article(try bytes(of: fixture("pages/article.html")))
-    #expect(saved.status == .saved && saved.title == "One file")
+    #expect(saved.status == .saved)
+    #expect(saved.title == "One file")
     #expect(
       saved.blocks.map(\.plainText) == [
         "One file",
@@ -22,9 +23,8 @@ struct WebPageTests {
         "> Fast is a feature.", "Before | After", "90 ms | 2 ms", "Nothing runs here.",
       ])
     #expect(Markup.links(in: saved.blocks) == ["https://ivy.example/notes/rowid?a=1&b=2"])
-    #expect(
-      saved.blocks[2] == .heading([Run("What it took")], level: 2)
-        && saved.blocks[4] == .listItem([Run("Accents too.")], marker: "-", depth: 1))
+    #expect(saved.blocks[2] == .heading([Run("What it took")], level: 2))
+    #expect(saved.blocks[4] == .listItem([Run("Accents too.")], marker: "-", depth: 1))
   }
 
   @Test(arguments: [
@@ -51,7 +51,8 @@ struct WebPageTests {
         "<div class='layout has-sidebar'><div class='post share-enabled'>\(post)</div></div><div class=comments>\(comments)</div>"
           .utf8)
     ).plainText
-    #expect(text.hasPrefix("The walrus is x^2 large.") && !text.contains("fine post"))
+    #expect(text.hasPrefix("The walrus is x^2 large."))
+    #expect(!text.contains("fine post"))
   }
 
   @Test func whatIsNoTextIsRecordedAsWhatItIs() throws {
@@ -61,30 +62,39 @@ struct WebPageTests {
     #expect(
       article(Array("<div id=app></div><noscript>Please enable JavaScript</noscript>".utf8)).reason
         == "the page needs JavaScript")
-    #expect(
-      article([]).status == .failed
-        && article(Array("a\r\n b".utf8), type: "text/plain").blocks == [.code("a\n b")])
+    #expect(article([]).status == .failed)
+    #expect(article(Array("a\r\n b".utf8), type: "text/plain").blocks == [.code("a\n b")])
   }
 
   @Test(arguments: ["<div>", "<b>", "<x-y>", "<table><tr><td>"]) func deepNestingIsRefused(tag: String) {
     let page = article(Array((String(repeating: tag, count: tag == "<x-y>" ? 2000 : 200_000) + "text").utf8))
-    #expect(page.status == .failed && page.reason == "the page is nested too deeply")
+    #expect(page.status == .failed)
+    #expect(page.reason == "the page is nested too deeply")
   }
 
   @Test(arguments: [
     ("d", "https://a.example:8/b/d"), ("../../../d/./e/..", "https://a.example:8/d/"),
     ("?p=2", "https://a.example:8/b/c?p=2"), ("/x?y=a:b", "https://a.example:8/x?y=a:b"),
     ("//b.example", "https://b.example"), ("HTTP://c.example/", "HTTP://c.example/"),
+    ("a b%20c", "https://a.example:8/b/a%20b%20c"), ("é", "https://a.example:8/b/%C3%A9"),
     ("mailto:a@b.example", nil), (" javascript:x", nil),
   ])
   func linksAreResolved(link: String, expected: String?) {
     #expect(WebAddress("https://a.example:8/b/c?p=1")?.resolving(link)?.text == expected)
   }
 
+  /// Debian's gumbo fails an assertion on this page. One that does not simply parses it.
+  @Test(arguments: 1...4) func aPageThatTripsTheParserTakesNothingElseWithIt(_: Int) {
+    let odd = article(Array("<table><math><td><mi><select></table>".utf8))
+    #expect(odd.status == .failed)
+    #expect(article(Array("<p>Walrus".utf8)).plainText == "Walrus")
+  }
+
   @Test func aListGivesItsIdsInOrderOrAnError() throws {
     let html = try contents(of: fixture("pages/list.html"))
     let page = try ListPage(html: html)
-    #expect(page.ids == [16, 9] && page.more == "?p=2&n=3")
+    #expect(page.ids == [16, 9])
+    #expect(page.more == "?p=2&n=3")
     #expect(try ListPage(html: "<table><tr><td>user_ash hasn't added any favorite comments yet.").ids == [])
     #expect(
       #expect(throws: Failure.self) {

@@ -38,7 +38,7 @@ package struct DayCoverage: Equatable, Sendable {
   }
 }
 
-extension Library {
+extension ArchiveReader {
   /// The coverage of each of these UTC days, oldest first.
   package func coverage(of days: ClosedRange<Day>) throws -> [DayCoverage] {
     try connection.coverage(of: days)

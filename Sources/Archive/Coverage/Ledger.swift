@@ -22,7 +22,10 @@ struct Ledger {
 
   /// Format 1 has no ledger. It is read as it is until the first write upgrades it.
   var isKept: Bool {
-    get throws { try connection.integer("PRAGMA main.user_version") ?? 0 >= 2 }
+    get throws {
+      let format = try connection.integer("PRAGMA main.user_version") ?? 0
+      return format >= 2
+    }
   }
 
   /// How many ids are accounted for. Format 1 can only count its rows.
@@ -68,7 +71,9 @@ struct Ledger {
 
   /// Whether the tables say what the rows do.
   func isTrueToRows() throws -> Bool {
-    var (runCount, proofCount, isTrue) = (0, 0, true)
+    var runCount = 0
+    var proofCount = 0
+    var isTrue = true
     try forEachActualRun(in: Item.validIds) { run in
       let days = try wholeDays(provedBy: run)
       let recordedDays = try recordedDays(where: "first_id = ?", run.lowerBound).first

@@ -20,7 +20,8 @@ extension Connection {
       var article = Article(
         id: row[0], status: row.text(1).flatMap(Article.Status.init) ?? .failed, fetched: row[2],
         url: row.text(3) ?? "")
-      (article.reason, article.title) = (row.text(4), row.text(5))
+      article.reason = row.text(4)
+      article.title = row.text(5)
       article.blocks =
         row.text(6).flatMap { try? JSONValue(parsing: $0) }?.elements?.compactMap(Block.init(json:)) ?? []
       return article
@@ -28,7 +29,7 @@ extension Connection {
   }
 }
 
-extension Library {
+extension ArchiveReader {
   package func article(_ id: Int) throws -> Article? { try connection.article(id) }
 
   /// A day's front page as the website listed it.

@@ -26,7 +26,9 @@ extension ArchiveWriter {
     try releaseFreePages()
     try emptyLog()
     // Only a rewrite packs half-empty pages and drops stale bytes, and it needs room for two more copies.
-    guard location.freeSpace ?? 0 > 2 * location.size + location.spareRoom else { return isThorough }
+    guard let freeSpace = location.freeSpace, freeSpace > 2 * location.size + location.spareRoom else {
+      return isThorough
+    }
     try connection.run("VACUUM")
     try emptyLog()
     return isThorough

@@ -31,7 +31,7 @@ package struct PruneCounts: Equatable, Sendable {
 }
 
 /// What a prune would do. This only reads.
-extension Library {
+extension ArchiveReader {
   package func countToPrune(by rule: PruneRule, sparing bookmarks: [Int]) throws -> PruneCounts {
     try connection.idsToPrune(by: rule, sparing: bookmarks).counts
   }
@@ -67,7 +67,9 @@ extension Connection {
     var counts = PruneCounts()
     var rising: Set<Int> = []
     while try rows.step() {
-      let (id, story, canRise) = (rows[0], rows[1], rows[4] != 0)
+      let id = rows[0]
+      let story = rows[1]
+      let canRise = rows[4] != 0
       guard !spared.contains(id), !spared.contains(story) else { continue }
       guard !canRise else {
         rising.insert(story)

@@ -50,7 +50,8 @@ extension ArchiveWriter {
   /// Takes items in ascending order.
   private func remove(_ items: [Item], by rule: PruneRule) throws {
     try updateListings(forRemoving: items, by: rule)
-    var (index, tally) = (IndexChanges(), TallyChanges())
+    var index = IndexChanges()
+    var tally = TallyChanges()
     for item in items {
       if item.isPost, let article = try connection.article(item.id) {
         index.remove(IndexRow.rows(for: article))

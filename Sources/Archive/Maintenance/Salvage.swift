@@ -31,7 +31,8 @@ package struct Salvage {
     let rows = try connection.statement(
       "SELECT \(StoredItem.columns) FROM item WHERE id > ? ORDER BY id LIMIT \(Self.batchSize)")
     var damage = openingDamage
-    var (lastId, failuresInARow) = (0, 0)
+    var lastId = 0
+    var failuresInARow = 0
     while lastId < Item.validIds.upperBound {
       // No read stays open while the items are visited, as that would keep a sync's log growing.
       var batch: [Item] = []

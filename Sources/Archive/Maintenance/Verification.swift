@@ -20,11 +20,11 @@ extension ArchiveLocation {
       }
     }
     guard damage.isEmpty else { return damage }
-    return try Library(self).derivedProblems().map { Problem(description: $0, isRepairable: true) }
+    return try ArchiveReader(self).derivedProblems().map { Problem(description: $0, isRepairable: true) }
   }
 }
 
-extension Library {
+extension ArchiveReader {
   fileprivate func derivedProblems() throws -> [String] {
     try connection.snapshot { try indexProblems() + tallyProblems() + rootProblems() + coverageProblems() }
   }
@@ -112,7 +112,8 @@ extension ArchiveWriter {
       // Each round mends one more level. Comments that are each other's parents never settle, hence the limit.
       for _ in 1...10000 {
         try connection.run(
-          "UPDATE item SET story = root FROM (\(Library.misfiledReplies)) AS wrong WHERE item.id = wrong.id")
+          "UPDATE item SET story = root FROM (\(ArchiveReader.misfiledReplies)) AS wrong WHERE item.id = wrong.id"
+        )
         if connection.changes == 0 { break }
       }
       try connection.ledger.rebuild()
@@ -141,7 +142,8 @@ private struct Checksum: Equatable {
   private var sum: UInt64 = 0
 
   mutating func add(terms: ByteView, rowid: Int) {
-    var (start, position) = (0, 0)
+    var start = 0
+    var position = 0
     for end in terms.indices where terms[end] == 32 {
       if end > start {
         add(term: ByteView(rebasing: terms[start..<end]), rowid: rowid, position: position)

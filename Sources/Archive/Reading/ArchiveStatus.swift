@@ -14,7 +14,7 @@ package struct ArchiveStatus: Sendable {
   package let lastSync: Int?
 }
 
-extension Library {
+extension ArchiveReader {
   package func status() throws -> ArchiveStatus {
     try connection.snapshot {
       let counts = try connection.statement("SELECT sum(items), sum(stories), sum(comments) FROM tally")

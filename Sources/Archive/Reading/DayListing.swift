@@ -2,22 +2,7 @@ import Basics
 import HackerNews
 import SQLite
 
-/// Which of a day's stories to list, and in what order.
-package struct DayFilter: Sendable {
-  package enum Order: String, CaseIterable, Sendable {
-    case points, time
-  }
-
-  package var minPoints: Int
-  package var unreadOnly: Bool
-
-  package init(minPoints: Int = 0, unreadOnly: Bool = false) {
-    self.minPoints = minPoints
-    self.unreadOnly = unreadOnly
-  }
-}
-
-extension Library {
+extension ArchiveReader {
   /// The newest day up to `day` that has a live story.
   package func newestDay(through day: Day, calendar: Calendar) throws -> Day? {
     let end = calendar.times(of: day...day).upperBound
@@ -48,45 +33,21 @@ extension Library {
     ).map(calendar.day(of:))
   }
 
-  /// Visits those of the days that have live stories, newest first.
-  package func forEachDay(in days: ClosedRange<Day>, calendar: Calendar, visit: (Day) throws -> Void) throws {
-    var cursor = days.upperBound
-    while let day = try newestDay(through: cursor, calendar: calendar), days.contains(day) {
-      try visit(day)
-      cursor = day.advanced(by: -1)
-    }
-  }
-
   /// Visits a day's live stories, most points first, until `visit` returns false.
-  package func forEachStory(on day: Day, calendar: Calendar, filter: DayFilter, visit: (Entry) throws -> Bool)
-    throws
-  {
+  package func forEachStory(on day: Day, calendar: Calendar, minPoints: Int, visit: (Entry) -> Bool) throws {
     let times = calendar.times(of: day...day)
     let days = ClosedRange<Day>(touching: times)
     // With one UTC day the index gives the order, so a short list reads only its own rows.
     let sql = """
       SELECT \(StoredItem.columns) FROM item
       WHERE \(Self.isLivePost) AND \(days.count == 1 ? "day = ?1" : "day BETWEEN ?1 AND ?2")
-        AND time BETWEEN ?3 AND ?4 AND \(filter.minPoints > 0 ? "score >= ?5" : "?5 <= 0")
+        AND time BETWEEN ?3 AND ?4 AND \(minPoints > 0 ? "score >= ?5" : "?5 <= 0")
       ORDER BY score DESC, id DESC
       """
     let rows = try connection.statement(sql).bind(days.lowerBound.number).bind(days.upperBound.number)
-      .bind(times.lowerBound).bind(times.upperBound).bind(filter.minPoints)
+      .bind(times.lowerBound).bind(times.upperBound).bind(minPoints)
     while try rows.step() {
-      let entry = try entry(for: StoredItem(row: rows).item)
-      if (filter.unreadOnly && entry.isRead) || !mutes.allows(entry) { continue }
-      guard try visit(entry) else { return }
+      guard visit(try entry(for: StoredItem(row: rows).item)) else { return }
     }
-  }
-
-  /// A day's live stories, most points first; at most `top` of them.
-  package func stories(on day: Day, calendar: Calendar, filter: DayFilter, top: Int = .max) throws -> [Entry]
-  {
-    var result: [Entry] = []
-    try forEachStory(on: day, calendar: calendar, filter: filter) { entry in
-      result.append(entry)
-      return result.count < top
-    }
-    return result
   }
 }

@@ -3,21 +3,26 @@ import HackerNews
 import Platform
 import SearchText
 
-/// Decides what the user's mutes hide, and keeps count.
+/// Decides what the user's mutes hide.
 ///
 /// Words are looked for in titles. Comments are hidden only by their author, and bookmarks never.
-package final class MuteFilter {
+package struct MuteFilter: Sendable {
+  private typealias Needles = [[UInt8]]
+
   let conditions: [Query.Condition]
-  private var phrases: [Phrase] = []
+  /// By first word, so that a title costs the same however many words are muted.
+  private var phrases: [ArraySlice<UInt8>: [Needles]] = [:]
+  /// Single words that may go on, which no whole word of a title leads to.
+  private var prefixes: [Needles] = []
   private var sites: Set<String> = []
   private var authors: Set<String> = []
-  private var hidden: Set<Int> = []
 
   init(_ rules: [MuteRule]) {
     conditions = rules.flatMap(\.conditions)
     for condition in conditions {
       switch condition {
-      case .text(let phrase): phrases.append(phrase)
+      case .text(let phrase) where phrase.isPrefix && phrase.words.count == 1: prefixes.append(phrase.needles)
+      case .text(let phrase): phrases[ArraySlice(phrase.words[0].utf8), default: []].append(phrase.needles)
       case .site(let domain): sites.insert(domain)
       case .author(let name): authors.insert(name)
       default: break
@@ -27,31 +32,23 @@ package final class MuteFilter {
 
   package var isEmpty: Bool { conditions.isEmpty }
 
-  /// How many items were kept out of lists since the last call.
-  package func takeHiddenCount() -> Int {
-    defer { hidden = [] }
-    return hidden.count
-  }
-
-  /// Whether the entry may be listed. If not, it is counted as hidden.
-  package func allows(_ entry: Entry) -> Bool {
-    guard hides(entry) else { return true }
-    hidden.insert(entry.item.id)
-    return false
-  }
-
-  func hides(_ entry: Entry) -> Bool {
+  package func hides(_ entry: Entry) -> Bool {
     let item = entry.item
     guard !isEmpty, !entry.isBookmarked else { return false }
-    if hides(author: item.by) { return true }
-    guard item.isPost else { return false }
-    if let address = item.url.flatMap(WebAddress.init), !sites.isDisjoint(with: address.domains) {
-      return true
-    }
-    guard !phrases.isEmpty else { return false }
-    let title = IndexDocument.terms(of: item.plainTitle ?? "")
-    return phrases.contains { $0.needles.allSatisfy(title.contains(bytes:)) }
+    return hides(author: item.by) || (item.isPost && (hidesSite(of: item) || hidesTitle(of: item)))
   }
 
   func hides(author: String?) -> Bool { !authors.isEmpty && authors.contains(author?.lowercased() ?? "") }
+
+  private func hidesSite(of item: Item) -> Bool {
+    guard !sites.isEmpty, let address = item.url.flatMap(WebAddress.init) else { return false }
+    return !sites.isDisjoint(with: address.domains)
+  }
+
+  private func hidesTitle(of item: Item) -> Bool {
+    guard !phrases.isEmpty || !prefixes.isEmpty else { return false }
+    let terms = IndexDocument.terms(of: item.plainTitle ?? "")
+    let candidates = prefixes + terms.split(separator: UInt8(ascii: " ")).flatMap { phrases[$0] ?? [] }
+    return candidates.contains { $0.allSatisfy(terms.contains(bytes:)) }
+  }
 }

@@ -3,14 +3,8 @@ import HackerNews
 import SQLite
 import SearchText
 
-/// A bookmarked story or comment that has gained replies.
-package struct GrownThread: Sendable {
-  package let saved: SavedEntry
-  package let newComments: [Int]
-}
-
 /// What the user has not seen in threads.
-extension Library {
+extension ArchiveReader {
   private struct Member {
     let id: Int
     let parent: Int
@@ -27,7 +21,7 @@ extension Library {
   }
 
   /// Bookmarks with unread replies that came after they were made, or after the last reply that was read.
-  package func grownThreads() throws -> [GrownThread] {
+  package func grownThreads() throws -> [(saved: SavedEntry, newComments: [Int])] {
     try connection.snapshot {
       try bookmarks().compactMap { bookmark in
         guard let root = try item(bookmark.id)?.root else { return nil }
@@ -37,8 +31,7 @@ extension Library {
         let new = replies.filter {
           $0.isVisible && !$0.isRead && !$0.isAnnounced && ($0.time > bookmark.created || $0.id > lastRead)
         }
-        return new.isEmpty
-          ? nil : GrownThread(saved: try savedEntry(for: bookmark), newComments: new.map(\.id))
+        return new.isEmpty ? nil : (try savedEntry(for: bookmark), new.map(\.id))
       }
     }
   }
@@ -60,7 +53,8 @@ extension Library {
 
   private static func descendants(of id: Int, among thread: [Member]) -> [Member] {
     var replies = Dictionary(grouping: thread, by: \.parent)
-    var (found, parents) = ([Member](), [id])
+    var found: [Member] = []
+    var parents = [id]
     while let parent = parents.popLast() {
       let children = replies.removeValue(forKey: parent) ?? []
       found += children
@@ -72,6 +66,7 @@ extension Library {
 
 extension Searcher {
   /// Unread direct replies to a member's stories and comments, posted from `time` on, newest first.
+  /// No mute applies.
   package func unreadReplies(to name: String, since time: Int) throws -> [Entry] {
     var query = Query()
     query.require(.author(name))
@@ -80,15 +75,15 @@ extension Searcher {
     let own = try unfiltered(SearchRequest(query, scope: .all, order: .recent), limit: 1 << 40).ids
     let ownIds = Set(own)
     var ids: [Int] = []
-    for root in try own.compactMap({ try library.item($0)?.root }).uniqued {
-      let members = try library.connection.rows("SELECT id, parent FROM item WHERE story = ?", root) {
+    for root in try own.compactMap({ try reader.item($0)?.root }).uniqued {
+      let members = try reader.connection.rows("SELECT id, parent FROM item WHERE story = ?", root) {
         ($0[0], $0[1])
       }
       ids += members.filter { ownIds.contains($1) }.map(\.0)
     }
-    for id in own { ids += try library.connection.integers(ThreadRoots.orphansOfParent, id) }
-    return try library.entries(Set(ids).subtracting(ownIds).sorted(by: >)).filter {
-      $0.item.isLive && !$0.isRead && $0.item.time ?? 0 >= time && library.mutes.allows($0)
+    for id in own { ids += try reader.connection.integers(ThreadRoots.orphansOfParent, id) }
+    return try reader.entries(Set(ids).subtracting(ownIds).sorted(by: >)).filter {
+      $0.item.isLive && !$0.isRead && ($0.item.time ?? 0) >= time
     }
   }
 }

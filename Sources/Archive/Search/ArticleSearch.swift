@@ -15,7 +15,7 @@ struct ArticleSearch {
   func matches() throws -> [Int] {
     var expression = MatchExpression(.all)
     var remaining: [Query.Clause] = []
-    for clause in query.clauses {
+    for clause in query.distinctClauses {
       let words = clause.terms.compactMap(\.soughtPhrase).compactMap {
         MatchExpression(.text($0), in: .articlesById, titlesOnly: false)
       }
@@ -35,14 +35,5 @@ struct ArticleSearch {
       if needsText { story.text = try connection.article(id)?.asComment.text }
       return try matcher.matches(Candidate(story))
     }
-  }
-}
-
-extension Library {
-  /// The part of a hit that shows why it matched; in a search of articles, that is in the story's article.
-  package func snippet(of item: Item, in scope: SearchRequest.Scope, _ highlighter: Highlighter) throws
-    -> String
-  {
-    highlighter.snippet(of: try (scope == .articles ? article(item.id)?.asComment : nil) ?? item)
   }
 }

@@ -3,19 +3,7 @@ import HackerNews
 import SearchText
 import UserData
 
-/// A bookmark with its item. An item that is not archived yet has only its id.
-package struct SavedEntry: Equatable, Sendable {
-  package let bookmark: Bookmark
-  package let entry: Entry
-  package let isArchived: Bool
-  /// The story of a bookmarked comment.
-  package let story: Item?
-
-  /// What to call the bookmark.
-  package var title: String { entry.item.name(in: story) }
-}
-
-extension Library {
+extension ArchiveReader {
   /// The bookmarks that match a query, newest first. Words may also be in a bookmark's note or tags, or in
   /// the title of a comment's story.
   package func savedEntries(matching query: Query = Query()) throws -> [SavedEntry] {
@@ -34,7 +22,7 @@ extension Library {
   package func savedEntry(for bookmark: Bookmark) throws -> SavedEntry {
     let archived = try item(bookmark.id)
     return SavedEntry(
-      bookmark: bookmark, entry: try entry(for: archived ?? Item(id: bookmark.id)),
+      bookmark, entry: try entry(for: archived ?? Item(id: bookmark.id)),
       isArchived: archived != nil,
       story: try archived?.story.flatMap(item))
   }

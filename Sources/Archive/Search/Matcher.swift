@@ -68,7 +68,7 @@ struct Matcher {
       return onStory { $0.url.flatMap(WebAddress.init)?.domains.contains(domain) ?? false }
     case .type(.comment): return { $0.item.isComment }
     case .type(let kind): return { kind.includes($0.item) }
-    case .points(let range): return onStory { range.contains($0.score ?? 0) }
+    case .points(let range): return onStory { range.contains($0.points) }
     case .comments(let range): return onStory { range.contains(max(0, $0.descendants ?? 0)) }
     case .story(let id): return { $0.item.root == id }
     case .time(let range): return { $0.item.time.map(range.contains) ?? false }

@@ -3,12 +3,8 @@ import SearchText
 
 /// What a search that found nothing can show instead.
 package struct NearMiss: Sendable {
-  package enum Kind: Equatable, Sendable {
-    case respelled
-    case without(String)
-  }
-
-  package let kind: Kind
+  /// Nil if the query was respelled instead.
+  package let droppedWord: String?
   package let request: SearchRequest
   package let result: SearchResult
 }
@@ -17,7 +13,7 @@ extension Searcher {
   /// The first of these that finds something: the query respelled, then the query less one word.
   package func nearMiss(for request: SearchRequest) throws -> NearMiss? {
     let vocabularies = (request.corpora.isEmpty ? Corpus.allCases : request.corpora).map {
-      Vocabulary(corpus: $0, connection: library.connection)
+      Vocabulary(corpus: $0, connection: reader.connection)
     }
     let clauses = request.query.clauses
     let worded = clauses.indices.filter { clauses[$0].terms.contains { $0.soughtPhrase != nil } }
@@ -29,7 +25,7 @@ extension Searcher {
     var attempts = (respellings.map { [$0] } + (respellings.count > 1 ? [respellings] : [])).map { changes in
       var changed = clauses
       for (position, clause) in changes { changed[position] = clause }
-      return (kind: NearMiss.Kind.respelled, clauses: changed)
+      return (droppedWord: String?.none, clauses: changed)
     }
     if worded.count > 1 {
       // Unknown words go first. After them the commonest, whose loss changes the meaning least.
@@ -40,14 +36,14 @@ extension Searcher {
         return (count == 0 ? Int.max : count, position)
       }
       attempts += counts.sorted(by: >).prefix(8).map { _, position in
-        (.without(clauses[position].source), Array(clauses[..<position] + clauses[(position + 1)...]))
+        (clauses[position].source, Array(clauses[..<position] + clauses[(position + 1)...]))
       }
     }
-    for (kind, clauses) in attempts {
+    for (droppedWord, clauses) in attempts {
       var attempt = request
       attempt.query.clauses = clauses
       let result = try search(attempt)
-      if !result.ids.isEmpty { return NearMiss(kind: kind, request: attempt, result: result) }
+      if !result.ids.isEmpty { return NearMiss(droppedWord: droppedWord, request: attempt, result: result) }
     }
     return nil
   }

@@ -24,7 +24,8 @@ struct Relevance {
   func score(_ candidate: Candidate, points: Int) -> Double {
     let popularity = 1.5 * log10(Double(1 + max(0, points)))
     guard wordCount > 0 else { return popularity }
-    let (item, words) = (candidate.item, candidate.words)
+    let item = candidate.item
+    let words = candidate.words
     let present = Double(phrases.count { words.bytes.contains(bytes: $0[0]) }) / Double(phrases.count)
     let coverage = present * Double(wordCount) / Double(max(wordCount, words.count))
     let isInOrder = wordCount > 1 && words.bytes.contains(bytes: wholeNeedle)

@@ -86,7 +86,8 @@ struct Scan {
     guard let rows = try select("rowid") else { return outcome }
     let matcher = try Matcher(remaining, titlesOnly: titlesOnly, cache: cache)
     let lookup = try ItemLookup(cache.connection)
-    var (reads, skips) = (0, 0)
+    var reads = 0
+    var skips = 0
     while outcome.ids.count < limit, try rows.step() {
       let id = SearchIndex.id(ofRowid: rows[0])
       if ids.contains(id), sets.allSatisfy({ $0.ids.contains(id) != $0.isNegated }) {
@@ -232,5 +233,12 @@ struct Visibility: Equatable {
 
   func shows(_ item: Item) -> Bool { (showsDead || !item.dead) && (showsDeleted || !item.deleted) }
 
-  var hiddenFacet: Facet? { showsDead ? (showsDeleted ? nil : .deleted) : (showsDeleted ? .dead : .hidden) }
+  var hiddenFacet: Facet? {
+    switch (showsDead, showsDeleted) {
+    case (true, true): nil
+    case (true, false): .deleted
+    case (false, true): .dead
+    case (false, false): .hidden
+    }
+  }
 }

@@ -10,7 +10,8 @@ struct IdSet {
   init(_ ids: [Int]) { self.ids = ids.sorted() }
 
   func contains(_ id: Int) -> Bool {
-    var (low, high) = (0, ids.count)
+    var low = 0
+    var high = ids.count
     while low < high {
       let middle = (low + high) / 2
       if ids[middle] < id { low = middle + 1 } else { high = middle }
@@ -40,7 +41,12 @@ final class SearchCache {
       try connection.integer("PRAGMA main.data_version"), try connection.integer("PRAGMA state.data_version"),
     ]
     if current != versions {
-      (sets, candidateLists, stories, rarities, walks, recentHits) = ([:], [:], [:], [:], [:], [:])
+      sets = [:]
+      candidateLists = [:]
+      stories = [:]
+      rarities = [:]
+      walks = [:]
+      recentHits = [:]
     }
     versions = current
     if sets.count > 16 { sets = [:] }

@@ -47,7 +47,7 @@ struct IndexRow: Equatable {
     }
     return [
       row(in: .storiesByPoints, adding: periods ?? []),
-      row(in: .storiesById, adding: Facet.pointSteps.prefix { $0 <= item.score ?? 0 }.map(Facet.minPoints)),
+      row(in: .storiesById, adding: Facet.pointSteps.prefix { $0 <= item.points }.map(Facet.minPoints)),
     ]
   }
 }

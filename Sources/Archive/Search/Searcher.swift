@@ -5,39 +5,43 @@ import SearchText
 
 /// Answers queries. Keep one for a session: it remembers what the next keystroke can use.
 package final class Searcher {
-  package let library: Library
+  package let reader: ArchiveReader
   let cache: SearchCache
 
-  package init(_ library: Library) throws {
-    self.library = library
-    cache = SearchCache(library.connection)
+  package init(_ reader: ArchiveReader) throws {
+    self.reader = reader
+    cache = SearchCache(reader.connection)
     // Mapping the file spares a system call for each page of the index, and is no heap.
-    try library.connection.execute(
+    try reader.connection.execute(
       script: "PRAGMA main.mmap_size = \(1 << 40); PRAGMA main.cache_size = -16384")
   }
 
-  /// Makes a running search fail with a `DatabaseError` that `isInterrupt` as soon as `test` returns true.
-  package func interrupt(when test: @escaping () -> Bool) { library.connection.interrupt(when: test) }
-
   package func search(_ request: SearchRequest) throws -> SearchResult {
-    try library.connection.snapshot {
+    try reader.connection.snapshot {
       let wanted = min(request.limit, 1 << 40) + min(request.offset, 1 << 40)
-      guard library.mutes.isEmpty else { return try unmuted(request, wanted: wanted) }
+      guard reader.mutes.isEmpty else { return try unmuted(request, wanted: wanted) }
       var result = try unfiltered(request, limit: wanted)
       result.ids = Array(result.ids.dropFirst(request.offset))
       return result
     }
   }
 
-  package func count(_ request: SearchRequest) throws -> Int {
-    try library.connection.snapshot {
+  /// How many matches would be listed, and how many more the mutes hide.
+  package func count(_ request: SearchRequest) throws -> (shown: Int, muted: Int) {
+    try reader.connection.snapshot {
       try cache.dropIfStale()
-      guard request.scope != .articles else {
-        return try library.entries(articles(request)).count(where: library.mutes.allows)
+      var all = 0
+      var muted = 0
+      if request.scope == .articles {
+        let stories = try reader.entries(articles(request))
+        all = stories.count
+        muted = stories.count(where: reader.mutes.hides)
       }
-      return try request.corpora.reduce(0) { sum, corpus in
-        try sum + scan(request.query, in: corpus.newestFirst).count() - mutedCount(request.query, in: corpus)
+      for corpus in request.corpora {
+        all += try scan(request.query, in: corpus.newestFirst).count()
+        muted += try mutedCount(request.query, in: corpus)
       }
+      return (all - muted, muted)
     }
   }
 
@@ -63,10 +67,12 @@ package final class Searcher {
       var result = try unfiltered(request, limit: limit)
       var shown: [Int] = []
       for id in result.ids where shown.count < wanted {
-        guard let entry = try library.entry(id) else { continue }
-        // What is hidden on earlier pages was counted there.
-        if shown.count < request.offset ? !library.mutes.hides(entry) : library.mutes.allows(entry) {
+        guard let entry = try reader.entry(id) else { continue }
+        if !reader.mutes.hides(entry) {
           shown.append(id)
+        } else if shown.count >= request.offset {
+          // What is hidden on earlier pages was counted there.
+          result.mutedIds.insert(id)
         }
       }
       if shown.count == wanted || result.ids.count < limit {
@@ -79,13 +85,13 @@ package final class Searcher {
 
   /// Only the matches that the index says a mute may hide are looked at.
   private func mutedCount(_ query: Query, in corpus: Corpus) throws -> Int {
-    let conditions = library.mutes.conditions.filter {
+    let conditions = reader.mutes.conditions.filter {
       if case .author = $0 { true } else { corpus == .stories }
     }
     guard !conditions.isEmpty else { return 0 }
     let suspects = Query(clauses: query.clauses + [Query.Clause(conditions.map { Query.Term($0) })])
     return try scan(suspects, in: corpus.newestFirst).run(limit: .max).ids.count { id in
-      try library.entry(id).map(library.mutes.allows) == false
+      try reader.entry(id).map(reader.mutes.hides) ?? false
     }
   }
 
@@ -98,12 +104,13 @@ package final class Searcher {
   }
 
   private func visibility(for query: Query) -> Visibility {
-    Visibility(showsDead: query.asks { $0 == .dead }, showsDeleted: library.revealsRemoved)
+    Visibility(showsDead: query.asks { $0 == .dead }, showsDeleted: reader.revealsRemoved)
   }
 
   private func scan(_ query: Query, in index: SearchIndex, titlesOnly: Bool = false) throws -> Scan {
     try Scan(
-      query.clauses, in: index, titlesOnly: titlesOnly, visibility: visibility(for: query), cache: cache)
+      query.distinctClauses, in: index, titlesOnly: titlesOnly, visibility: visibility(for: query),
+      cache: cache)
   }
 
   private func stories(_ request: SearchRequest, limit: Int) throws -> [Int] {
@@ -145,7 +152,7 @@ package final class Searcher {
   {
     let window = request.commentWindow
     let search = CommentSearch(
-      clauses: request.query.clauses, visibility: visibility(for: request.query), cache: cache)
+      clauses: request.query.distinctClauses, visibility: visibility(for: request.query), cache: cache)
     let (ids, isExact) = try search.newest(
       limit: max(limit, window + 1), allowsApproximation: request.allowsApproximation)
     result.isExact = isExact
@@ -161,7 +168,7 @@ package final class Searcher {
     guard request.order == .relevance else {
       let points =
         "SELECT (SELECT score FROM item WHERE id = coalesce(hit.story, hit.id)) FROM item AS hit WHERE id = ?"
-      return Double(try library.connection.integer(points, id) ?? 0)
+      return Double(try reader.connection.integer(points, id) ?? 0)
     }
     guard let candidate = try cache.hit(id) else { return 0 }
     let item = candidate.item
@@ -178,7 +185,8 @@ package final class Searcher {
     -> [Int]
   {
     let relevance = Relevance(request.query)
-    var (stories, comments) = (stories[...], comments[...])
+    var stories = stories[...]
+    var comments = comments[...]
     var result: [Int] = []
     while result.count < limit, let story = stories.first, let comment = comments.first {
       let storyLeads = try score(story, for: request, relevance) >= score(comment, for: request, relevance)

@@ -35,7 +35,8 @@ struct Vocabulary {
       "abcdefghijklmnopqrstuvwxyz".flatMap { ["\($0)\(rest)", "\($0)\(word)"] }
       + [String(rest), "\(rest.prefix(1))\(first)\(rest.dropFirst())"]
     let candidates = try words(startingWith: String(first)) + slips.map { ($0, try count(of: $0)) }
-    let (allowed, ownCount) = (typed.count >= 6 ? 2 : 1, try count(of: word))
+    let allowed = typed.count >= 6 ? 2 : 1
+    let ownCount = try count(of: word)
     return candidates.filter { $0.items > ownCount * 10 && abs($0.word.utf8.count - typed.count) <= allowed }
       .map { (word: $0.word, rank: (Spelling.distance(typed, Array($0.word.utf8)), -$0.items)) }
       .filter { $0.rank.0 <= allowed }.min { $0.rank < $1.rank }?.word

@@ -8,9 +8,8 @@ import Storage
 /// The one way into the archive, for sync and import alike. It never touches the state file.
 package final class ArchiveWriter {
   /// Work that is done once, and takes long on a large archive.
-  package enum Chore: String {
-    case upgrade = "Upgrading the archive"
-    case rebuildIndex = "Rebuilding the search index"
+  package enum Chore: Sendable {
+    case upgrade, rebuildIndex
   }
 
   /// Above this, a commit waits a moment for readers to let the log start over.
@@ -25,18 +24,17 @@ package final class ArchiveWriter {
   /// What a write that makes the archive grow leaves free, so that `prune` can still work.
   var roomToLeave: Int { maySpendSpareRoom ? Self.leastRoom : location.spareRoom }
   var maySpendSpareRoom = false
-  private let lock: FileLock
+  private let locks: [FileLock]
   private let sideFiles: SideFiles
 
-  /// An index that is unfinished, or from another release, is rebuilt first, unless `defersIndex`.
-  package init(
-    _ location: ArchiveLocation, holding lock: FileLock, defersIndex: Bool = false,
+  init(
+    _ location: ArchiveLocation, holding locks: [FileLock], defersIndex: Bool = false,
     onChore: (Chore) -> Void = { _ in }
   ) throws {
     self.location = location
-    self.lock = lock
+    self.locks = locks
     sideFiles = SideFiles(of: location.path)
-    connection = try Self.open(location) { onChore(.upgrade) }
+    connection = try Self.connect(to: location) { onChore(.upgrade) }
     // A power cut may lose the last commits, but together with the record that they were made.
     try connection.execute(
       script: """
@@ -52,9 +50,9 @@ package final class ArchiveWriter {
   }
 
   /// Makes an empty archive. That takes one transaction, and so no lock.
-  package static func createArchive(at location: ArchiveLocation) throws { _ = try open(location) {} }
+  package static func createArchive(at location: ArchiveLocation) throws { _ = try connect(to: location) {} }
 
-  private static func open(_ location: ArchiveLocation, onUpgrade: () -> Void) throws -> Connection {
+  private static func connect(to location: ArchiveLocation, onUpgrade: () -> Void) throws -> Connection {
     try FileFormat.archive.openForWriting(location.path) { connection, oldFormat in
       if oldFormat == 0 {
         try connection.createEmptyIndex()
@@ -97,7 +95,10 @@ package final class ArchiveWriter {
   }
 
   /// Whether another write like those in the log might not fit.
-  private var isShortOfSpace: Bool { location.freeSpace ?? .max < 4 * sideFiles.logSize + roomToLeave }
+  private var isShortOfSpace: Bool {
+    guard let freeSpace = location.freeSpace else { return false }
+    return freeSpace < 4 * sideFiles.logSize + roomToLeave
+  }
 
   /// Merges the arrivals into the archive, and keeps the indexes and counts in step.
   package func store(_ arrivals: [Arrival], at time: Int, onChange: (ItemChange) -> Void = { _ in }) throws {

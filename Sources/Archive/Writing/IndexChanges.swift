@@ -14,9 +14,12 @@ struct IndexChanges {
 
   mutating func replace(_ old: Item, with new: Item) {
     var unchanged = old
-    (unchanged.kids, unchanged.story, unchanged.parent) = (new.kids, new.story, new.parent)
+    unchanged.kids = new.kids
+    unchanged.story = new.story
+    unchanged.parent = new.parent
     guard unchanged != new else { return }
-    let (before, after) = (IndexRow.rows(for: old), IndexRow.rows(for: new))
+    let before = IndexRow.rows(for: old)
+    let after = IndexRow.rows(for: new)
     removed += before.filter { !after.contains($0) }
     added += after.filter { !before.contains($0) }
   }

@@ -64,10 +64,11 @@ extension ArchiveWriter {
   /// Refreshes the vocabulary once the archive has changed by a tenth, or at all while that is cheap.
   /// `shouldStop` abandons the work, which is then left for next time.
   package func refreshVocabularyIfStale(shouldStop: @escaping () -> Bool = { false }) throws {
-    let (items, counted) = (try itemCount, try value(of: .vocabularyItems) ?? 0)
+    let items = try itemCount
+    let counted = try value(of: .vocabularyItems) ?? 0
     guard items < 5000 || abs(items - counted) > counted / 10, !shouldStop() else { return }
     connection.interrupt(when: shouldStop)
-    defer { connection.interrupt { false } }
+    defer { connection.interrupt(when: nil) }
     do {
       try refreshVocabulary()
     } catch let error as DatabaseError where error.isInterrupt {

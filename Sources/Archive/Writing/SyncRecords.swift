@@ -33,7 +33,7 @@ extension ArchiveWriter {
   package func stories(on days: ClosedRange<Day>, minPoints: Int) throws -> [Landmark] {
     try connection.rows(
       """
-      SELECT id, time FROM item WHERE \(Library.isLivePost) AND day BETWEEN ? AND ? AND coalesce(score, 0) >= ?
+      SELECT id, time FROM item WHERE \(ArchiveReader.isLivePost) AND day BETWEEN ? AND ? AND coalesce(score, 0) >= ?
       ORDER BY time DESC
       """, days.lowerBound.number, days.upperBound.number, minPoints
     ) { Landmark(id: $0[0], time: $0[1]) }
@@ -90,8 +90,9 @@ extension ArchiveWriter {
   }
 
   package func wasPruned(_ id: Int) throws -> Bool {
-    try connection.integer(
-      "SELECT last_id FROM pruned WHERE first_id <= ? ORDER BY first_id DESC LIMIT 1", id) ?? 0 >= id
-      && connection.integer("SELECT 1 FROM item WHERE id = ?", id) == nil
+    let endOfRun = try connection.integer(
+      "SELECT last_id FROM pruned WHERE first_id <= ? ORDER BY first_id DESC LIMIT 1", id)
+    guard let endOfRun, endOfRun >= id else { return false }
+    return try connection.integer("SELECT 1 FROM item WHERE id = ?", id) == nil
   }
 }

@@ -34,8 +34,8 @@ typedef struct {
   size_t body_count;
 } hn_reply;
 
-/// Returns NULL if libcurl cannot be loaded.
-hn_session *hn_session_open(long max_connections);
+/// `certificates` is a file of those to trust, or empty for libcurl's own. Returns NULL if libcurl cannot be loaded.
+hn_session *hn_session_open(long max_connections, const char *certificates);
 void hn_session_close(hn_session *session);
 
 bool hn_session_add(hn_session *session, const hn_request *request, long token);

@@ -1,9 +1,8 @@
-import Archive
 import Basics
 import HackerNews
 import JSON
 import Platform
-import UserData
+import Services
 
 package enum BookmarkFormat: String, CaseIterable, Sendable {
   case json, jsonl, csv, markdown, html, ids
@@ -17,40 +16,34 @@ package enum BookmarkFormat: String, CaseIterable, Sendable {
 
 /// Writes bookmarks for other programs. Titles and notes stay text in every format.
 package struct BookmarkExport {
-  /// What `--with-comments` adds to a bookmark.
-  private struct Extras {
-    /// The bookmark's replies, or for a comment also its ancestors, depth first.
-    var thread: [Discussion.Row] = []
-    var article: Article?
-  }
-
   static let markdownHeading = "# Hacker News bookmarks"
   private static let csvHeader =
     "id,type,title,url,hn_url,by,time,score,comments,bookmarked_at,tags,note,text"
 
   private let calendar: Calendar
-  private let threadSource: Library?
+  private let contentsOf: ((_ id: Int) throws -> BookmarkContents)?
+  private var hasContents: Bool { contentsOf != nil }
 
-  /// With a `threadSource`, each bookmark's thread and saved article are written too.
-  package init(calendar: Calendar, threadSource: Library?) {
+  /// With `contentsOf`, each bookmark's thread and saved article are written too.
+  package init(calendar: Calendar, contentsOf: ((_ id: Int) throws -> BookmarkContents)?) {
     self.calendar = calendar
-    self.threadSource = threadSource
+    self.contentsOf = contentsOf
   }
 
   package func write(_ entries: [SavedEntry], as format: BookmarkFormat, to output: Output) throws {
     let (opening, closing) = frame(of: format, isEmpty: entries.isEmpty)
     try output.write(opening.utf8)
     for (position, saved) in entries.enumerated() {
-      let extras = try extras(of: saved)
+      let contents = try contentsOf?(saved.bookmark.id) ?? BookmarkContents()
       let text =
         switch format {
-        case .json: (position == 0 ? "\n" : ",\n") + json(saved, extras).jsonText
-        case .jsonl: json(saved, extras).jsonText + "\n"
-        case .csv: csv(saved, extras)
-        case .markdown: markdown(saved, extras).map { $0 + "\n" }.joined()
-        case .html: html(saved, extras)
+        case .json: (position == 0 ? "\n" : ",\n") + json(saved, contents).jsonText
+        case .jsonl: json(saved, contents).jsonText + "\n"
+        case .csv: csv(saved, contents)
+        case .markdown: markdown(saved, contents).map { $0 + "\n" }.joined()
+        case .html: html(saved, contents)
         case .ids:
-          ([saved.bookmark.id] + extras.thread.map(\.entry.item.id)).uniqued.map { "\($0)\n" }.joined()
+          ([saved.bookmark.id] + contents.thread.map(\.entry.item.id)).uniqued.map { "\($0)\n" }.joined()
         }
       try output.write(text.utf8)
     }
@@ -62,7 +55,7 @@ package struct BookmarkExport {
     case .json: ("[", isEmpty ? "]\n" : "\n]\n")
     case .jsonl, .ids: ("", "")
     case .csv:
-      (Self.csvHeader + (threadSource == nil ? "" : ",in_thread_of,parent,depth,article") + "\r\n", "")
+      (Self.csvHeader + (hasContents ? ",in_thread_of,parent,depth,article" : "") + "\r\n", "")
     case .markdown: (Self.markdownHeading + "\n\n", "")
     case .html:
       (
@@ -78,22 +71,15 @@ package struct BookmarkExport {
     }
   }
 
-  private func extras(of saved: SavedEntry) throws -> Extras {
-    guard let library = threadSource else { return Extras() }
-    let rows = try library.discussion(around: saved.bookmark.id)?.rows ?? []
-    let article = try library.article(saved.bookmark.id)
-    return Extras(thread: rows.filter { $0.depth > 0 }, article: article?.status == .saved ? article : nil)
-  }
-
-  private func json(_ saved: SavedEntry, _ extras: Extras) -> JSONObject {
+  private func json(_ saved: SavedEntry, _ contents: BookmarkContents) -> JSONObject {
     var object = saved.json(calendar: calendar)
-    if threadSource != nil { object.add("comments", extras.thread.map { $0.json(calendar: calendar) }) }
-    object.add("article", extras.article?.json)
+    if hasContents { object.add("comments", contents.thread.map { $0.json(calendar: calendar) }) }
+    object.add("article", contents.article?.json)
     return object
   }
 
   /// A thread's comments follow their bookmark as rows of their own, without a `bookmarked_at`.
-  private func csv(_ saved: SavedEntry, _ extras: Extras) -> String {
+  private func csv(_ saved: SavedEntry, _ contents: BookmarkContents) -> String {
     func row(_ item: Item, title: String?, bookmark: Bookmark?, more: [String?]) -> String {
       let text = item.text.map { Markup.blocks($0).map(\.plainText).joined(separator: "\n\n") }
       let fields: [String?] = [
@@ -104,32 +90,32 @@ package struct BookmarkExport {
         bookmark.map { Timestamp.iso($0.created) }, CSVText.field(bookmark?.tags.joined(separator: ",")),
         CSVText.field(bookmark?.note), CSVText.field(text),
       ]
-      return (fields + (threadSource == nil ? [] : more)).map { $0 ?? "" }.joined(separator: ",") + "\r\n"
+      return (fields + (hasContents ? more : [])).map { $0 ?? "" }.joined(separator: ",") + "\r\n"
     }
-    let replies = extras.thread.map { reply in
+    let replies = contents.thread.map { reply in
       let place = [saved.bookmark.id, reply.entry.item.container, reply.depth].map { $0.map(String.init) }
       return row(reply.entry.item, title: nil, bookmark: nil, more: place + [nil])
     }
-    let article = CSVText.field(extras.article?.plainText)
+    let article = CSVText.field(contents.article?.plainText)
     return row(
       saved.entry.item, title: saved.title, bookmark: saved.bookmark, more: [nil, nil, nil, article])
       + replies.joined()
   }
 
-  private func markdown(_ saved: SavedEntry, _ extras: Extras) -> [String] {
+  private func markdown(_ saved: SavedEntry, _ contents: BookmarkContents) -> [String] {
     let item = saved.entry.item
     var below = item.isComment ? MarkdownText.quoted(MarkdownText.lines(html: item.text ?? "")) : []
     if !saved.bookmark.tags.isEmpty {
       below.append("- Tags: " + MarkdownText.escaped(saved.bookmark.tags.joined(separator: ", ")))
     }
     if let note = saved.bookmark.note { below.append("- Note: " + MarkdownText.escaped(note)) }
-    if threadSource != nil, !item.isComment, let text = item.text {
+    if hasContents, !item.isComment, let text = item.text {
       below += [""] + MarkdownText.quoted(MarkdownText.lines(html: text))
     }
-    if let article = extras.article {
+    if let article = contents.article {
       below += [""] + MarkdownText.quoted(["**Article**", ""] + MarkdownText.lines(of: article.blocks))
     }
-    for row in extras.thread {
+    for row in contents.thread {
       let text = MarkdownText.lines(html: row.entry.item.text ?? "")
       below +=
         [""] + MarkdownText.quoted(["**\(MarkdownText.escaped(byline(row)))**", ""] + text, depth: row.depth)
@@ -140,17 +126,18 @@ package struct BookmarkExport {
   }
 
   /// The link is the item's page on the site, from which the id can be read back.
-  private func html(_ saved: SavedEntry, _ extras: Extras) -> String {
-    let (item, bookmark) = (saved.entry.item, saved.bookmark)
+  private func html(_ saved: SavedEntry, _ contents: BookmarkContents) -> String {
+    let item = saved.entry.item
+    let bookmark = saved.bookmark
     let tags =
       bookmark.tags.isEmpty ? "" : " TAGS=\"\(HTMLText.escaped(bookmark.tags.joined(separator: ",")))\""
     var text =
       "<DT><A HREF=\"\(item.discussionURL)\" ADD_DATE=\"\(bookmark.created)\"\(tags)>\(HTMLText.escaped(saved.title))</A>\n"
-    var quotes: [(depth: Int, blocks: [Block])] = extras.thread.map { row in
+    var quotes: [(depth: Int, blocks: [Block])] = contents.thread.map { row in
       (row.depth, [.heading([Run(byline(row))], level: 3)] + Markup.blocks(row.entry.item.text ?? ""))
     }
-    if let article = extras.article { quotes.insert((0, article.blocks), at: 0) }
-    if threadSource != nil, !item.isComment, let own = item.text {
+    if let article = contents.article { quotes.insert((0, article.blocks), at: 0) }
+    if hasContents, !item.isComment, let own = item.text {
       quotes.insert((0, Markup.blocks(own)), at: 0)
     }
     if bookmark.note != nil || !quotes.isEmpty { text += "<DD>\(HTMLText.escaped(bookmark.note ?? ""))\n" }
@@ -163,7 +150,7 @@ package struct BookmarkExport {
 
   private func byline(_ row: Discussion.Row) -> String {
     let item = row.entry.item
-    if item.type == "pollopt" { return max(0, item.score ?? 0).counting("vote") }
+    if item.type == "pollopt" { return max(0, item.points).counting("vote") }
     return (row.isPlaceholder ? "[\(row.absence)]" : item.by ?? "(unknown)")
       + (item.time.map { ", " + calendar.dateAndTime($0) } ?? "")
   }

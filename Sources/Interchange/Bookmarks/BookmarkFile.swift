@@ -1,8 +1,7 @@
-import Archive
 import Basics
 import HackerNews
 import JSON
-import UserData
+import Platform
 
 /// The bookmarks in a file from this program, a browser or another app.
 package struct BookmarkFile {
@@ -27,7 +26,7 @@ package struct BookmarkFile {
       )
     }
 
-    let text = String(fileBytes: bytes.lineTerminator == 10 ? bytes : bytes.map { $0 == 13 ? 10 : $0 })
+    let text = TextDecoder.text(of: bytes).withLineFeeds
     let lines = zip(1..., text.lines).map { NumberedLine(number: $0, text: $1) }.filter {
       !$0.trimmed.isEmpty
     }
@@ -37,7 +36,8 @@ package struct BookmarkFile {
     }
     // Each reader leaves everything as it was unless the file is in its format.
     let detected =
-      try readTOML(lines) ?? readJSON(text, lines, name: source.name) ?? readBrowserHTML(text)
+      try readTOML(lines) ?? readJSON(text, lines, name: source.name) ?? readBrowserHTML(
+        text, name: source.name)
       ?? readMarkdown(lines)
       ?? readCSV(text, lines) ?? readHarmonic(lines) ?? readMaterialistic(lines) ?? readIds(lines)
       ?? readLinks(lines)
@@ -75,8 +75,7 @@ struct NumberedLine {
   init(number: Int, text: String) {
     self.number = number
     self.text = text
-    // Joining files leaves their byte order marks at the starts of lines.
-    trimmed = (text.removingPrefix("\u{FEFF}") ?? text).trimmed
+    trimmed = text.trimmed
   }
 
   var place: String { "line \(number)" }

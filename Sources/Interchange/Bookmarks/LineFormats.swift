@@ -84,7 +84,8 @@ extension BookmarkFile {
     }
     let order = rows.lazy.compactMap { Timestamp.evidentOrder(of: field("bookmarkedat", $0.fields)) }.first
     for (fields, line) in rows where field("inthreadof", fields).trimmed.isEmpty {
-      let (id, date) = (field("id", fields).trimmed, field("bookmarkedat", fields).trimmed)
+      let id = field("id", fields).trimmed
+      let date = field("bookmarkedat", fields).trimmed
       let created =
         date.wholeNumber.flatMap { $0 > 100_000_000 ? Timestamp.seconds(fromEpoch: $0) : nil }
         ?? (try? Timestamp.parse(date, order: order))
@@ -136,7 +137,8 @@ extension BookmarkFile {
     var ids: [Int] = []
     /// The entries whose link is to another item.
     var doubtful: [NumberedLine] = []
-    var (position, entries) = (0, 0)
+    var position = 0
+    var entries = 0
     while position < lines.count {
       if position + 2 < lines.count, !isLink(lines[position]),
         Item.linkedIds(inText: lines[position].text).isEmpty, isLink(lines[position + 1]),
@@ -144,7 +146,9 @@ extension BookmarkFile {
         let id = Item.linkedId(in: lines[position + 2].trimmed)
       {
         ids.append(id)
-        if Item.linkedId(in: lines[position + 1].trimmed) ?? id != id { doubtful.append(lines[position + 1]) }
+        if let linked = Item.linkedId(in: lines[position + 1].trimmed), linked != id {
+          doubtful.append(lines[position + 1])
+        }
         entries += 1
         position += 3
       } else {

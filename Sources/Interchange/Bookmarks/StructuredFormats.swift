@@ -1,7 +1,7 @@
 import Basics
 import HackerNews
 import JSON
-import UserData
+import WebPage
 
 /// The bookmark files in JSON and HTML. Each reader returns its format's name, or nil.
 extension BookmarkFile {
@@ -62,7 +62,8 @@ extension BookmarkFile {
 
   /// Chrome's and Firefox's own files, in which `id` is the browser's number.
   private mutating func readBrowserTree(_ root: JSONValue) -> String {
-    var (nodes, count) = ([root], 0)
+    var nodes = [root]
+    var count = 0
     while let node = nodes.popLast() {
       node["roots"]?.forEachMember { nodes.append($1) }
       nodes += node["children"]?.elements?.reversed() ?? []
@@ -79,31 +80,20 @@ extension BookmarkFile {
   }
 
   /// The Netscape format: `<DT><A HREF=… ADD_DATE=… TAGS=…>title</A>`, perhaps followed by `<DD>note`.
-  mutating func readBrowserHTML(_ text: String) -> String? {
+  mutating func readBrowserHTML(_ text: String, name: String) throws -> String? {
     guard String(bytes: text.utf8.prefix(1000)).lowercased().cut(at: "netscape-bookmark-file") != nil else {
       return nil
     }
-    var links: [(attributes: [String: String], note: String?, line: Int)] = []
-    var (line, takesNote) = (1, false)
-    for piece in Array(text.utf8).split(separator: UInt8(ascii: "<"), omittingEmptySubsequences: false) {
-      defer { line += piece.count { $0 == "\n" } }
-      switch String(bytes: piece.prefix(while: \.isAlphanumeric).map(\.lowercased)) {
-      case "a":
-        links.append((Self.attributes(in: piece.dropFirst()), nil, line))
-        takesNote = true
-      case "dd" where takesNote:
-        let note = String(bytes: piece.drop { $0 != ">" }.dropFirst()).lines.joined(separator: "\n")
-        links[links.count - 1].note = Entities.decoded(note.trimmed)
-      case "dt", "h3":
-        takesNote = false
-      default:
-        break
-      }
-    }
-    for (attributes, note, line) in links {
-      let created = attributes["add_date"]?.wholeNumber.flatMap(Timestamp.seconds(fromEpoch:))
+    let page: Element
+    do { page = try Element.parse(text) } catch { throw Failure("cannot read \(name): \(error)") }
+    // A note follows its link, before the next entry or folder begins.
+    let parts = page.descendants { ["a", "dd", "dt", "h3"].contains($0.name) }
+    for (position, link) in parts.enumerated() where link.name == "a" {
+      let note = parts[safe: position + 1].flatMap { $0.name == "dd" ? $0.leadingText.trimmed : nil }
+      let created = link.attributes["add_date"]?.wholeNumber.flatMap(Timestamp.seconds(fromEpoch:))
       addLink(
-        attributes["href"] ?? "", created: created, tags: attributes["tags"], note: note, at: "line \(line)")
+        link.attributes["href"] ?? "", created: created, tags: link.attributes["tags"], note: note,
+        at: "line \(link.line)")
     }
     return "a browser's bookmarks"
   }
@@ -113,23 +103,11 @@ extension BookmarkFile {
     guard let id = Item.linkedId(in: link) else { return skip(at: place, Self.foreignLink) }
     add(id, created: created, tags: [tags ?? ""], note: note, from: link, at: place)
   }
+}
 
-  /// The attributes up to a tag's ">", by lower-case name.
-  private static func attributes(in tag: ArraySlice<UInt8>) -> [String: String] {
-    var result: [String: String] = [:]
-    var rest = tag.drop(while: \.isSpace)
-    while let first = rest.first, first != ">" {
-      let name = rest.prefix { $0 != "=" && $0 != ">" && !$0.isSpace }
-      rest = rest[name.endIndex...].drop(while: \.isSpace)
-      guard rest.first == UInt8(ascii: "=") else { continue }
-      rest = rest.dropFirst().drop(while: \.isSpace)
-      let quote = rest.first.flatMap { $0 == "\"" || $0 == "'" ? $0 : nil }
-      let value =
-        quote.map { quote in rest.dropFirst().prefix { $0 != quote } }
-        ?? rest.prefix { $0 != ">" && !$0.isSpace }
-      result[String(bytes: name.map(\.lowercased))] = Entities.decoded(String(bytes: value))
-      rest = rest[value.endIndex...].dropFirst(quote == nil ? 0 : 1).drop(while: \.isSpace)
-    }
-    return result
+extension Element {
+  /// The text before the first element inside.
+  fileprivate var leadingText: String {
+    if case .text(let text)? = nodes.first { text } else { "" }
   }
 }

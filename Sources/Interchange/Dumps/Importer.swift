@@ -91,7 +91,8 @@ package struct Importer {
             guard batch.count >= batchItems || size >= batchBytes else { return }
             try send(.batch(batch))
             sent = sent.suffix(1) + [batch]
-            (batch, size) = ([], 0)
+            batch = []
+            size = 0
           }
         }
       } catch {

@@ -85,9 +85,9 @@ struct ItemColumns {
     item.url = value(.url, in: row)?.text
     item.text = text(.text).flatMap { $0.allSatisfy(\.isWhitespace) ? nil : $0 }
     item.time = try time(in: row)
-    (item.parent, item.poll, item.story) = (
-      try reference(.parent), try reference(.poll), try reference(.story)
-    )
+    item.parent = try reference(.parent)
+    item.poll = try reference(.poll)
+    item.story = try reference(.story)
     item.parts = text(.parts).flatMap(Item.ids(in:))
     item.kids = text(.kids).flatMap(Item.ids(in:))
     item.dead = try read(.dead, as: "true or false", Bool.init(spelled:)) ?? false
@@ -132,7 +132,8 @@ struct ItemColumns {
       if last.count == 3, groups.count == 2, text.contains(".") { return nil }
       if last.count != 3 { groups.removeLast() }
     }
-    guard groups.count == 1 || groups.first?.count ?? 0 <= 4, groups.dropFirst().allSatisfy({ $0.count == 3 })
+    guard let first = groups.first, groups.count == 1 || first.count <= 4,
+      groups.dropFirst().allSatisfy({ $0.count == 3 })
     else { return nil }
     return Int(groups.joined())
   }

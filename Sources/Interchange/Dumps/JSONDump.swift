@@ -11,8 +11,6 @@ enum JSONDump {
         try emit(.tooLarge(line: source.lineNumber))
         continue
       }
-      // Joining files leaves their byte order marks at the starts of lines.
-      if bytes.starts(with: [0xEF, 0xBB, 0xBF]) { bytes.removeFirst(3) }
       while let last = bytes.last, last.isSpace || last == "," || last == 0x1A { bytes.removeLast() }
       if !bytes.isEmpty { try read(bytes, line: source.lineNumber, emit: emit) }
     }
@@ -114,10 +112,15 @@ private struct ValueSplitter {
         return false
       }
       guard byte == "{" || (isInArray && !byte.isSpace && byte != ",") else { return false }
-      (value, length, depth, startLine, isInValue) = ([], 0, 0, line, true)
+      value = []
+      length = 0
+      depth = 0
+      startLine = line
+      isInValue = true
     }
     if depth == 0, !isInString, byte == "," || byte == "]" {
-      (isInValue, isInArray) = (false, byte == ",")
+      isInValue = false
+      isInArray = byte == ","
       return true
     }
     length += 1

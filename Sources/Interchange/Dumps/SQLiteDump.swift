@@ -7,7 +7,7 @@ enum SQLiteDump {
   static let magic = Array("SQLite format 3\0".utf8)
 
   static func read(path: String, source: ByteSource, emit: RecordSink) throws {
-    if path != "-", Files.isRegularFile(path), try Files.read(path, limit: magic.count) == magic {
+    if path != "-", Files.isRegularFile(path), !source.isGzipped {
       return try read(ForeignDatabase(path: path), name: source.name, emit: emit)
     }
     // SQLite needs a real file, which a pipe or a gzipped one is not.

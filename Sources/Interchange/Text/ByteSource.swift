@@ -19,11 +19,12 @@ package final class ByteSource {
   ]
 
   package let name: String
+  private(set) var isGzipped = false
   /// Lines read so far.
   private(set) var lineNumber = 0
   private let readBlock: () throws -> [UInt8]
   private var buffer: ArraySlice<UInt8> = []
-  private var utf16: UTF16Stream?
+  private let decoder: TextDecoder
 
   /// "-" is standard input.
   package convenience init(path: String) throws {
@@ -37,6 +38,7 @@ package final class ByteSource {
     }
     let file = GzipFile(handle: handle, name: name)
     try self.init(name: name) { try file.read(Self.blockSize) }
+    isGzipped = gzdirect(handle) == 0
   }
 
   package convenience init(name: String, bytes: [UInt8]) throws {
@@ -51,9 +53,8 @@ package final class ByteSource {
     if let format = Self.unreadableFormats.first(where: { start.starts(with: $0.magic) }) {
       throw Failure("\(name) \(format.advice)")
     }
-    utf16 = UTF16Stream(detectingFrom: start)
-    buffer = (utf16?.decode(start) ?? start)[...]
-    if buffer.starts(with: [0xEF, 0xBB, 0xBF]) { buffer.removeFirst(3) }
+    decoder = TextDecoder(start: start)
+    buffer = decoder.decode(start, isLast: false)[...]
   }
 
   /// The next bytes, without consuming them. A read error is left for whoever gets that far.
@@ -111,8 +112,8 @@ package final class ByteSource {
   private func nextBlock() throws -> [UInt8] {
     while true {
       let block = try readBlock()
-      guard !block.isEmpty, let decoded = utf16?.decode(block) else { return block }
-      if !decoded.isEmpty { return decoded }
+      let decoded = decoder.decode(block, isLast: block.isEmpty)
+      if block.isEmpty || !decoded.isEmpty { return decoded }
     }
   }
 }
@@ -139,47 +140,5 @@ private final class GzipFile {
     guard block.isEmpty, code != Z_OK else { return block }
     if code == Z_ERRNO { throw Failure.system("cannot read \(name)") }
     throw Failure("\(name): the gzip data is \(code == Z_BUF_ERROR ? "cut short" : "damaged")")
-  }
-}
-
-/// Turns UTF-16 into UTF-8, a block at a time.
-private struct UTF16Stream {
-  private let isLittleEndian: Bool
-  private var carried: [UInt8] = []
-
-  /// Goes by the byte order mark, or by the NULs in the first two characters.
-  init?(detectingFrom start: [UInt8]) {
-    let zeros = start.prefix(4).map { $0 == 0 }
-    isLittleEndian = start.starts(with: [0xFF, 0xFE]) || zeros == [false, true, false, true]
-    guard isLittleEndian || start.starts(with: [0xFE, 0xFF]) || zeros == [true, false, true, false] else {
-      return nil
-    }
-  }
-
-  mutating func decode(_ block: [UInt8]) -> [UInt8] {
-    let bytes = carried + block
-    var units = (0..<(bytes.count / 2)).map { index in
-      UInt16(bytes[2 * index + (isLittleEndian ? 1 : 0)]) << 8
-        | UInt16(bytes[2 * index + (isLittleEndian ? 0 : 1)])
-    }
-    if let last = units.last, UTF16.isLeadSurrogate(last) { units.removeLast() }
-    carried = Array(bytes[(2 * units.count)...])
-    return Array(String(decoding: units, as: UTF16.self).utf8)
-  }
-}
-
-extension String {
-  /// Windows-1252's characters from 0x80 to 0x9F; the rest of it is Latin-1.
-  private static let windowsCharacters = Array(
-    "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ".unicodeScalars)
-
-  /// Text from a file: UTF-8 if it is valid, else the code page that spreadsheets save in.
-  package init(fileBytes bytes: [UInt8]) {
-    if let valid = String(validating: bytes, as: UTF8.self) {
-      self = valid
-    } else {
-      self.init(
-        UnicodeScalarView(bytes.map { Self.windowsCharacters[safe: Int($0) - 0x80] ?? Unicode.Scalar($0) }))
-    }
   }
 }

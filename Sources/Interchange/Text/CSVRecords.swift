@@ -1,4 +1,5 @@
 import Basics
+import Platform
 
 /// Splits CSV into records. A record with a stray quote costs only its own line.
 struct CSVRecords {
@@ -93,7 +94,9 @@ private struct FieldSplitter {
       } else if wasQuoted {
         isBroken = isBroken || !byte.isSpace
       } else if byte == "\"", field.count < 8, field.allSatisfy(\.isSpace) {
-        (field, isInQuotes, wasQuoted) = ([], true, true)
+        field = []
+        isInQuotes = true
+        wasQuoted = true
       } else {
         field.append(byte)
       }
@@ -103,7 +106,7 @@ private struct FieldSplitter {
 
   private mutating func endField() {
     // Millions of delimiters on one line would cost far more memory than the line did.
-    if fields.count < 10000 { fields.append(String(fileBytes: field)) }
+    if fields.count < 10000 { fields.append(TextDecoder.text(of: field)) }
     field.removeAll(keepingCapacity: true)
     wasQuoted = false
   }

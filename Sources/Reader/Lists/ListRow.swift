@@ -1,34 +1,33 @@
-import Archive
 import Basics
 import HackerNews
 import Presentation
-import UserData
+import Services
 
 /// An item in a list, with what is shown beside it.
-package struct Hit: Sendable {
+package struct ListedItem: Sendable {
   var entry: Entry
   /// A comment's story.
   var story: Item?
   var rank: Int?
   var bookmark: Bookmark?
-  /// Words from a saved article, in place of the item's own.
+  /// What made it a search's hit.
   var excerpt: String?
   /// Set where the list itself says how many comments are new.
   var newComments: Int?
 }
 
-extension Library {
-  func hit(for entry: Entry) throws -> Hit { Hit(entry: entry, story: try entry.item.story.flatMap(item)) }
+extension ListedItem {
+  init(_ hit: Hit) { self.init(entry: hit.entry, story: hit.story, excerpt: hit.snippet) }
 }
 
 enum ListRow {
-  case hit(Hit)
+  case hit(ListedItem)
   case day(Day)
   case heading(String)
   case note(String)
   case profile(Profile)
 
-  var hit: Hit? { if case .hit(let hit) = self { hit } else { nil } }
+  var hit: ListedItem? { if case .hit(let hit) = self { hit } else { nil } }
   var day: Day? { if case .day(let day) = self { day } else { nil } }
 }
 
@@ -54,7 +53,7 @@ struct RowLayout {
     }
   }
 
-  private func lines(_ hit: Hit, isSelected: Bool) -> [Line] {
+  private func lines(_ hit: ListedItem, isSelected: Bool) -> [Line] {
     let item = hit.entry.item
     let lead =
       Line(isSelected ? theme.glyphs.pointer : " ", [.bold, .accent]) + theme.marks(hit.entry)
@@ -64,9 +63,9 @@ struct RowLayout {
     if isSelected { headline = headline.adding(.bold) }
     let news = hit.newComments.flatMap { $0 > 0 ? Line("\($0.grouped) new", [.bold, .accent]) : nil }
     let snippet = hit.excerpt ?? theme.highlighter.snippet(of: item)
-    let excerpt =
-      snippet == item.plainTitle ?? ""
-      ? nil : theme.highlighted(Line(snippet, hit.entry.isRead && theme.dimsRead ? .dim : []))
+    let repeatsTitle = snippet == (item.plainTitle ?? "")
+    let isDimmed = hit.entry.isRead && theme.dimsRead
+    let excerpt = repeatsTitle ? nil : theme.highlighted(Line(snippet, isDimmed ? .dim : []))
     let indent = Line(.spaces(lead.width))
     guard !isCompact else {
       let text = item.isComment ? Line((item.by ?? "") + ": ", .bold) + (excerpt ?? Line()) : rank + headline

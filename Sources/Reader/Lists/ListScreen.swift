@@ -1,8 +1,9 @@
-import Archive
 import Basics
 import HackerNews
 import Presentation
 import SearchText
+import Services
+import Settings
 
 /// The lists, as tabs; or one member's items.
 final class ListScreen: Screen {
@@ -11,38 +12,40 @@ final class ListScreen: Screen {
     case days, top, new, best, ask, show, job, active, bookmarks, catchup
 
     var title: String {
-      self == .job
-        ? "Jobs" : self == .catchup ? "Catch-up" : rawValue.prefix(1).uppercased() + rawValue.dropFirst()
+      switch self {
+      case .job: "Jobs"
+      case .catchup: "Catch-up"
+      default: rawValue.prefix(1).uppercased() + rawValue.dropFirst()
+      }
     }
   }
 
   private static let thresholds = [0, 100, 300, 500]
 
-  private let desk: Desk
+  private let context: ScreenContext
   private let member: String?
   private var tab = Tab.days
   private var minPoints = 0
   private var view: ListView
-  private var catchup: Catchup?
+  private var catchup: CatchupSource?
   private var snapshotTime: Int?
-  private var mutedCount = 0
   private var bookmarkQuery = Query()
 
-  init(desk: Desk) throws {
-    self.desk = desk
+  init(context: ScreenContext) throws {
+    self.context = context
     member = nil
-    view = try ListView(FixedSource([]), desk: desk)
-    tab = try desk.state.recall("view").flatMap(Tab.init) ?? .days
-    minPoints =
-      try desk.options.minPoints ?? desk.state.recall("threshold")?.wholeNumber
-      ?? desk.options.standardMinPoints
+    view = try ListView(PagedSource(Page<Ranking>.empty, listRows: ListRow.rows), context: context)
+    let services = context.services
+    tab = try services.recall(.list).flatMap(Tab.init) ?? .days
+    let remembered = try services.recall(.threshold)?.wholeNumber
+    minPoints = context.options.minPoints ?? remembered ?? services.settings.number(.minPoints)
     try load()
   }
 
-  init(member: String, desk: Desk) throws {
-    self.desk = desk
+  init(member: String, context: ScreenContext) throws {
+    self.context = context
     self.member = member
-    view = try ListView(MemberSource(member, desk: desk), desk: desk)
+    view = try ListView(MemberSource(member, services: context.services), context: context)
   }
 
   func handle(_ key: Key) throws -> Action {
@@ -51,24 +54,20 @@ final class ListScreen: Screen {
     guard let hit = view.selectedHit else { return .pass }
     view.forgetMarks()
     return [.enter, "l", .right].contains(key)
-      ? try desk.open(hit.entry.item.id) : try desk.handle(key, on: hit.entry.item)
+      ? try context.open(hit.entry.item.id) : try context.handle(key, on: hit.entry.item)
   }
 
-  func refreshMarks() {
-    view.forgetMarks()
-    _ = desk.library.mutes.takeHiddenCount()
-  }
+  func refreshMarks() { view.forgetMarks() }
 
-  func page() throws -> Page {
+  func content() throws -> ScreenContent {
     let body = try view.rows.isEmpty ? emptyLines() : view.lines()
-    mutedCount += desk.library.mutes.takeHiddenCount()
-    let muted = mutedCount > 0 ? Line("\(mutedCount.grouped) muted") : nil
+    let muted = view.mutedCount > 0 ? Line("\(view.mutedCount.grouped) muted") : nil
     var hints = [
       ("Enter", "open"), ("/", "search"), ("q", member == nil ? "quit" : "back"), ("f", "bookmark"),
       ("o", "link"), ("u", "unread"), ("?", "keys"),
     ]
     if let member {
-      return Page(
+      return ScreenContent(
         header: Line(" " + member, .bold), detail: (muted ?? Line()) + Line(" "), body: body, hints: hints)
     }
     var facts: [Line?] = [muted]
@@ -80,19 +79,19 @@ final class ListScreen: Screen {
       ]
     case .catchup:
       hints.insert(("M", "mark all read"), at: 1)
-      facts.append(Line("\(desk.options.catchup.minPoints)+ points"))
+      facts.append(Line("\(catchupRequest.minPoints(under: context.services.settings))+ points"))
     case .bookmarks:
       facts.append(bookmarkQuery.source.nonEmpty.map { Line("/" + $0.prefix(14)) })
     default:
-      facts.append(snapshotTime.map { Line((desk.theme.calendar.now - $0).asAge) })
+      facts.append(snapshotTime.map { Line((context.theme.calendar.now - $0).asAge) })
     }
     hints.insert(("Tab", "lists"), at: 2)
     // The tabs must not come and go, so the last fact gives way to the number that are muted.
-    let room = desk.size.columns - tabs(width: .max).width - 2
-    if muted != nil, room > 8, desk.theme.joined(facts).width > room { facts.removeLast() }
-    let detail = desk.theme.joined(facts) + Line(" ")
-    return Page(
-      header: tabs(width: desk.size.columns - detail.width - 1), detail: detail, body: body, hints: hints)
+    let room = context.size.columns - tabs(width: .max).width - 2
+    if muted != nil, room > 8, context.theme.joined(facts).width > room { facts.removeLast() }
+    let detail = context.theme.joined(facts) + Line(" ")
+    return ScreenContent(
+      header: tabs(width: context.size.columns - detail.width - 1), detail: detail, body: body, hints: hints)
   }
 
   /// Returns nil for a key that does not choose what is listed.
@@ -102,38 +101,40 @@ final class ListScreen: Screen {
     if let next = key.digit.map({ $0 - 1 }) ?? [Key.tab: position + 1, .backTab: position - 1][key] {
       tab = Tab.allCases[(next + Tab.allCases.count) % Tab.allCases.count]
       try load()
-      try desk.state.casually { try desk.state.remember(tab.rawValue, as: "view") }
+      try context.services.remember(tab.rawValue, as: .list)
       return .stay
     }
     switch (key, tab) {
     case ("r", _), ("t", .days):
       if key == "t" {
         minPoints = Self.thresholds.first { $0 > minPoints } ?? 0
-        desk.message = minPoints > 0 ? "Stories with \(minPoints) points or more" : "All stories"
+        context.message = minPoints > 0 ? "Stories with \(minPoints) points or more" : "All stories"
       }
       try load(from: view.selectedDay)
       if let selected { view.select(id: selected) }
       if key == "t" {
-        try desk.state.casually { try desk.state.remember(String(minPoints), as: "threshold") }
+        try context.services.remember(String(minPoints), as: .threshold)
       }
     case ("g", .days), (.home, .days):
       try load()
     case ("G", .days), (.end, .days):
-      let oldest = DaySource(from: Day.all.lowerBound, minPoints: minPoints, desk: desk)
-      try load(from: try oldest.earlier().first?.day)
+      let oldest = try context.services.day(after: Day.all.lowerBound, minPoints: minPoints)
+      try load(from: oldest.rows.first?.day)
       _ = try view.handle("G")
     case ("d", _):
-      return desk.ask("Go to date: ") { [self] text in try go(to: desk.theme.calendar.days(text).upperBound) }
+      return context.ask("Go to date: ") { [self] text in
+        try go(to: context.theme.calendar.days(text).upperBound)
+      }
     case ("M", .catchup):
-      guard let catchup, !catchup.isEmpty else { return .stay }
-      return desk.confirm("Mark all \(catchup.count.grouped) as read?") { [self] in
-        try desk.state.markRead(catchup)
+      guard let receipt = try catchup?.receipt(), receipt.count > 0 else { return .stay }
+      return context.confirm("Mark all \(receipt.count.grouped) as read?") { [self] in
+        try context.services.markRead(receipt)
         try load()
         return .stay
       }
     case ("/", .bookmarks):
-      return desk.ask("Find in bookmarks: ", text: bookmarkQuery.source) { [self] text in
-        bookmarkQuery = try Query(parsing: text, calendar: desk.theme.calendar, isUnfinished: true)
+      return context.ask("Find in bookmarks: ", text: bookmarkQuery.source) { [self] text in
+        bookmarkQuery = try Query(parsing: text, calendar: context.theme.calendar, isUnfinished: true)
         try load()
         return .stay
       }
@@ -150,33 +151,34 @@ final class ListScreen: Screen {
     tab = .days
     try load(from: day)
     if view.rows.isEmpty { _ = try view.handle("N") }
-    let isCovered = try desk.library.coverage(of: day...day).allSatisfy { $0.hasStories(from: minPoints) }
-    if !isCovered, (.launch...max(.launch, desk.theme.calendar.today)).contains(day) {
-      return desk.say("Some may be missing; run: hnarchive sync --day \(day) --stories-only")
+    if case .missingStories? = try context.services.notices(about: day, minPoints: minPoints).first {
+      return context.say("Some may be missing; run: \(Remedy.syncDays(day...day, storiesOnly: true).command)")
     }
-    return view.selectedDay == day ? .stay : desk.say("There are no such stories on \(day)")
+    return view.selectedDay == day ? .stay : context.say("There are no such stories on \(day)")
   }
 
+  private var catchupRequest: CatchupRequest { CatchupRequest(minPoints: context.options.minPoints) }
+
   private func load(from day: Day? = nil) throws {
-    let library = desk.library
-    (mutedCount, snapshotTime, catchup) = (0, nil, nil)
-    _ = library.mutes.takeHiddenCount()
+    let services = context.services
+    snapshotTime = nil
+    catchup = nil
     let source: any ListSource
     switch tab {
     case .days:
-      let start = try day ?? library.lastPossibleDay(in: desk.theme.calendar)
-      source = DaySource(from: start, minPoints: minPoints, desk: desk)
+      source = try DaySource(from: day, minPoints: minPoints, services: services)
     case .bookmarks:
-      source = FixedSource(bookmarks: try library.savedEntries(matching: bookmarkQuery))
+      source = PagedSource(try services.bookmarks(matching: bookmarkQuery), listRows: ListRow.rows)
     case .catchup:
-      let unread = try Catchup(desk.options.catchup, searcher: desk.searcher, calendar: desk.theme.calendar)
-      (catchup, source) = (unread, FixedSource(unread))
+      let unread = CatchupSource(try services.catchup(catchupRequest))
+      catchup = unread
+      source = unread
     default:
-      let snapshot = try Feed(rawValue: tab.rawValue).flatMap(library.snapshot)
-      (snapshotTime, source) = (snapshot?.time, try FixedSource(feed: snapshot?.ids ?? [], library: library))
+      let page = try Feed(rawValue: tab.rawValue).map { try services.feed($0) } ?? .empty
+      if case .feed(_, let time)? = page.rows.first?.source { snapshotTime = time }
+      source = PagedSource(page, listRows: ListRow.rows)
     }
-    view = try ListView(source, showsDates: tab != .days, desk: desk)
-    mutedCount = library.mutes.takeHiddenCount()
+    view = try ListView(source, showsDates: tab != .days, context: context)
   }
 
   private func tabs(width: Int) -> Line {
@@ -190,7 +192,7 @@ final class ListScreen: Screen {
       switch tab {
       case .bookmarks where !bookmarkQuery.clauses.isEmpty: "No bookmark matches. Esc shows them all."
       case .bookmarks: "No bookmarks yet. Press f on a story or a comment."
-      case _ where try desk.library.highestId() == 0:
+      case _ where try context.services.highestId() == 0:
         "The archive is empty. To fill it, quit and run: hnarchive sync"
       case .catchup: "You are caught up."
       case .days:
@@ -201,6 +203,6 @@ final class ListScreen: Screen {
       default: "This feed has not been fetched. Run: hnarchive sync" + (tab == .active ? " --active" : "")
       }
     return [Line()]
-      + RowLayout(theme: desk.theme(width: desk.size.columns), isCompact: false).lines(.note(text))
+      + RowLayout(theme: context.theme(width: context.size.columns), isCompact: false).lines(.note(text))
   }
 }

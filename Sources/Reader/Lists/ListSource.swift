@@ -1,10 +1,11 @@
-import Archive
 import Basics
 import HackerNews
-import SearchText
+import Services
 
 /// Where a list's rows come from, a stretch at a time.
 protocol ListSource: AnyObject {
+  /// How many items the mutes have kept out of the rows given so far.
+  var mutedCount: Int { get }
   /// The rows after those given so far; none at the end.
   func later() throws -> [ListRow]
   /// The rows before them, for a list that started in the middle.
@@ -15,116 +16,127 @@ extension ListSource {
   func earlier() throws -> [ListRow] { [] }
 }
 
-/// Days, newest first, from any one of them.
-final class DaySource: ListSource {
-  private let desk: Desk
-  private let filter: DayFilter
-  private var newest: Day
-  private var next: Day
+/// The pages of one answer.
+class PagedSource<Row: Sendable>: ListSource {
+  private(set) var mutedCount = 0
+  /// The first page that has not been given yet.
+  fileprivate private(set) var upcoming: Page<Row>?
+  private let listRows: (Row) -> [ListRow]
 
-  init(from day: Day, minPoints: Int, desk: Desk) {
-    self.desk = desk
-    filter = DayFilter(minPoints: minPoints)
-    (newest, next) = (day, day)
+  init(_ page: Page<Row>, listRows: @escaping (Row) -> [ListRow]) {
+    upcoming = page
+    self.listRows = listRows
   }
 
   func later() throws -> [ListRow] {
-    while let day = try desk.library.newestDay(through: next, calendar: desk.theme.calendar) {
-      next = day.advanced(by: -1)
-      if case let rows = try rows(of: day), !rows.isEmpty { return rows }
+    while let page = upcoming {
+      upcoming = try page.next?()
+      didLoad(page)
+      if case let rows = page.rows.flatMap(listRows), !rows.isEmpty { return rows }
     }
     return []
   }
 
-  func earlier() throws -> [ListRow] {
-    let last = try desk.library.lastPossibleDay(in: desk.theme.calendar)
-    while newest < last, let day = try desk.library.oldestDay(after: newest, calendar: desk.theme.calendar),
-      day <= last
-    {
-      newest = day
-      if case let rows = try rows(of: day), !rows.isEmpty { return rows }
+  func earlier() throws -> [ListRow] { [] }
+
+  fileprivate func didLoad(_ page: Page<Row>) { mutedCount += page.mutedCount }
+}
+
+final class CatchupSource: PagedSource<CatchupSection> {
+  private var loaded = CatchupReceipt()
+
+  init(_ page: Page<CatchupSection>) { super.init(page, listRows: ListRow.rows) }
+
+  /// What the list has shown, and what it would go on to show.
+  func receipt() throws -> CatchupReceipt {
+    var receipt = loaded
+    try upcoming?.forEachPage { page in
+      for section in page.rows { receipt.add(section) }
     }
-    return []
+    return receipt
   }
 
-  private func rows(of day: Day) throws -> [ListRow] {
-    let stories = try desk.library.stories(on: day, calendar: desk.theme.calendar, filter: filter)
-    return stories.isEmpty ? [] : [.day(day)] + stories.map { .hit(Hit(entry: $0)) }
+  fileprivate override func didLoad(_ page: Page<CatchupSection>) {
+    super.didLoad(page)
+    for section in page.rows { loaded.add(section) }
+  }
+}
+
+/// Days, newest first, from any one of them.
+final class DaySource: PagedSource<DayOfStories> {
+  private let services: Services
+  private let minPoints: Int
+  /// The day above which nothing has been given yet; nil if the list started at the top.
+  private var newest: Day?
+
+  init(from day: Day?, minPoints: Int, services: Services) throws {
+    self.services = services
+    self.minPoints = minPoints
+    newest = day
+    super.init(
+      try services.days(DayRequest(.endless(from: day), minPoints: minPoints)), listRows: ListRow.rows)
+  }
+
+  override func earlier() throws -> [ListRow] {
+    guard let day = newest else { return [] }
+    let page = try services.day(after: day, minPoints: minPoints)
+    didLoad(page)
+    newest = page.rows.first?.day
+    return page.rows.flatMap(ListRow.rows)
   }
 }
 
 /// A member's profile, then what they posted, newest first.
 final class MemberSource: ListSource {
-  private let name: String
-  private let desk: Desk
-  private var request: SearchRequest
+  private(set) var mutedCount = 0
+  private let services: Services
+  private var request: MemberRequest
 
-  init(_ name: String, desk: Desk) {
-    self.name = name
-    self.desk = desk
-    var query = Query()
-    query.require(.author(name))
-    request = SearchRequest(query, scope: .all, order: .recent)
+  init(_ name: String, services: Services) {
+    self.services = services
+    request = MemberRequest(name: name)
     request.limit = 200
   }
 
   func later() throws -> [ListRow] {
-    var rows: [ListRow] = []
+    let (profile, items) = try services.member(request)
+    let page = try items.page.whole()
+    var rows = page.rows.map { ListRow.hit(ListedItem($0)) }
     if request.offset == 0 {
-      rows = [
-        try desk.library.profile(name).map(ListRow.profile)
-          ?? .note("For the profile and all items, run: hnarchive sync --user \(name)")
-      ]
+      let advice = "For the profile and all items, run: \(Remedy.syncMember(request.name).command)"
+      rows.insert(profile.map(ListRow.profile) ?? .note(advice), at: 0)
     }
-    rows += try desk.library.entries(desk.searcher.search(request).ids).map {
-      .hit(try desk.library.hit(for: $0))
-    }
+    mutedCount += page.mutedCount
     request.offset += request.limit
     return rows
   }
 }
 
-/// Rows that are all known at once.
-final class FixedSource: ListSource {
-  private var rows: [ListRow]
-
-  init(_ rows: [ListRow]) { self.rows = rows }
-
-  convenience init(feed ids: [Int], library: Library) throws {
-    self.init(
-      try zip(1..., ids).compactMap { rank, id in
-        try library.entry(id).flatMap {
-          $0.item.isLive && library.mutes.allows($0) ? .hit(Hit(entry: $0, rank: rank)) : nil
-        }
-      })
+extension ListRow {
+  static func rows(of listed: DayOfStories) -> [ListRow] {
+    [.day(listed.day)] + listed.stories.map { .hit(ListedItem(entry: $0)) }
   }
 
-  convenience init(bookmarks: [SavedEntry]) {
-    self.init(
-      bookmarks.map { saved in
-        var hit = Hit(entry: saved.entry, story: saved.story, bookmark: saved.bookmark)
-        if !saved.isArchived { hit.entry.item.title = "Item \(saved.bookmark.id), which the next sync gets" }
-        return .hit(hit)
-      })
+  static func rows(of ranking: Ranking) -> [ListRow] {
+    ranking.stories.map { .hit(ListedItem(entry: $0.entry, rank: $0.rank)) }
   }
 
-  convenience init(_ catchup: Catchup) {
-    let days = catchup.days.flatMap { day, stories in
-      [ListRow.day(day)] + stories.map { .hit(Hit(entry: $0)) }
+  static func rows(of saved: SavedEntry) -> [ListRow] {
+    var listed = ListedItem(entry: saved.entry, story: saved.story, bookmark: saved.bookmark)
+    if !saved.isArchived { listed.entry.item.title = "Item \(saved.bookmark.id), which the next sync gets" }
+    return [.hit(listed)]
+  }
+
+  static func rows(of section: CatchupSection) -> [ListRow] {
+    let items: [ListedItem]
+    switch section {
+    case .stories(let listed): return rows(of: listed)
+    case .grownThreads(let threads):
+      items = threads.map {
+        ListedItem(entry: $0.saved.entry, story: $0.saved.story, newComments: $0.newComments.count)
+      }
+    case .replies(let hits): items = hits.map(ListedItem.init)
     }
-    let grown = catchup.grown.map {
-      ListRow.hit(Hit(entry: $0.saved.entry, story: $0.saved.story, newComments: $0.newComments.count))
-    }
-    let replies = catchup.replies.map { ListRow.hit(Hit(entry: $0.entry, story: $0.story)) }
-    self.init(
-      days
-        + [(Catchup.grownHeading, grown), (Catchup.repliesHeading, replies)].flatMap {
-          $1.isEmpty ? [] : [.heading($0)] + $1
-        })
-  }
-
-  func later() -> [ListRow] {
-    defer { rows = [] }
-    return rows
+    return [.heading(section.heading)] + items.map(ListRow.hit)
   }
 }

@@ -1,30 +1,32 @@
-import Archive
 import Basics
 import HackerNews
 import Presentation
+import Services
 
 /// Rows from a source, loaded as they are scrolled to.
 final class ListView {
   private let source: any ListSource
-  private let desk: Desk
+  private let context: ScreenContext
   private let showsDates: Bool
   private(set) var rows: [ListRow] = []
   private var scroller = Scroller()
   private var isExhausted = false
   /// The rows whose marks have been read since they last may have changed.
-  private var fresh: [Int: Hit] = [:]
+  private var fresh: [Int: ListedItem] = [:]
 
-  init(_ source: any ListSource, showsDates: Bool = true, desk: Desk) throws {
+  init(_ source: any ListSource, showsDates: Bool = true, context: ScreenContext) throws {
     self.source = source
     self.showsDates = showsDates
-    self.desk = desk
+    self.context = context
     try loadAhead()
   }
 
-  var selectedHit: Hit? { rows[safe: scroller.selected]?.hit }
+  var selectedHit: ListedItem? { rows[safe: scroller.selected]?.hit }
 
   /// The day that the selection is under.
   var selectedDay: Day? { rows.prefix(scroller.selected + 1).last { $0.hit == nil }?.day }
+
+  var mutedCount: Int { source.mutedCount }
 
   func forgetMarks() { fresh = [:] }
 
@@ -38,7 +40,7 @@ final class ListView {
   func handle(_ key: Key) throws -> Bool {
     scroller.settle(in: geometry)
     if ["k", "b", "N", .up, .pageUp, .control("b"), .control("p"), .control("u")].contains(key),
-      scroller.top <= desk.bodyHeight || key == "N"
+      scroller.top <= context.bodyHeight || key == "N"
     {
       let earlier = try source.earlier()
       rows = earlier + rows
@@ -66,13 +68,15 @@ final class ListView {
 
   private var layout: RowLayout {
     RowLayout(
-      theme: desk.theme(width: desk.size.columns), isCompact: desk.options.isCompact, showsDates: showsDates)
+      theme: context.theme(width: context.size.columns), isCompact: context.options.isCompact,
+      showsDates: showsDates)
   }
 
   private var geometry: Scroller.Geometry {
-    let (rows, layout) = (rows, layout)
+    let rows = rows
+    let layout = layout
     return Scroller.Geometry(
-      count: rows.count, height: desk.bodyHeight, rowHeight: { layout.lines(rows[$0]).count },
+      count: rows.count, height: context.bodyHeight, rowHeight: { layout.lines(rows[$0]).count },
       isSelectable: { rows[$0].hit != nil })
   }
 
@@ -90,22 +94,22 @@ final class ListView {
   }
 
   private func loadAhead() throws {
-    while !isExhausted, rows.count < scroller.selected + 3 * desk.bodyHeight {
+    while !isExhausted, rows.count < scroller.selected + 3 * context.bodyHeight {
       let more = try source.later()
       isExhausted = more.isEmpty
       rows += more
     }
   }
 
-  private func refreshed(_ hit: Hit) throws -> Hit {
+  private func refreshed(_ hit: ListedItem) throws -> ListedItem {
     let item = hit.entry.item
     if let known = fresh[item.id], known.newComments == hit.newComments || hit.newComments == nil {
       return known
     }
     var hit = hit
-    hit.entry = try desk.library.entry(for: item)
+    hit.entry = try context.services.entry(for: item)
     if item.isPost, hit.entry.isRead || hit.newComments != nil {
-      hit.newComments = min(hit.newComments ?? .max, try desk.library.unreadCommentCount(in: item.id))
+      hit.newComments = min(hit.newComments ?? .max, try context.services.unreadCommentCount(in: item.id))
     }
     fresh[item.id] = hit
     return hit

@@ -1,8 +1,8 @@
-import Archive
 import Basics
 import HackerNews
 import Presentation
 import SearchText
+import Services
 
 /// A box whose results follow every key.
 final class SearchScreen: Screen {
@@ -10,7 +10,7 @@ final class SearchScreen: Screen {
     ("all time", nil), ("past day", 1), ("past week", 7), ("past month", 30), ("past year", 365),
   ]
 
-  private let desk: Desk
+  private let context: ScreenContext
   private var editor: LineEditor
   /// Without a choice of the user's, the query decides.
   private var scope: SearchRequest.Scope?
@@ -27,23 +27,25 @@ final class SearchScreen: Screen {
   /// Whether Enter came before the answer did.
   private var opensFirstHit = false
 
-  init(_ text: String, scope: SearchRequest.Scope?, order: SearchRequest.Order?, desk: Desk) throws {
-    self.desk = desk
+  init(_ text: String, scope: SearchRequest.Scope?, order: SearchRequest.Order?, context: ScreenContext)
+    throws
+  {
+    self.context = context
     self.scope = scope
     self.order = order
     editor = LineEditor(text)
-    history = try desk.state.searchHistory()
+    history = try context.services.searchHistory()
     ask()
   }
 
   var isWaiting: Bool { answer == nil }
 
-  private var hits: [Hit] { answer?.hits ?? [] }
+  private var hits: [ListedItem] { answer?.hits ?? [] }
 
   func receive(_ new: SearchAnswer) {
     guard new.ticket == ticket else { return }
     answer = new
-    if let failure = new.failure { desk.message = failure }
+    if let failure = new.failure { context.message = failure }
   }
 
   /// Whether an Enter that had to wait for the answer is due now.
@@ -58,16 +60,16 @@ final class SearchScreen: Screen {
     opensFirstHit = false
     switch key {
     case .escape:
-      desk.searches.cancel()
+      context.searches.cancel()
       return .back
     case .help: return .pass
     case .enter:
       opensFirstHit = isWaiting
       guard let answer, let hit = hits[safe: scroller.selected] else { return .stay }
-      if let text = typed.trimmed.nonEmpty { try desk.state.addToSearchHistory(text) }
+      if let text = typed.trimmed.nonEmpty { try context.services.addToSearchHistory(text) }
       return request.scope == .articles
-        ? try desk.handle("a", on: hit.entry.item)
-        : try desk.open(hit.entry.item.id, highlighter: Highlighter(answer.query))
+        ? try context.handle("a", on: hit.entry.item)
+        : try context.open(hit.entry.item.id, highlighter: Highlighter(answer.query))
     case .tab, .backTab: scope = request.scope.cycled(by: key == .tab ? 1 : -1)
     case .control("o"): order = request.order.cycled(by: 1)
     case .control("t"): period = (period + 1) % Self.periods.count
@@ -75,9 +77,9 @@ final class SearchScreen: Screen {
     case .up where scroller.selected == 0 && (typed.isEmpty || historyPosition >= 0): recall(by: 1)
     case .up, .down, .pageUp, .pageDown, .control("p"), .control("n"):
       _ = scroller.handle(key, in: geometry)
-      if hits.count == request.limit, scroller.selected + desk.bodyHeight > hits.count {
+      if hits.count == request.limit, scroller.selected + context.bodyHeight > hits.count {
         request.limit *= 4
-        ticket = desk.searches.submit(request)
+        ticket = context.searches.submit(request)
       }
       return .stay
     default:
@@ -90,18 +92,15 @@ final class SearchScreen: Screen {
   }
 
   func refreshMarks() throws {
-    let refreshed = try hits.map { hit in
-      var hit = hit
-      hit.entry = try desk.library.entry(for: hit.entry.item)
-      return hit
-    }
-    answer?.hits = refreshed
+    let entries = try context.services.entries(for: hits.map(\.entry.item))
+    for (position, entry) in entries.enumerated() { answer?.hits[position].entry = entry }
     // A search screen further up may have cancelled this one's request.
     if isWaiting { ask() }
   }
 
-  func page() throws -> Page {
-    let (columns, glyphs) = (desk.size.columns, desk.theme.glyphs)
+  func content() throws -> ScreenContent {
+    let columns = context.size.columns
+    let glyphs = context.theme.glyphs
     let (box, cursor) = editor.line(after: Line(" Search: ", [.bold, .accent]), width: columns)
     let (listWidth, listHeight) = listSize
     scroller.settle(in: geometry)
@@ -116,7 +115,7 @@ final class SearchScreen: Screen {
       list = list.enumerated().map {
         $1.padded(to: listWidth) + Line(glyphs.guide + " ", .dim) + (preview[safe: $0] ?? Line())
       }
-    } else if case let height = desk.bodyHeight - listHeight - 2, height > 0, !hits.isEmpty {
+    } else if case let height = context.bodyHeight - listHeight - 2, height > 0, !hits.isEmpty {
       list +=
         [Line(String(repeating: glyphs.rule, count: columns), .dim)]
         + (try preview(width: columns - 2, height: height)).map { Line(" ") + $0 }
@@ -125,24 +124,28 @@ final class SearchScreen: Screen {
       ("Tab", "in"), ("^O", "order"), ("^T", "dates"), ("^R", "history"), ("Esc", "back"), ("Enter", "open"),
       ("F1", "keys"),
     ]
-    return Page(header: box, body: [summary] + list, hints: hints, cursor: cursor)
+    return ScreenContent(header: box, body: [summary] + list, hints: hints, cursor: cursor)
   }
 
   private func ask() {
-    (answer, scroller) = (nil, Scroller())
+    answer = nil
+    scroller = Scroller()
+    let calendar = context.theme.calendar
+    var form = SearchForm(text: editor.text)
+    form.progress = .typing
+    form.scope = scope
+    form.order = order
+    form.limit = max(20, listSize.height + 1)
+    form.times = Self.periods[period].days.map {
+      max(0, calendar.now - $0 * Day.seconds)...Item.validTimes.upperBound
+    }
     do {
-      var query = try Query(parsing: editor.text, calendar: desk.theme.calendar, isUnfinished: true)
-      if let days = Self.periods[period].days {
-        query.require(
-          .time(max(0, desk.theme.calendar.now - days * Day.seconds)...Item.validTimes.upperBound))
-      }
-      request = SearchRequest(query, scope: scope, order: order)
-      (request.limit, request.allowsApproximation) = (max(20, listSize.height + 1), true)
-      request.isTyping = true
-      ticket = desk.searches.submit(request)
+      request = try form.request(calendar: calendar)
+      ticket = context.searches.submit(request)
     } catch {
-      desk.searches.cancel()
-      (ticket, answer) = (nil, SearchAnswer(ticket: 0, query: Query(), failure: error.description))
+      context.searches.cancel()
+      ticket = nil
+      answer = SearchAnswer(ticket: 0, query: Query(), failure: error.description)
     }
   }
 
@@ -154,19 +157,22 @@ final class SearchScreen: Screen {
 
   /// The preview goes beside the list on a wide screen, and below it on one that is tall enough.
   private var listSize: (width: Int, height: Int) {
-    let (columns, height) = (desk.size.columns, desk.bodyHeight - 1)
-    return columns >= 140 ? (columns / 2, height) : (columns, height >= 14 ? height * 3 / 5 : height)
+    let columns = context.size.columns
+    let height = context.bodyHeight - 1
+    guard columns < 140 else { return (columns / 2, height) }
+    return (columns, height >= 14 ? height * 3 / 5 : height)
   }
 
   private var layout: RowLayout {
-    var theme = desk.theme(width: listSize.width)
+    var theme = context.theme(width: listSize.width)
     theme.highlighter = Highlighter(answer?.query ?? Query())
     // The preview has the details, so on a small screen more hits are worth more than longer rows.
-    return RowLayout(theme: theme, isCompact: desk.options.isCompact || listSize.height < 24)
+    return RowLayout(theme: theme, isCompact: context.options.isCompact || listSize.height < 24)
   }
 
   private var geometry: Scroller.Geometry {
-    let (hits, layout) = (hits, layout)
+    let hits = hits
+    let layout = layout
     return Scroller.Geometry(count: hits.count, height: listSize.height) {
       layout.isCompact ? 1 : layout.lines(.hit(hits[$0])).count
     }
@@ -177,20 +183,16 @@ final class SearchScreen: Screen {
       request.scope == .all ? "stories and comments" : request.scope.rawValue, request.order.rawValue,
       Self.periods[period].name,
     ]
-    let note = answer.flatMap { answer in
-      answer.isNearMiss
-        ? "no match; showing: \(answer.query.source)"
-        : answer.mutedCount > 0
-          ? "\(answer.mutedCount) muted" : answer.isExact ? nil : "common completions only"
-    }
-    let line = Line(" ") + desk.theme.joined(choices.map { Line($0, .dim) } + [note.map { Line($0, .bold) }])
-    return line.width > desk.size.columns ? note.map { Line(" " + $0, .bold) } ?? line : line
+    let note = answer?.note
+    let line =
+      Line(" ") + context.theme.joined(choices.map { Line($0, .dim) } + [note.map { Line($0, .bold) }])
+    return line.width > context.size.columns ? note.map { Line(" " + $0, .bold) } ?? line : line
   }
 
   private func emptyText() throws -> String {
     guard let answer else { return "Searching..." }
     if let failure = answer.failure { return failure }
-    if try desk.library.highestId() == 0 {
+    if try context.services.highestId() == 0 {
       return "The archive is empty. To fill it, quit and run: hnarchive sync"
     }
     return request.scope == .articles
@@ -211,11 +213,9 @@ final class SearchScreen: Screen {
     if let story = hit.story {
       lines.insert(
         Line("on: " + story.name(in: nil), .dim).truncated(to: width, ellipsis: theme.glyphs.ellipsis), at: 0)
-    } else if let excerpt = hit.excerpt {
+    } else if request.scope == .articles, let excerpt = hit.excerpt {
       lines += [Line()] + theme.highlighted(Line(excerpt)).wrapped(to: width, keepsLinksWhole: false)
-    } else if lines.count < height, let top = try item.kids?.first.flatMap(desk.library.entry),
-      top.item.isLive, desk.library.mutes.allows(top)
-    {
+    } else if lines.count < height, let top = try context.services.firstComment(on: item) {
       lines += [Line()] + layout.lines(Discussion.Row(top, depth: 2))
     }
     if let match = lines.firstIndex(where: \.hasMatch),
@@ -224,6 +224,15 @@ final class SearchScreen: Screen {
       lines.replaceSubrange(2..<(match - 1), with: [Line(theme.glyphs.ellipsis, .dim)])
     }
     return Array(lines.prefix(height))
+  }
+}
+
+extension SearchAnswer {
+  /// The most important thing to know about the hits.
+  fileprivate var note: String? {
+    if isNearMiss { return "no match; showing: \(query.source)" }
+    if mutedCount > 0 { return "\(mutedCount) muted" }
+    return isExact ? nil : "common completions only"
   }
 }
 

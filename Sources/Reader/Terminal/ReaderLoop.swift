@@ -1,25 +1,19 @@
-import Archive
 import Basics
 import HackerNews
 import Platform
 import Presentation
-import UserData
+import Services
 
 /// Joins the navigator to the terminal and the search thread.
 package enum ReaderLoop {
   /// A search that answers within this is drawn together with its key, without an empty list in between.
   private static let searchPatience = 0.05
 
-  package static func run(
-    _ start: Navigator.Start, searcher: Searcher, state: UserState, options: ReaderOptions,
-    environment: [String: String],
-    calendar: () -> Calendar
-  ) throws {
-    let searches = try SearchThread(
-      location: searcher.library.location, appliesMutes: !searcher.library.mutes.isEmpty)
+  package static func run(_ start: Navigator.Start, services: Services, options: ReaderOptions) throws {
+    let environment = services.settings.environment
+    let searches = try SearchThread(services: services)
     defer { searches.stop() }
-    let navigator = try Navigator(
-      start, searcher: searcher, state: state, searches: searches, options: options)
+    let navigator = try Navigator(start, services: services, searches: searches, options: options)
     CurrentProcess.catchStopSignals()
     let terminal = try Terminal(accent: options.theme.accent, isUnicode: options.theme.glyphs == .unicode)
     defer { terminal.close() }
@@ -27,7 +21,7 @@ package enum ReaderLoop {
     var drawDeadline = monotonicSeconds() + searchPatience
     var waitingKey: Key?
     repeat {
-      navigator.setCalendar(calendar())
+      navigator.setCalendar(services.calendar)
       // One key for each frame: what a held key scrolls past has then really been on screen.
       let key = waitingKey ?? terminal.nextKey()
       let size = terminal.size
@@ -48,7 +42,8 @@ package enum ReaderLoop {
       }
       waitingKey = terminal.nextKey()
       let isResized = terminal.size != size
-      let seconds = waitingKey != nil || isResized ? 0 : patience > 0 ? patience : 1
+      let idleSeconds = patience > 0 ? patience : 1
+      let seconds = waitingKey != nil || isResized ? 0 : idleSeconds
       guard terminal.wait(seconds: seconds, orFor: searches.wakeDescriptor) else { return }
     } while CurrentProcess.stopSignal == nil
   }

@@ -12,7 +12,8 @@ package struct Outline {
 
   package init(depths: [Int]) {
     var ends = Array(repeating: depths.count, count: depths.count)
-    var (parents, path) = ([Int?](), [Int]())
+    var parents: [Int?] = []
+    var path: [Int] = []
     for (row, depth) in depths.enumerated() {
       while let last = path.last, depths[last] >= depth { ends[path.removeLast()] = row }
       parents.append(path.last)
@@ -48,7 +49,8 @@ package struct Outline {
 
   /// The nearest row after or before `row` that passes the test, hidden or not.
   package func next(from row: Int, forward: Bool, wraps: Bool = false, where test: (Int) -> Bool) -> Int? {
-    let (before, after) = (0..<row, (row + 1)..<depths.count)
+    let before = 0..<row
+    let after = (row + 1)..<depths.count
     return forward
       ? after.first(where: test) ?? (wraps ? before.first(where: test) : nil)
       : before.last(where: test) ?? (wraps ? after.last(where: test) : nil)

@@ -1,4 +1,4 @@
-import Archive
+import HackerNews
 
 /// Follows which rows of an open thread have been read. A row is read once its start and its end have both
 /// been on screen.

@@ -1,19 +1,17 @@
-import Archive
 import Basics
 import HackerNews
 import Presentation
 import SearchText
-import UserData
+import Services
 
 /// A story with its comments. Rows are laid out only when they come near the screen.
 final class ThreadScreen: Screen {
-  private let desk: Desk
+  private let context: ScreenContext
   private var discussion: Discussion
   private var outline: Outline
   private var tracker: ReadTracker
   private var scroller = Scroller()
   private var highlighter: Highlighter
-  private let mutedCount: Int
   /// The rows that match what is being looked for.
   private var found: Set<Int>?
   private var savedPlace: ThreadPlace?
@@ -21,31 +19,24 @@ final class ThreadScreen: Screen {
   private var target: Int?
   private var laidOut: (columns: Int, layout: ThreadLayout, lines: [Int: [Line]])?
 
-  /// Opens the whole thread: at a comment, or for a story, where it was left. Nil if `id` is not archived.
-  init?(opening id: Int, highlighter: Highlighter?, desk: Desk) throws {
-    let library = desk.library
-    _ = library.mutes.takeHiddenCount()
-    guard let item = try library.item(id) else { return nil }
-    let whole = try library.discussion(around: item.root ?? id, showsDead: item.dead)
-    guard
-      let discussion = try whole?.rows.contains(where: { $0.entry.item.id == id }) == true
-        ? whole : library.discussion(around: id)
-    else { return nil }
-    self.desk = desk
+  /// Opens the whole thread: at a comment, or for a story, where it was left.
+  init(opening id: Int, highlighter: Highlighter?, context: ScreenContext) throws(ServiceError) {
+    let discussion = try context.services.wholeThread(containing: id)
+    self.context = context
     self.discussion = discussion
     self.highlighter = highlighter ?? Highlighter(Query())
-    mutedCount = library.mutes.takeHiddenCount()
     outline = Outline(depths: discussion.rows.map(\.depth))
     tracker = ReadTracker(discussion.rows)
     let rowOfId = Dictionary(zip(discussion.rows.map(\.entry.item.id), 0...)) { first, _ in first }
-    savedPlace = try desk.state.place(in: discussion.rows[0].entry.item.id)
+    savedPlace = try context.services.place(in: discussion.rows[0].entry.item.id)
     if let place = savedPlace {
       outline.setFolded(place.folded.compactMap { rowOfId[$0] }, true)
       scroller.selected = outline.position(of: rowOfId[place.selected] ?? rowOfId[place.top] ?? 0)
-      (scroller.top, scroller.topLine) =
-        rowOfId[place.top].map { (outline.position(of: $0), place.topLine) } ?? (scroller.selected, 0)
+      let topRow = rowOfId[place.top]
+      scroller.top = topRow.map(outline.position) ?? scroller.selected
+      scroller.topLine = topRow == nil ? 0 : place.topLine
     }
-    if item.isComment { target = rowOfId[id] }
+    if let row = rowOfId[id], rows[row].entry.item.isComment { target = row }
   }
 
   private var rows: [Discussion.Row] { discussion.rows }
@@ -74,7 +65,7 @@ final class ThreadScreen: Screen {
         let next = outline.next(
           from: row, forward: key == "n" || key == "J",
           where: { rows[$0].depth <= 1 && rows[$0].entry.item.type != "pollopt" })
-      else { return desk.say("No more top-level comments") }
+      else { return context.say("No more top-level comments") }
       scroller.jump(to: outline.position(of: next), in: geometry)
     case .tab, .backTab:
       let forward = key == .tab
@@ -82,18 +73,18 @@ final class ThreadScreen: Screen {
       guard
         let next = outline.next(from: row, forward: forward, where: { unread($0) || isNew($0) })
           ?? outline.next(from: row, forward: forward, wraps: true, where: unread)
-      else { return desk.say("No more unread comments") }
+      else { return context.say("No more unread comments") }
       go(to: next)
-    case "/": return desk.ask("Find in thread: ", then: find)
-    case .escape where found != nil: (found, highlighter, laidOut) = (nil, Highlighter(Query()), nil)
+    case "/": return context.ask("Find in thread: ", then: find)
+    case .escape where found != nil: highlight(nil, in: nil)
     default: return try handle(key, onRow: row)
     }
     return .stay
   }
 
-  func page() throws -> Page {
+  func content() throws -> ScreenContent {
     settle()
-    let theme = desk.theme
+    let theme = context.theme
     let body = scroller.visible(in: geometry).flatMap { position, range in
       let all = lines(of: outline.shown[position])
       let mark = Line(theme.glyphs.selection, [.bold, .accent])
@@ -105,7 +96,7 @@ final class ThreadScreen: Screen {
     let unread = comments.count(where: tracker.unread.contains)
     let detail =
       theme.joined([
-        mutedCount > 0 ? Line("\(mutedCount) muted") : nil,
+        discussion.mutedCount > 0 ? Line("\(discussion.mutedCount) muted") : nil,
         unread > 0 ? Line("\(unread.grouped) unread") : nil,
         Line("\(comments.count { $0 <= selected }.grouped)/\(comments.count.grouped)"),
       ]) + Line(" ")
@@ -117,9 +108,9 @@ final class ThreadScreen: Screen {
         ("h/l", "fold"), ("n/N", "top-level"), ("Tab", "unread"), ("q", "back"), ("p", "parent"),
         ("/", "find"), ("f", "bookmark"), ("o", "link"), ("a", "article"), ("?", "keys"),
       ]
-    return Page(
+    return ScreenContent(
       header: title.truncated(
-        to: max(8, desk.size.columns - detail.width - 2), ellipsis: theme.glyphs.ellipsis), detail: detail,
+        to: max(8, context.size.columns - detail.width - 2), ellipsis: theme.glyphs.ellipsis), detail: detail,
       body: body, hints: hints)
   }
 
@@ -140,19 +131,16 @@ final class ThreadScreen: Screen {
       folded: outline.folded.sorted().map(id))
     guard !read.isEmpty || place != savedPlace else { return }
     savedPlace = place
-    try desk.state.casually {
-      try desk.state.mark(read.map(id), read: true)
-      try desk.state.save(place, in: id(0))
-    }
+    try context.services.noteReading(read.map(id), upTo: place, in: id(0))
   }
 
   private func handle(_ key: Key, onRow row: Int) throws -> Action {
     let item = rows[row].entry.item
     if let digit = key.digit {
-      return try desk.follow(digit: digit, among: Markup.links(in: Markup.blocks(item.text ?? "")))
+      return try context.follow(digit: digit, among: Markup.links(in: Markup.blocks(item.text ?? "")))
     }
-    let action = try desk.handle(key, on: item)
-    if key == "u" { tracker.set(row, isRead: try desk.library.entry(for: item).isRead) }
+    let action = try context.handle(key, on: item)
+    if key == "u" { tracker.set(row, isRead: try context.services.entry(for: item).isRead) }
     laidOut?.lines[row] = nil
     return action
   }
@@ -165,9 +153,15 @@ final class ThreadScreen: Screen {
         !sought.ranges(in: $0 ?? "").isEmpty
       }
     }
-    guard !matches.isEmpty else { return desk.say("Nothing in this thread matches '\(text)'") }
-    (found, highlighter, laidOut) = (Set(matches), sought, nil)
+    guard !matches.isEmpty else { return context.say("Nothing in this thread matches '\(text)'") }
+    highlight(sought, in: Set(matches))
     return goToMatch(forward: true)
+  }
+
+  private func highlight(_ sought: Highlighter?, in matches: Set<Int>?) {
+    found = matches
+    highlighter = sought ?? Highlighter(Query())
+    laidOut = nil
   }
 
   private func goToMatch(forward: Bool) -> Action {
@@ -175,13 +169,14 @@ final class ThreadScreen: Screen {
     let row = outline.next(from: selected, forward: forward, wraps: true, where: matches.contains) ?? selected
     go(to: row)
     showMatch(in: row)
-    return desk.say("Match \(matches.count { $0 <= row }) of \(matches.count); n and N go on, Esc stops")
+    return context.say("Match \(matches.count { $0 <= row }) of \(matches.count); n and N go on, Esc stops")
   }
 
   /// Scrolls into a row whose first match is further down than the screen is tall.
   private func showMatch(in row: Int) {
-    guard let line = lines(of: row).firstIndex(where: \.hasMatch), line >= desk.bodyHeight else { return }
-    (scroller.top, scroller.topLine) = (outline.position(of: row), line - desk.bodyHeight / 3)
+    guard let line = lines(of: row).firstIndex(where: \.hasMatch), line >= context.bodyHeight else { return }
+    scroller.top = outline.position(of: row)
+    scroller.topLine = line - context.bodyHeight / 3
   }
 
   private func go(to row: Int) {
@@ -197,7 +192,8 @@ final class ThreadScreen: Screen {
   }
 
   private func fold(_ targets: [Int], _ isFolded: Bool) {
-    let (top, row) = (outline.shown[scroller.top], selected)
+    let top = outline.shown[scroller.top]
+    let row = selected
     outline.setFolded(targets.filter { rows[$0].entry.item.isComment }, isFolded)
     laidOut?.lines = [:]
     scroller.top = outline.position(of: top)
@@ -216,7 +212,7 @@ final class ThreadScreen: Screen {
   }
 
   private var geometry: Scroller.Geometry {
-    Scroller.Geometry(count: outline.shown.count, height: desk.bodyHeight) { [self] in
+    Scroller.Geometry(count: outline.shown.count, height: context.bodyHeight) { [self] in
       lines(of: outline.shown[$0]).count
     }
   }
@@ -225,16 +221,16 @@ final class ThreadScreen: Screen {
 
   /// A row's lines, and the gap after it.
   private func lines(of row: Int) -> [Line] {
-    if laidOut?.columns != desk.size.columns {
-      var theme = desk.theme(width: desk.size.columns - 2)
+    if laidOut?.columns != context.size.columns {
+      var theme = context.theme(width: context.size.columns - 2)
       theme.highlighter = highlighter
       var layout = ThreadLayout(discussion, theme: theme)
       layout.fitsScreen = true
-      laidOut = (desk.size.columns, layout, [:])
+      laidOut = (context.size.columns, layout, [:])
     }
     guard let layout = laidOut?.layout else { return [Line()] }
     if let known = laidOut?.lines[row] { return known }
-    if let entry = try? desk.library.entry(for: rows[row].entry.item) {
+    if let entry = try? context.services.entry(for: rows[row].entry.item) {
       discussion.rows[row].entry.isBookmarked = entry.isBookmarked
     }
     let isFolded = outline.folded.contains(row)
@@ -245,11 +241,12 @@ final class ThreadScreen: Screen {
       + (newHidden > 0 ? ", \(newHidden) new]" : "]")
     let tags = [isNew(row) ? Line("new", [.bold, .accent]) : nil, isFolded ? Line(count, .accent) : nil]
       .compactMap(\.self)
-    var lines = layout.lines(rows[row], tag: tags.isEmpty ? nil : desk.theme.joined(tags), isFolded: isFolded)
+    var lines = layout.lines(
+      rows[row], tag: tags.isEmpty ? nil : context.theme.joined(tags), isFolded: isFolded)
     if row == 0, discussion.lacksItems || discussion.hasGuessedOrder {
       let lack =
         discussion.lacksItems ? "Some comments are not archived" : "Some replies are not in the site's order"
-      lines += Line("\(lack); run: hnarchive sync \(rows[0].entry.item.id)", .italic).wrapped(
+      lines += Line("\(lack); run: \(Remedy.syncThread(rows[0].entry.item.id).command)", .italic).wrapped(
         to: layout.theme.proseWidth)
     }
     let next = rows[safe: isFolded ? hidden.upperBound : row + 1]

@@ -115,9 +115,9 @@ struct Arguments {
   /// Returns false if the argument is a word of a query.
   private mutating func takeOption(_ argument: String, rest: inout ArraySlice<String>) throws(Failure) -> Bool
   {
-    let (name, attached) =
-      argument.hasPrefix("--")
-      ? argument.cut(at: "=") ?? (argument, nil) : (argument, nil) as (String, String?)
+    let assignment = argument.hasPrefix("--") ? argument.cut(at: "=") : nil
+    let name = assignment?.before ?? argument
+    let attached = assignment?.after
     // Before the command's name is known, any command's option may be meant.
     let named = command ?? rest.lazy.compactMap { try? Self.command(named: $0) }.first
     let options = (named?.options ?? []) + Option.global

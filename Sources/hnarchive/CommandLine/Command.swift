@@ -26,8 +26,7 @@ struct Option: Sendable {
     case .boolean: self.init(setting.flag, choices: ["true", "false"], described)
     case .url: self.init(setting.flag, value: "URL", described)
     case .number, .seconds: self.init(setting.flag, value: "N", described)
-    case .text:
-      self.init(setting.flag, value: setting == .db ? "FILE" : setting == .tz ? "ZONE" : "NAME", described)
+    case .text: self.init(setting.flag, value: [.db: "FILE", .tz: "ZONE"][setting] ?? "NAME", described)
     }
   }
 

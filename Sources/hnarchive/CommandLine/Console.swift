@@ -25,8 +25,11 @@ final class Console {
     theme.isStyled = settings.usesColor(onTerminal: isTerminal)
     theme.accent = Accent(rawValue: settings[.accent]) ?? .none
     theme.dimsRead = settings.isOn(.dimRead)
-    theme.width =
-      settings.number(.width) > 0 ? max(20, settings.number(.width)) : isTerminal ? output.columns ?? 80 : nil
+    if case let width = settings.number(.width), width > 0 {
+      theme.width = max(20, width)
+    } else {
+      theme.width = isTerminal ? output.columns ?? 80 : nil
+    }
   }
 
   func print(_ text: String = "") throws { try print(Line(text)) }
@@ -79,9 +82,11 @@ final class Console {
     try output.flush()
   }
 
-  static func report(_ error: any Error) {
-    write(
-      "hnarchive: \("\(error)".printable)\n", to: Output(descriptor: STDERR_FILENO, name: "standard error"))
+  static func report(_ error: any Error) { say("hnarchive: \(error)") }
+
+  /// Writes a line to standard error at once, from any thread.
+  static func say(_ text: String) {
+    write(text.printable + "\n", to: Output(descriptor: STDERR_FILENO, name: "standard error"))
   }
 
   /// A failure to write to standard error has nowhere to be reported.

@@ -1,72 +1,38 @@
-import Archive
 import Basics
 import HackerNews
 import JSON
 import Platform
+import Presentation
+import Services
 import Settings
 import Storage
-import UserData
 
 /// What a command works with.
 final class Context {
   let arguments: Arguments
   let settings: Settings
   let console: Console
-  let location: ArchiveLocation
   let calendar: Calendar
-  private var mutes: MuteFilter?
+  /// With the options that the command line gives.
+  let services: Services
+  private var mutedCount = 0
 
   init(arguments: Arguments, settings: Settings) {
     self.arguments = arguments
     self.settings = settings
     console = Console(settings: settings)
-    location = ArchiveLocation(path: settings[.db])
     calendar = settings.calendar
-  }
-
-  var wantsJSON: Bool { arguments.has("--json") }
-  var isQuiet: Bool { arguments.has("--quiet") }
-
-  func library(appliesMutes: Bool = true) throws -> Library {
-    let library = try Library(location, appliesMutes: appliesMutes && !arguments.has("--no-mute"))
-    library.revealsRemoved = arguments.has("--removed")
-    mutes = library.mutes
-    return library
-  }
-
-  /// Says how much the mutes kept out of whatever the command listed.
-  func hintAtMutedItems() {
-    guard let count = mutes?.takeHiddenCount(), count > 0 else { return }
-    hint("Hid \(count.counting("muted item")); --no-mute shows \(count == 1 ? "it" : "them").")
-  }
-
-  /// An index from another release is rebuilt first.
-  func searcher() throws -> Searcher {
-    let library = try library()
-    if try !library.hasCurrentIndex { _ = try writer() }
-    return try Searcher(library)
-  }
-
-  /// The archive's one writer. If another process is writing, this waits for it or fails with exit code 75.
-  func writer(waits: Bool = true, defersIndex: Bool = false) throws -> ArchiveWriter {
-    try location.checkHeaders()
-    var hasSaidSo = false
-    while true {
-      if let lock = try location.lock() {
-        // Scripts count on there being two files. Without room for it, the archive can still be pruned.
-        if !location.hasState { _ = try? FileFormat.state.openForWriting(location.statePath) }
-        return try ArchiveWriter(location, holding: lock, defersIndex: defersIndex) {
-          hint("\($0.rawValue); this happens once.")
-        }
-      }
-      guard waits else {
-        throw Failure("another sync or import is writing to \(location.path)", kind: .tryLater)
-      }
-      if !hasSaidSo { hint("Waiting for another sync or import to finish.") }
-      hasSaidSo = true
-      pause(seconds: 0.1)
+    let isQuiet = arguments.has("--quiet")
+    services = Services(settings: settings).with { options in
+      options.appliesMutes = !arguments.has("--no-mute")
+      options.revealsRemoved = arguments.has("--removed")
+      options.onDelay = { if !isQuiet { Console.say($0.text) } }
     }
   }
+
+  var location: ArchiveLocation { services.location }
+  var wantsJSON: Bool { arguments.has("--json") }
+  var isQuiet: Bool { arguments.has("--quiet") }
 
   func hint(_ text: String) {
     if !isQuiet { console.hint(text) }
@@ -80,8 +46,42 @@ final class Context {
     if wantsJSON { try console.print(json: json) } else if !isQuiet { try console.print(text) }
   }
 
-  func notArchived(_ id: Int) -> Failure {
-    Failure("item \(id) is not in the archive; 'hnarchive sync \(id)' gets it")
+  func print(json row: some JSONRow) throws { try console.print(json: row.json(calendar: calendar)) }
+
+  /// Prints an answer's rows, page after page, and its notices as hints.
+  func present<Row>(_ answer: Page<Row>, printRow: (Row) throws -> Void) throws {
+    try answer.forEachPage { page in
+      for notice in page.notices where notice.leadsRows { tell(notice) }
+      for row in page.rows { try printRow(row) }
+      for notice in page.notices where !notice.leadsRows { tell(notice) }
+      noteMuted(page.mutedCount)
+    }
+  }
+
+  /// Gives the notices of a page whose rows are printed in another way.
+  func tell<Row>(about page: Page<Row>) {
+    page.notices.forEach(tell)
+    noteMuted(page.mutedCount)
+  }
+
+  /// Adds to what `hintAtMutedItems` will say.
+  func noteMuted(_ count: Int) { mutedCount += count }
+
+  /// Says how much the mutes kept out of whatever the command listed.
+  func hintAtMutedItems() {
+    guard mutedCount > 0 else { return }
+    hint("Hid \(mutedCount.counting("muted item")); --no-mute shows \(mutedCount == 1 ? "it" : "them").")
+  }
+
+  /// Joins the state files of an archive that is reached through a link.
+  func uniteStateFiles() {
+    do {
+      for oldPath in try services.uniteStateFiles() {
+        hint("Merged the state file beside the link into \(location.statePath); it is kept as \(oldPath).")
+      }
+    } catch {
+      warn("the state files beside \(location.path) and its target could not be merged: \(error)")
+    }
   }
 
   /// Replaces a file that the user named, unless it is one of the archive's own.
@@ -93,12 +93,44 @@ final class Context {
   }
 
   /// Starts the pager for results that are meant for people.
-  func page() throws {
+  func startPager() throws {
     if !wantsJSON { try console.startPager() }
+  }
+
+  /// A script can see for itself that a list is empty or full, so it is not told.
+  private func tell(_ notice: Notice) {
+    switch notice {
+    case .archiveUnreadable: warn(notice.text)
+    case .noStories, .caughtUp, .mayHaveMore(nextOffset: nil): if !wantsJSON { hint(notice.text) }
+    case .mayHaveMore: if !wantsJSON, console.isTerminal { hint(notice.text) }
+    default: hint(notice.text)
+    }
+  }
+}
+
+extension Notice {
+  /// Whether it says what the rows are, so that it has to come first.
+  fileprivate var leadsRows: Bool {
+    switch self {
+    case .showingNearMiss, .noMatches, .thinCoverage, .searchedThreadIsPartial, .onlySavedArticlesSearched,
+      .archiveUnreadable:
+      true
+    default: false
+    }
   }
 }
 
 /// Ends the program with a code, when all that there is to say has been said.
 struct SilentExit: Error {
   let kind: Failure.Kind
+}
+
+extension Failure {
+  init(_ error: ServiceError) {
+    switch error.kind {
+    case .invalidRequest: self.init(error.description, kind: .usage)
+    case .tryLater: self.init(error.description, kind: .tryLater)
+    case .notFound, .failed: self.init(error.description)
+    }
+  }
 }

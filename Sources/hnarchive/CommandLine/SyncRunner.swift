@@ -2,15 +2,16 @@ import Archive
 import Basics
 import HackerNews
 import Platform
+import Services
 import Sync
 
 extension Context {
   /// Runs a sync, with its progress and its warnings on standard error.
-  func runSync(_ work: (SyncSession) throws -> Void) throws -> SyncReport {
+  func runSync(as access: WriteAccess, _ work: (SyncSession) throws -> Void) throws -> SyncReport {
     let maxSeconds = try arguments.seconds("--max-time")
-    if let jitter = try arguments.seconds("--jitter") { wait(seconds: jitter * (try jitterShare())) }
+    if let jitter = try arguments.seconds("--jitter") { wait(seconds: jitter * (try services.jitterShare())) }
     let session = try SyncSession(
-      writer: try writer(waits: false), settings: settings, maxSeconds: maxSeconds)
+      writer: try services.writer(for: access, waits: false), settings: settings, maxSeconds: maxSeconds)
     session.isRefreshing = arguments.has("--refresh")
     CurrentProcess.catchStopSignals()
     defer {
@@ -28,27 +29,23 @@ extension Context {
 
   /// With `--fetch`, runs a sync before a command reads. If that fails, the command shows what there is, and
   /// then exits with 75.
-  func fetchIfAsked(_ work: (SyncSession) throws -> Void, then read: () throws -> Void) throws {
+  func fetchIfAsked(_ request: FetchRequest, then read: () throws -> Void) throws {
     guard arguments.has("--fetch") else { return try read() }
     var failure: Failure?
     do {
-      failure = try runSync(work).failure
-    } catch let busy as Failure where busy.kind == .tryLater {
-      failure = busy
+      failure = try runSync(as: .shortFetch, request.run).failure
+    } catch {
+      let typed = ServiceError(error, at: location)
+      guard typed.kind == .tryLater else { throw typed }
+      failure = Failure(typed)
     }
     CurrentProcess.endIfSignalled()
     do {
       try read()
-    } catch is Failure where failure != nil {
+    } catch let error as ServiceError where error.kind == .notFound && failure != nil {
       // That nothing could be read follows from the failed fetch, which is the cause to name.
     }
     if let failure { throw failure }
-  }
-
-  /// A share that is random, but the same for an archive each time, so that its syncs stay evenly apart.
-  private func jitterShare() throws -> Double {
-    let seed = location.hasArchive ? try Library(location).value(of: .jitterSeed) : nil
-    return seed.map { Double($0 % 1000) / 1000 } ?? .random(in: 0..<1)
   }
 
   private func wait(seconds: Double) {

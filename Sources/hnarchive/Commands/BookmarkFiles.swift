@@ -1,10 +1,9 @@
-import Archive
 import Basics
 import Interchange
 import JSON
 import Platform
 import SearchText
-import UserData
+import Services
 
 func exportBookmarks(_ words: [String], _ context: Context) throws {
   let arguments = context.arguments
@@ -15,12 +14,12 @@ func exportBookmarks(_ words: [String], _ context: Context) throws {
   if let path, !arguments.has("--format"), BookmarkFormat(path: path) == nil {
     context.hint("The ending of \(path) names no format, so it gets JSON; --format chooses another.")
   }
-  let limit = try arguments.limit()
-  let (library, entries) = try context.readBookmarks { library in
-    (library, Array(try library.savedEntries(matching: query).prefix(limit)))
-  }
+  let page = try context.services.bookmarks(matching: query, limit: try arguments.limit())
+  context.tell(about: page)
+  let entries = page.rows
   let export = BookmarkExport(
-    calendar: context.calendar, threadSource: arguments.has("--with-comments") ? library : nil)
+    calendar: context.calendar, contentsOf: arguments.has("--with-comments") ? context.services.contents : nil
+  )
   guard let path else { return try export.write(entries, as: format, to: context.console.output) }
   try context.write(to: path) { try export.write(entries, as: format, to: $0) }
   try context.report(
@@ -33,8 +32,7 @@ func importBookmarks(_ paths: [String], _ context: Context) throws {
     throw Failure.usage("bookmarks import needs one file, or - for standard input")
   }
   let file = try BookmarkFile(reading: try ByteSource(path: paths[0]), now: context.calendar.now)
-  let state = try context.state()
-  let added = try state.transaction { try file.bookmarks.count(where: state.adopt) }
+  let added = try context.services.adopt(file.bookmarks, revivingRemoved: true)
   let reasons = Dictionary(grouping: file.skipped, by: \.reason)
   for reason in file.skipped.map(\.reason).uniqued.prefix(100) {
     let places = reasons[reason]?.map(\.place) ?? []

@@ -1,11 +1,9 @@
-import Archive
 import Basics
 import HackerNews
 import Interchange
-import Platform
 import Presentation
 import SearchText
-import UserData
+import Services
 
 private enum Action: String, CaseIterable {
   case list, add, remove, export, `import`
@@ -75,36 +73,25 @@ extension Command {
 }
 
 private func add(_ ids: [Int], _ context: Context) throws {
-  let arguments = context.arguments
-  let (added, removed) = (
-    Bookmark.tags(from: arguments.all("--tag")), Bookmark.tags(from: arguments.all("--untag"))
-  )
-  let state = try context.state()
-  let saved = try state.transaction {
-    try ids.map { id in
-      let old = try state.bookmark(id)
-      var bookmark = old ?? Bookmark(id: id, created: context.calendar.now)
-      bookmark.tags = (bookmark.tags + added).uniqued.filter { !removed.contains($0) }
-      if let note = arguments["--note"] { bookmark.note = note.nonEmpty }
-      if bookmark != old { try state.save(bookmark) }
-      return (
-        bookmark: bookmark,
-        verb: old == nil ? "Bookmarked" : bookmark == old ? "Already bookmarked" : "Updated"
-      )
-    }
-  }
-  let entries = try context.readBookmarks { library in
-    try saved.map { try library.savedEntry(for: $0.bookmark) }
-  }
-  for ((bookmark, verb), entry) in zip(saved, entries) {
-    let what = entry.isArchived ? ": \(entry.title)" : "; the next sync gets its thread"
-    try context.report("\(verb) \(bookmark.id)\(what)", json: entry.json(calendar: context.calendar))
+  var edit = BookmarkEdit(ids: ids)
+  edit.addedTags = context.arguments.all("--tag")
+  edit.removedTags = context.arguments.all("--untag")
+  edit.note = context.arguments["--note"]
+  try context.present(try context.services.edit(edit)) { edited in
+    let saved = edited.saved
+    let verb =
+      switch edited.outcome {
+      case .added: "Bookmarked"
+      case .changed: "Updated"
+      case .unchanged: "Already bookmarked"
+      }
+    let what = saved.isArchived ? ": \(saved.title)" : "; the next sync gets its thread"
+    try context.report("\(verb) \(saved.bookmark.id)\(what)", json: saved.json(calendar: context.calendar))
   }
 }
 
 private func remove(_ ids: [Int], _ context: Context) throws {
-  let state = try context.state()
-  for (id, wasThere) in zip(ids, try state.transaction { try ids.map(state.removeBookmark) }) {
+  for (id, wasThere) in zip(ids, try context.services.removeBookmarks(ids)) {
     try context.report(
       wasThere ? "Removed bookmark \(id)" : "\(id) was not bookmarked", json: ["id": id, "removed": wasThere])
   }
@@ -112,22 +99,19 @@ private func remove(_ ids: [Int], _ context: Context) throws {
 
 private func list(_ words: [String], _ context: Context) throws {
   let query = try Query(parsing: words.joined(separator: " "), calendar: context.calendar)
-  let limit = try context.arguments.limit()
-  let entries = try context.readBookmarks { try $0.savedEntries(matching: query) }.prefix(limit)
-  let console = context.console
-  guard !context.wantsJSON else {
-    for entry in entries { try console.print(json: entry.json(calendar: context.calendar)) }
-    return
-  }
-  guard let highestId = entries.map(\.bookmark.id).max() else {
+  let page = try context.services.bookmarks(matching: query, limit: try context.arguments.limit())
+  guard !context.wantsJSON else { return try context.present(page, printRow: context.print(json:)) }
+  guard let highestId = page.rows.map(\.bookmark.id).max() else {
+    context.tell(about: page)
     return context.hint(
       words.isEmpty ? "No bookmarks yet; 'hnarchive bookmarks add ID' makes one." : "No bookmark matches.")
   }
-  try context.page()
+  let console = context.console
+  try context.startPager()
   console.theme.highlighter = Highlighter(query)
   let layout = ListLayout(theme: console.theme, highestId: highestId, showsDates: true)
   try console.print(layout.header)
-  for saved in entries {
+  try context.present(page) { saved in
     var entry = saved.entry
     if !saved.isArchived { entry.item.title = "(not archived yet)" }
     let excerpt = entry.item.isComment ? console.theme.highlighter.snippet(of: entry.item).nonEmpty : nil

@@ -1,9 +1,9 @@
-import Archive
 import Basics
 import HackerNews
 import Platform
 import Presentation
 import Reader
+import Services
 import Settings
 
 extension Command {
@@ -39,20 +39,14 @@ extension Context {
     guard hasTerminal else {
       throw Failure.usage("the reader needs a terminal; 'day', 'search' and 'show' work without one")
     }
-    try location.requireArchive()
-    // The state file comes first, so that the library finds it.
-    let (state, searcher) = (try state(), try searcher())
+    try services.prepareForBrowsing()
     var options = ReaderOptions(theme: console.theme)
     // Without colour there are still bold, underline and reverse.
     if !options.theme.isStyled { options.theme.accent = .none }
     options.theme.isStyled = true
     options.isCompact = settings.isOn(.compact)
-    options.standardMinPoints = settings.number(.minPoints)
     options.minPoints = try arguments.number("--min-points")
-    options.catchup = try catchupScope(searcher.library)
-    defer { _ = searcher.library.mutes.takeHiddenCount() }
-    try ReaderLoop.run(
-      start, searcher: searcher, state: state, options: options, environment: settings.environment
-    ) { settings.calendar }
+    // From here on, a message on standard error would land in the middle of the screen.
+    try ReaderLoop.run(start, services: services.with { $0.onDelay = nil }, options: options)
   }
 }

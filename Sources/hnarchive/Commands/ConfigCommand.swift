@@ -18,7 +18,8 @@ extension Command {
       """,
     keywords: Action.names, examples: ["config", "config set tz Europe/Berlin", "config set username pg"]
   ) { context in
-    let (words, settings) = (context.arguments.words, context.settings)
+    let words = context.arguments.words
+    let settings = context.settings
     func json(_ setting: Setting) -> JSONObject {
       ["key": setting.rawValue, "value": settings[setting], "origin": settings.origin(of: setting).rawValue]
     }
@@ -44,9 +45,7 @@ extension Command {
       try setting.check(given, origin: setting.rawValue)
       if setting == .tz { _ = try TimeZone.named(given, environment: settings.environment) }
       // The file is read from any folder, cron's too.
-      if setting == .db, !given.hasPrefix("/"), !given.hasPrefix("~/") {
-        value = Files.resolved(".") + "/" + given
-      }
+      if setting == .db, !given.hasPrefix("~/") { value = Files.absolute(given) }
     }
     try file.save(value, for: setting)
     try context.report(

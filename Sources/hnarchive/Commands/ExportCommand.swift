@@ -1,5 +1,5 @@
-import Archive
 import HackerNews
+import Services
 
 extension Command {
   static let export = Command(
@@ -7,9 +7,6 @@ extension Command {
     examples: ["export | gzip > items.jsonl.gz"]
   ) { context in
     try context.arguments.allowWords(0)
-    let revealsRemoved = context.arguments.has("--removed")
-    try Salvage(context.location).forEachItem { item in
-      try context.console.print(json: (revealsRemoved ? item : item.redacted).firebaseJSON)
-    }
+    try context.services.forEachItem { try context.console.print(json: $0.firebaseJSON) }
   }
 }

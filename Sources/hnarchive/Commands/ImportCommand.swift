@@ -3,6 +3,7 @@ import Basics
 import HackerNews
 import Interchange
 import Platform
+import Services
 
 extension Command {
   static let `import` = Command(
@@ -31,7 +32,9 @@ extension Command {
 
     let shownProblems = 100
     let start = monotonicSeconds()
-    let report = try Importer(writer: try context.writer(), dateOrder: dateOrder).run(paths: paths) {
+    let report = try Importer(
+      writer: try context.services.writer(for: .alone, waits: true), dateOrder: dateOrder
+    ).run(paths: paths) {
       report in
       guard !context.isQuiet else { return }
       let rate = Int(Double(report.read) / max(0.001, monotonicSeconds() - start))

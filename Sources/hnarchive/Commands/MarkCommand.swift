@@ -1,8 +1,6 @@
-import Archive
 import Basics
 import HackerNews
-import Settings
-import UserData
+import Services
 
 private enum Mark: String, CaseIterable {
   case read, unread
@@ -24,18 +22,16 @@ extension Command {
     let arguments = context.arguments
     guard let word = arguments.words.first else { throw arguments.missing("'read' or 'unread'") }
     let mark = try Mark.named(word, what: "mark")
-    var ids: [Int] = []
+    let ids: [Int]
     if let days = try arguments["--day"].map(context.calendar.days) {
       try arguments.allowWords(1)
-      let library = try context.library()
-      let filter = DayFilter(minPoints: context.settings.number(.minPoints))
-      try library.forEachDay(in: days, calendar: context.calendar) { day in
-        ids += try library.stories(on: day, calendar: context.calendar, filter: filter).map(\.item.id)
-      }
+      let marked = try context.services.mark(listedBy: DayRequest(.days(days)), read: mark == .read)
+      context.noteMuted(marked.mutedCount)
+      ids = marked.rows
     } else {
       ids = try arguments.ids(skipping: 1)
+      try context.services.mark(ids, read: mark == .read)
     }
-    try context.state().mark(ids, read: mark == .read)
     try context.report(
       "Marked \(ids.count.counting("item")) as \(mark.rawValue).",
       json: ["marked": ids.count, "read": mark == .read])

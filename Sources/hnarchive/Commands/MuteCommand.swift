@@ -1,6 +1,6 @@
 import Basics
 import SearchText
-import UserData
+import Services
 
 private enum Action: String, CaseIterable {
   case add, remove, list
@@ -21,7 +21,7 @@ extension Command {
     let action = try Action.named(arguments.words.first ?? "list", what: "action")
     guard action != .list else {
       try arguments.allowWords(1)
-      let rules = try context.existingState().muteRules().prefix(try arguments.limit())
+      let rules = try context.services.mutes().prefix(try arguments.limit())
       for rule in rules { try context.report(rule.text, json: ["rule": rule.text, "kind": rule.kind]) }
       if rules.isEmpty, !context.wantsJSON {
         context.hint("Nothing is muted; 'hnarchive mute add WORD' mutes a word.")
@@ -30,12 +30,11 @@ extension Command {
     }
     let rules = try arguments.words.dropFirst().map(MuteRule.init(parsing:))
     guard !rules.isEmpty else { throw arguments.missing("a word, site:SITE or by:NAME") }
-    let state = try context.state()
     let isOn = action == .add
-    for (rule, changed) in zip(
-      rules, try state.transaction { try rules.map { try state.setMute($0, isOn: isOn) } })
-    {
-      let verb = isOn ? (changed ? "Muted" : "Already muted") : (changed ? "Unmuted" : "Not muted")
+    let verbs =
+      isOn ? (changed: "Muted", unchanged: "Already muted") : (changed: "Unmuted", unchanged: "Not muted")
+    for (rule, changed) in zip(rules, try context.services.setMutes(rules, isOn: isOn)) {
+      let verb = changed ? verbs.changed : verbs.unchanged
       try context.report(
         "\(verb): \(rule.text)",
         json: ["rule": rule.text, "kind": rule.kind, "muted": isOn, "changed": changed])

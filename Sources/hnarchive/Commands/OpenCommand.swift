@@ -1,7 +1,7 @@
-import Archive
 import HackerNews
 import JSON
 import Platform
+import Services
 
 extension Command {
   static let open = Command(
@@ -10,13 +10,8 @@ extension Command {
     options: [Option("--comments", "Open the page on the site instead")], examples: ["open 8863 --comments"]
   ) { context in
     let id = try Item.id(from: try context.arguments.onlyWord("an item id"))
-    let url: String
-    if context.arguments.has("--comments") {
-      url = Item(id: id).discussionURL
-    } else {
-      guard let item = try context.library().item(id) else { throw context.notArchived(id) }
-      url = item.safeURL
-    }
+    let wantsComments = context.arguments.has("--comments")
+    let url = wantsComments ? Item(id: id).discussionURL : try context.services.item(id).safeURL
     try Browser.open(url, environment: context.settings.environment, silent: context.wantsJSON)
     if context.wantsJSON { try context.console.print(json: ["id": id, "url": url] as JSONObject) }
   }

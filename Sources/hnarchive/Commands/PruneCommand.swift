@@ -2,6 +2,7 @@ import Archive
 import Basics
 import HackerNews
 import SQLite
+import Services
 import Storage
 import UserData
 
@@ -26,7 +27,7 @@ extension Command {
     let arguments = context.arguments
     try arguments.allowWords(0)
     let rule = PruneRule(
-      before: try arguments["--before"].map(Calendar(now: context.calendar.now).days)?.lowerBound,
+      before: try arguments["--before"].map(context.calendar.inUTC.days)?.lowerBound,
       belowPoints: try arguments.number("--below-points"), commentsOnly: arguments.has("--comments-only"))
     let removesItems = rule.before != nil || rule.belowPoints != nil || rule.commentsOnly
     guard removesItems || arguments.has("--removed") else {
@@ -65,16 +66,16 @@ private struct PruneRequest {
 
   func count() throws -> PruneCounts {
     try checkState()
-    let library = try context.library()
-    var counts = try rule.map { try library.countToPrune(by: $0, sparing: try bookmarks()) } ?? PruneCounts()
-    if erases { counts.erased = try library.countToErase() }
+    let reader = try ArchiveReader(location)
+    var counts = try rule.map { try reader.countToPrune(by: $0, sparing: try bookmarks()) } ?? PruneCounts()
+    if erases { counts.erased = try reader.countToErase() }
     return counts
   }
 
   func run() throws -> PruneCounts {
     try checkState()
     do {
-      let writer = try context.writer(defersIndex: true)
+      let writer = try context.services.writer(for: .alone, waits: true, defersIndex: true)
       var counts = try rule.map { try writer.prune($0, sparing: try bookmarks()) } ?? PruneCounts()
       if erases { counts.erased = try writer.eraseRemovedContent() }
       if try !writer.compact() {

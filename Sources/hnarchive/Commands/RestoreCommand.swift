@@ -18,7 +18,8 @@ extension Command {
     ],
     examples: ["restore /mnt/backup/hn.db", "restore /mnt/backup/hn.db --archive-only --force"]
   ) { context in
-    let (arguments, location) = (context.arguments, context.location)
+    let arguments = context.arguments
+    let location = context.location
     if arguments.has("--state-only") { try arguments.forbid(["--archive-only"], with: "--state-only") }
     var restoration = Restoration(of: ArchiveLocation(path: try arguments.onlyWord("a backup")), to: location)
     restoration.includesArchive = !arguments.has("--state-only")

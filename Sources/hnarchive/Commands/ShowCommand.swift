@@ -1,8 +1,7 @@
-import Archive
 import Basics
 import HackerNews
 import Presentation
-import Sync
+import Services
 
 extension Command {
   static let show = Command(
@@ -18,65 +17,38 @@ extension Command {
     examples: ["show 8863", "show 'https://news.ycombinator.com/item?id=8863' --depth 1"]
   ) { context in
     let arguments = context.arguments
-    let id = try Item.id(from: try arguments.onlyWord("an item id"))
-    let (depth, limit) = (try arguments.number("--depth") ?? .max, try arguments.limit())
+    var request = ThreadRequest(id: try Item.id(from: try arguments.onlyWord("an item id")))
+    request.depth = try arguments.number("--depth") ?? .max
+    request.limit = try arguments.limit()
+    request.onlyUnread = arguments.has("--new")
+    request.showsDead = arguments.has("--dead")
     if arguments.has("--mark") { try arguments.forbid(["--no-mark"], with: "--mark") }
-    try context.fetchIfAsked {
-      try $0.fetchThreads(around: [id])
-    } then: {
-      guard let discussion = try context.library().discussion(around: id, showsDead: arguments.has("--dead"))
-      else {
-        throw context.notArchived(id)
-      }
-      let rows = Array(
-        select(from: discussion.rows, focus: id, depth: depth, onlyNew: arguments.has("--new")).prefix(limit))
-      try print(rows, of: discussion, context: context)
-      if arguments.has("--mark") || (context.console.isTerminal && !arguments.has("--no-mark")) {
-        try context.console.output.flush()
-        try context.state().mark(rows.filter { !$0.isPlaceholder }.map(\.entry.item.id), read: true)
-      }
-      if discussion.lacksItems {
-        context.hint("Some comments are not archived; 'hnarchive sync \(id)' gets the whole thread.")
-      } else if discussion.hasGuessedOrder {
-        context.hint(
-          "Replies are oldest first where the site's order is not known; 'hnarchive sync \(id)' gets it.")
-      }
-      if arguments.has("--new"), !rows.contains(where: { $0.entry.item.isComment && !$0.entry.isRead }) {
-        context.hint("No unread comments.")
-      }
+    let marksRead = arguments.has("--mark") || (context.console.isTerminal && !arguments.has("--no-mark"))
+    try context.fetchIfAsked(.threads(around: [request.id])) {
+      let (page, discussion) = try context.services.thread(request)
+      try print(page, of: discussion, context: context)
+      guard marksRead else { return }
+      // Nothing is marked unless it was written.
+      try context.console.output.flush()
+      try context.services.mark(page.rows.filter { !$0.isPlaceholder }.map(\.entry.item.id), read: true)
     }
   }
 }
 
-/// The rows down to `depth` below the focus, and with `onlyNew` just those that lead to an unread comment.
-private func select(from all: [Discussion.Row], focus id: Int, depth: Int, onlyNew: Bool) -> [Discussion.Row]
-{
-  let focusDepth = all.first { $0.entry.item.id == id }?.depth ?? 0
-  var nextDepth = 0
-  return all.reversed().filter { row in
-    guard row.depth - focusDepth <= depth || !row.entry.item.isComment else { return false }
-    let isWanted = !onlyNew || !row.entry.item.isComment || (!row.entry.isRead && !row.isPlaceholder)
-    guard isWanted || row.depth <= focusDepth || nextDepth > row.depth else { return false }
-    nextDepth = row.depth
-    return true
-  }.reversed()
-}
-
-private func print(_ rows: [Discussion.Row], of discussion: Discussion, context: Context) throws {
+private func print(_ page: Page<Discussion.Row>, of discussion: Discussion, context: Context) throws {
+  guard !context.wantsJSON else { return try context.present(page, printRow: context.print(json:)) }
   let console = context.console
-  if context.wantsJSON {
-    for row in rows { try console.print(json: row.json(calendar: context.calendar)) }
-    return
-  }
-  try context.page()
+  try context.startPager()
   if context.arguments.has("--plain") {
-    return try console.print(PlainLayout(theme: console.theme).lines(rows))
+    try console.print(PlainLayout(theme: console.theme).lines(page.rows))
+    return context.tell(about: page)
   }
   let layout = ThreadLayout(discussion, theme: console.theme)
-  for (position, row) in rows.enumerated() {
-    let followsOption =
-      row.entry.item.type == "pollopt" && rows[safe: position - 1]?.entry.item.type == "pollopt"
-    if position > 0, !followsOption { try console.print(layout.gap(before: row)) }
+  var previous: Item?
+  try context.present(page) { row in
+    let continuesOptions = previous?.type == "pollopt" && row.entry.item.type == "pollopt"
+    if previous != nil, !continuesOptions { try console.print(layout.gap(before: row)) }
     try console.print(layout.lines(row))
+    previous = row.entry.item
   }
 }

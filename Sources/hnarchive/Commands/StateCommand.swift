@@ -1,6 +1,6 @@
 import Basics
 import Interchange
-import UserData
+import Services
 
 private enum Action: String, CaseIterable {
   case export, `import`
@@ -24,11 +24,12 @@ extension Command {
     switch try Action.named(word, what: "action") {
     case .export:
       try arguments.allowWords(1)
-      let state = try context.existingState()
+      try context.services.requireState()
+      let export = { try StateFile.write(to: $0, forEachChange: context.services.forEachStateChange) }
       guard let path = arguments["--output"], path != "-" else {
-        return try StateFile.write(from: state, to: context.console.output)
+        return try export(context.console.output)
       }
-      try context.write(to: path) { try StateFile.write(from: state, to: $0) }
+      try context.write(to: path, fill: export)
       try context.report("Wrote \(path).", json: ["path": path])
     case .import:
       try arguments.forbid(["--output"], with: "'state import'")
@@ -37,8 +38,7 @@ extension Command {
         throw Failure.usage("state import needs a file, or - for standard input")
       }
       let changes = try StateFile.read(try ByteSource(path: path))
-      let state = try context.state()
-      let count = try state.transaction { try changes.reduce(0) { try $0 + state.merge($1) } }
+      let count = try context.services.merge(changes)
       try context.report("Merged \(count.counting("change")).", json: ["merged": count])
     }
   }

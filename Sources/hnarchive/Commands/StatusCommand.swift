@@ -1,9 +1,8 @@
-import Archive
 import Basics
 import HackerNews
 import JSON
 import Presentation
-import Settings
+import Services
 
 extension Command {
   static let status = Command(
@@ -17,68 +16,46 @@ extension Command {
   ) { context in
     try context.arguments.allowWords(1)
     let limit = try context.arguments.limit()
-    guard let days = try context.arguments.words.first.map(Calendar(now: context.calendar.now).days) else {
+    guard let days = try context.arguments.words.first.map(context.calendar.inUTC.days) else {
       return try printSummary(context)
     }
-    let rows = try context.library().coverage(of: days).reversed().prefix(limit)
-    try context.page()
+    let page = try context.services.status(of: days, limit: limit)
+    try context.startPager()
     if !context.wantsJSON { try context.console.print(Line("day         stories  comments  coverage", .dim)) }
-    for row in rows {
-      let level = row.level(notablePoints: context.settings.number(.historyMinPoints)).rawValue
-      try context.report(
-        "\(row.day)\(row.stories.grouped.rightAligned(in: 9))\(row.comments.grouped.rightAligned(in: 10))  \(level)",
-        json: [
-          "day": row.day.description, "stories": row.stories, "comments": row.comments, "coverage": level,
-        ])
+    try context.present(page) { row in
+      let counts = row.stories.grouped.rightAligned(in: 9) + row.comments.grouped.rightAligned(in: 10)
+      try context.report("\(row.day)\(counts)  \(row.level.rawValue)", json: row.json)
     }
   }
 }
 
 private func printSummary(_ context: Context) throws {
-  let library = try context.library()
-  let status = try library.status()
-  let notablePoints = context.settings.number(.historyMinPoints)
-  let present = max(context.calendar.now, try library.siteTime ?? 0)
-  let coverage = try library.coverage(of: Day.launch...max(.launch, Day(utc: present)))
-  let days = Dictionary(grouping: coverage) { $0.level(notablePoints: notablePoints) }.mapValues {
-    $0.map(\.day)
-  }
-  guard !context.wantsJSON else {
-    var levels = JSONObject()
-    for level in DayCoverage.Level.allCases { levels.add(level.rawValue, days[level]?.count ?? 0) }
-    return try context.console.print(
-      json: [
-        "items": status.items, "stories": status.stories, "comments": status.comments,
-        "bookmarks": status.bookmarks,
-        "last_sync": (status.lastSync as (any JSONWritable)?) ?? JSONNull(), "pending": status.pending,
-        "absent": status.absent, "missing": status.missing, "path": context.location.path,
-        "bytes": context.location.size,
-        "days": levels,
-      ] as JSONObject)
-  }
-  let lastSync = status.lastSync.map {
+  let status = try context.services.status()
+  guard !context.wantsJSON else { return try context.console.print(json: status.json) }
+  let counts = status.counts
+  let lastSync = counts.lastSync.map {
     "\(context.calendar.dateAndTime($0)), \((context.calendar.now - $0).asAge)"
   }
   var rows = [
-    ("Archive", "\(context.location.path) (\(context.location.size.asSize))"),
+    ("Archive", "\(status.path) (\(status.bytes.asSize))"),
     (
       "Items",
-      "\(status.items.grouped): \(status.stories.counting("story", "stories")), \(status.comments.counting("comment"))"
+      "\(counts.items.grouped): \(counts.stories.counting("story", "stories")), \(counts.comments.counting("comment"))"
     ),
-    ("Bookmarks", status.bookmarks.grouped), ("Last sync", lastSync ?? "never"),
+    ("Bookmarks", counts.bookmarks.grouped), ("Last sync", lastSync ?? "never"),
     (
       "Missing",
-      status.missing.counting("id")
-        + (status.absent > 0 ? ", besides \(status.absent.grouped) that the site never gave" : "")
+      counts.missing.counting("id")
+        + (counts.absent > 0 ? ", besides \(counts.absent.grouped) that the site never gave" : "")
     ),
-    ("Pending", status.pending.counting("id")),
+    ("Pending", counts.pending.counting("id")),
   ]
-  let labels: [(DayCoverage.Level, String)] = [
-    (.complete, "Complete"), (.stories, "All stories"), (.notable, "\(notablePoints)+ points"),
+  let labels: [(CoverageLevel, String)] = [
+    (.complete, "Complete"), (.stories, "All stories"), (.notable, "\(status.notablePoints)+ points"),
     (.partial, "Partial"), (.none, "Nothing"),
   ]
   for (level, label) in labels {
-    guard let days = days[level] else { continue }
+    guard let days = status.days[level] else { continue }
     let runs = days.runs.reversed().map(\.spelled)
     let more = runs.count > 2 ? ", and \((runs.count - 2).counting("more stretch", "more stretches"))" : ""
     rows.append((label, "\(days.count.counting("day")): \(runs.prefix(2).joined(separator: ", "))\(more)"))

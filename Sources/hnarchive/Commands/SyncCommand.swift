@@ -2,8 +2,8 @@ import Archive
 import Basics
 import HackerNews
 import Platform
+import Services
 import Sync
-import UserData
 
 extension Command {
   static let sync = Command(
@@ -47,10 +47,13 @@ extension Command {
   ) { context in
     if context.arguments.has("--articles") { return try syncArticles(context) }
     var favorites = (found: 0, added: 0)
-    let work =
-      try siteWork(context) { found, added in favorites = (favorites.found + found, favorites.added + added) }
-      ?? syncWork(context)
-    let report = try context.runSync(work)
+    let siteWork = try siteWork(context) { found, added in
+      favorites.found += found
+      favorites.added += added
+    }
+    let (access, work) = try siteWork.map { (.longSync, $0) } ?? syncWork(context)
+    let wasSynced = context.services.hasHadPlainSync
+    let report = try context.runSync(as: access, work)
     var summary = "\(report.added.counting("new item")), \(report.updated.grouped) updated"
     if report.pending > 0 { summary += ", \(report.pending.grouped) pending" }
     summary +=
@@ -70,14 +73,18 @@ extension Command {
         "bookmarked": hasFavorites ? favorites.added : nil,
       ])
     if let failure = report.failure { throw failure }
+    if !wasSynced, context.console.isTerminal, !context.wantsJSON, context.services.hasHadPlainSync {
+      context.hint("To keep the archive current, add this line with 'crontab -e':")
+      context.hint(CronLine(settings: context.settings).description)
+    }
   }
 }
 
 /// The one kind of sync that the arguments ask for.
-private func syncWork(_ context: Context) throws -> (SyncSession) throws -> Void {
+private func syncWork(_ context: Context) throws -> (access: WriteAccess, run: (SyncSession) throws -> Void) {
   let arguments = context.arguments
   try arguments.forbid(["--limit"], with: "a sync of anything but the website's lists")
-  let utc = Calendar(now: context.calendar.now)
+  let utc = context.calendar.inUTC
   let kinds =
     (arguments.words.isEmpty ? [] : ["item ids"]) + ["--day", "--all", "--user"].filter(arguments.has)
     + ["--since", "--until"].filter(arguments.has).prefix(1)
@@ -86,24 +93,22 @@ private func syncWork(_ context: Context) throws -> (SyncSession) throws -> Void
   if let days = try askedDays(arguments, in: utc) {
     let scope = Backfill.Scope(
       storiesOnly: arguments.has("--stories-only"), minPoints: try arguments.number("--min-points"))
-    if context.siteDays(touching: days) == nil {
+    if context.calendar.siteDays(touching: days) == nil {
       context.hint("The site has no such days: it runs from \(Day.launch) to today.")
     }
-    return { try Backfill(session: $0, scope: scope).run(days: days) }
+    return (.longSync, { try Backfill(session: $0, scope: scope).run(days: days) })
   }
   if let name = ["--stories-only", "--min-points"].first(where: arguments.has) {
     throw Failure.usage("\(name) needs --day, --since or --all")
   }
-  if let name = arguments["--user"] { return { try $0.fetchUser(name) } }
-  if !arguments.words.isEmpty {
-    let ids = try arguments.ids()
-    return { try $0.fetchThreads(around: ids) }
-  }
+  if let name = arguments["--user"] { return (.shortFetch, FetchRequest.member(name).run) }
+  if !arguments.words.isEmpty { return (.shortFetch, FetchRequest.threads(around: try arguments.ids()).run) }
   if arguments.has("--refresh") { throw Failure.usage("--refresh needs --day, --since, --all or --user") }
-  return { session in
-    let bookmarks = try context.existingState().bookmarks().map(\.id)
-    try Follower(session: session).run(bookmarks: bookmarks, includesHistory: !arguments.has("--no-history"))
+  func run(session: SyncSession) throws {
+    let bookmarks = try context.services.bookmarkedIds()
+    try PlainSync(session: session).run(bookmarks: bookmarks, includesHistory: !arguments.has("--no-history"))
   }
+  return (.longSync, run)
 }
 
 /// A range without an end goes as far as the site has come, whatever the local clock says.

@@ -1,9 +1,8 @@
-import Archive
 import Basics
 import HackerNews
 import Presentation
 import SearchText
-import Sync
+import Services
 
 extension Command {
   static let user = Command(
@@ -14,30 +13,18 @@ extension Command {
     ],
     examples: ["user pg --limit 20"]
   ) { context in
-    let name = try context.arguments.onlyWord("a name")
-    var query = Query()
-    query.require(.author(name))
-    var request = SearchRequest(query, scope: try context.arguments.choice("--in") ?? .all, order: .recent)
+    var request = MemberRequest(name: try context.arguments.onlyWord("a name"))
+    request.scope = try context.arguments.choice("--in") ?? .all
     request.limit = try context.arguments.limit()
-    try context.fetchIfAsked {
-      try $0.fetchUser(name)
-    } then: {
-      let searcher = try context.searcher()
-      let ids = try searcher.search(request).ids
-      try context.page()
-      guard let profile = try searcher.library.profile(name) else {
-        try context.printHits(ids, of: request, library: searcher.library)
-        let held =
-          ids.isEmpty && searcher.library.mutes.isEmpty
-          ? "Nothing by \(name) is archived" : "The profile is not archived, and items may be missing"
-        return context.hint("\(held); 'hnarchive sync --user \(name)' gets everything.")
-      }
-      if context.wantsJSON {
+    try context.fetchIfAsked(.member(request.name)) {
+      let (profile, items) = try context.services.member(request)
+      try context.startPager()
+      if let profile, context.wantsJSON {
         try context.console.print(json: profile.json)
-      } else {
+      } else if let profile {
         try context.console.print(context.console.theme.lines(profile) + [Line()])
       }
-      try context.printHits(ids, of: request, library: searcher.library)
+      try context.present(items)
     }
   }
 }

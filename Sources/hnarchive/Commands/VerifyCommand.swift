@@ -1,5 +1,6 @@
 import Archive
 import Basics
+import Services
 
 extension Command {
   static let verify = Command(
@@ -12,7 +13,7 @@ extension Command {
     let found = try context.location.verify()
     var problems = found
     if context.arguments.has("--repair"), !found.isEmpty, found.allSatisfy(\.isRepairable) {
-      try context.writer().repair()
+      try context.services.writer(for: .alone, waits: true).repair()
       problems = try context.location.verify()
     }
     let repaired = found.filter { !problems.contains($0) }.map(\.description)

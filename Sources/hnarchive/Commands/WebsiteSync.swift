@@ -2,8 +2,8 @@ import Archive
 import Basics
 import HackerNews
 import JSON
+import Services
 import Sync
-import UserData
 import Website
 
 private let apiOptions = ["--day", "--since", "--until", "--all", "--user", "--stories-only", "--refresh"]
@@ -18,22 +18,19 @@ func siteWork(_ context: Context, onFavorites: @escaping (_ found: Int, _ added:
   try arguments.forbid(apiOptions + ["--min-points"], with: asked)
   try arguments.allowWords(0)
   let limit = try arguments.limit()
-  let days = try arguments["--front"].map(Calendar(now: context.calendar.now).days).map(context.frontPageDays)
+  let days = try arguments["--front"].map(context.calendar.inUTC.days).map(context.services.frontPageDays)
   return { session in
     session.isRecorded = false
     let lists = try SiteLists(session: session, limit: limit)
     if arguments.has("--active") { try lists.fetchActive() }
     if let days { try lists.fetchFrontPages(of: days) }
     guard let name = arguments["--favorites"] else { return }
-    let state = try context.state()
     // The site gives no dates. A second apart, the bookmarks keep its order.
     var created = context.calendar.now
     try lists.fetchFavorites(of: name) { ids in
       let bookmarks = ids.enumerated().map { Bookmark(id: $1, created: max(0, created - $0)) }
       created -= ids.count
-      onFavorites(
-        ids.count,
-        try state.transaction { try bookmarks.count { try !state.wasRemoved($0.id) && state.adopt($0) } })
+      onFavorites(ids.count, try context.services.adopt(bookmarks, revivingRemoved: false))
     }
   }
 }
@@ -45,10 +42,10 @@ func syncArticles(_ context: Context) throws {
   if named == nil { try context.location.requireArchive() }
   var stories: [Item] = []
   var fetcher: ArticleFetcher?
-  let report = try context.runSync { session in
+  let report = try context.runSync(as: .longSync) { session in
     session.isRecorded = false
     if let named { try session.fetchMissing(named) }
-    stories = try wantedStories(named: named, context)
+    stories = try context.services.storiesToSave(named: named)
     fetcher = ArticleFetcher(session: session)
     try fetcher?.fetch(stories, refreshing: named != nil)
   }
@@ -56,8 +53,7 @@ func syncArticles(_ context: Context) throws {
   for (id, _, reason) in outcomes {
     if let reason { context.hint("No text for \(id): \(reason).") }
   }
-  let library = try context.library()
-  let ready = try stories.count { try $0.articleAddress == nil || library.article($0.id)?.status == .saved }
+  let ready = try context.services.countReadyOffline(among: stories)
   var json: JSONObject = [
     "stories": stories.count, "ready": ready, "stopped_early": report.wasCutShort,
     "failures": report.failures,
@@ -76,32 +72,7 @@ func syncArticles(_ context: Context) throws {
       + "\(ready.grouped) of \(stories.count.counting("story", "stories")) \(verb) ready to read offline.",
     json: json)
   if let failure = report.failure { throw failure }
-  if let missing = try named?.first(where: { try library.item($0) == nil }), !report.wasCutShort {
+  if let missing = try context.services.unarchived(among: named ?? []).first, !report.wasCutShort {
     throw Failure("the site has no item \(missing)")
-  }
-}
-
-/// The named items' stories; else the bookmarks', then the last three days' unread stories by points.
-private func wantedStories(named: [Int]?, _ context: Context) throws -> [Item] {
-  let (library, calendar) = (try context.library(), context.calendar)
-  var ids = try (named ?? library.bookmarks().map(\.id)).compactMap { try library.item($0)?.root }
-  if named == nil {
-    let filter = DayFilter(minPoints: try context.catchupScope(library).minPoints, unreadOnly: true)
-    let recent = try (calendar.today.advanced(by: -2)...calendar.today).flatMap {
-      try library.stories(on: $0, calendar: calendar, filter: filter)
-    }
-    ids += recent.map { ($0.item.score ?? 0, $0.item.id) }.sorted(by: >).map(\.1)
-  }
-  return try ids.uniqued.compactMap(library.item).filter { !$0.deleted }
-}
-
-extension Context {
-  /// Those of the days on which the site has had a front page.
-  func frontPageDays(_ days: ClosedRange<Day>) throws -> ClosedRange<Day> {
-    guard let real = ClosedRange(from: .launch, through: Day(utc: calendar.now))?.intersection(days) else {
-      throw Failure.usage(
-        "the site has no front page for \(days.spelled): it runs from \(Day.launch) to today")
-    }
-    return real
   }
 }

@@ -28,10 +28,12 @@ class Connection(asyncio.Protocol):
         for head in (head.decode("latin-1") for head in heads):
             # A request through a proxy names the whole URL.
             target = head.split(" ")[1]
+            self.service.unanswered += 1
             reply = self.service.answer(target if target[0] == "/" else "/" + target.split("/", 3)[3], head)
             asyncio.get_running_loop().call_later(self.service.settings.get("latency", 0), self.send, reply)
 
     def send(self, reply: Reply) -> None:
+        self.service.unanswered -= 1
         if reply.fault == "hang" or self.transport.is_closing():
             return
         self.is_endless = reply.fault == "endless"

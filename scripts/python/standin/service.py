@@ -45,6 +45,7 @@ class Service:
         self.index = Index(self.site, 0)
         self.counts: Counter[str] = Counter()
         self.log: list[dict[str, Any]] = []
+        self.unanswered = 0
         self.random = random.Random(7)
 
     def change(self, changes: dict[str, Any]) -> dict[str, Any]:
@@ -69,7 +70,8 @@ class Service:
         )
         self.counts[api] += 1
         if len(self.log) < 200:
-            self.log.append({"target": target, "head": head, "ms": int(time.monotonic() * 1000)})
+            ms = int(time.monotonic() * 1000)
+            self.log.append({"target": target, "head": head, "ms": ms, "unanswered": self.unanswered})
         if page := self.settings.get("pages", {}).get(target):
             body = base64.b64decode(page["base64"]) if "base64" in page else page.get("body", "").encode()
             headers = {"Content-Type": "text/html; charset=utf-8", **page.get("headers", {})}

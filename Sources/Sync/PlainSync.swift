@@ -4,7 +4,7 @@ import HackerNews
 import Upstream
 
 /// A plain `sync`: follows the site from where the last one stopped, the most valuable work first.
-package struct Follower {
+package struct PlainSync {
   private static let frontPageLength = 30
   /// Old bookmarked stories that one sync reads again, for their titles and scores.
   private static let bookmarkRereadLimit = 20

@@ -1,11 +1,6 @@
 import Basics
-import HackerNews
-import JSON
-import SQLite
 
 package struct Bookmark: Equatable, Sendable {
-  static let columns = "id, created, tags, note"
-
   package var id: Int
   /// Epoch seconds.
   package var created: Int
@@ -19,23 +14,27 @@ package struct Bookmark: Equatable, Sendable {
     self.note = note
   }
 
-  /// Reads a row that starts with `columns`.
-  init(row: Statement) {
-    let tags = row.text(2).flatMap { try? JSONValue(parsing: $0) }?.elements?.compactMap(\.string)
-    self.init(id: row[0], created: row[1], tags: tags ?? [], note: row.text(3))
-  }
-
   /// Tags as they are kept: in lower case, each once. A comma separates tags, as it does in browsers.
   package static func tags(from texts: [String]) -> [String] {
     texts.flatMap { $0.split(separator: ",") }.compactMap { $0.trimmed.lowercased().nonEmpty }.uniqued
   }
 }
 
-extension Connection {
-  /// Newest first.
-  package func bookmarks() throws -> [Bookmark] {
-    try rows(
-      "SELECT \(Bookmark.columns) FROM bookmark WHERE active ORDER BY created DESC, id DESC",
-      read: Bookmark.init)
+/// A bookmark with its item. An item that is not archived yet has only its id.
+package struct SavedEntry: Equatable, Sendable {
+  package let bookmark: Bookmark
+  package let entry: Entry
+  package let isArchived: Bool
+  /// The story of a bookmarked comment.
+  package let story: Item?
+
+  package init(_ bookmark: Bookmark, entry: Entry, isArchived: Bool, story: Item?) {
+    self.bookmark = bookmark
+    self.entry = entry
+    self.isArchived = isArchived
+    self.story = story
   }
+
+  /// What to call the bookmark.
+  package var title: String { entry.item.name(in: story) }
 }

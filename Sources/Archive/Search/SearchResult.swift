@@ -1,0 +1,34 @@
+import SearchText
+
+/// Which kind of item a scan looks at. The raw values are stored in the vocabulary.
+enum Corpus: String, CaseIterable {
+  case stories, comments
+
+  var newestFirst: SearchIndex { self == .stories ? .storiesById : .commentsById }
+}
+
+extension SearchRequest {
+  /// Orders that cannot stop early rank this many matches; the rest follow in the order that can.
+  var storyWindow: Int { isTyping ? 90 : 1000 }
+
+  var commentWindow: Int {
+    switch order {
+    case .recent: 0
+    case .relevance where isTyping: 200
+    case .relevance, .popular: 10000
+    }
+  }
+
+  var corpora: [Corpus] { Corpus.allCases.filter { scope == .all || $0.rawValue == scope.rawValue } }
+}
+
+package struct SearchResult: Sendable {
+  package var ids: [Int] = []
+  /// False if only common completions of the last word were looked for.
+  package var isExact = true
+  /// Set if there were more matching comments than could be ranked: the newest so many were, and the
+  /// rest follow them, newest first.
+  package var rankedComments: Int?
+  /// The matches that mutes kept out of `ids`.
+  package var mutedIds: Set<Int> = []
+}

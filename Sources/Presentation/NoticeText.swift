@@ -1,0 +1,77 @@
+import Basics
+import HackerNews
+import Services
+
+extension Notice {
+  /// The notice as the command line words it, with its remedy as a command to run.
+  package var text: String {
+    let command = remedy.map { "'\($0.command)'" } ?? ""
+    switch self {
+    case .missingStories(let days, let dayCount, let heldPoints):
+      let held = heldPoints.map { "has only the stories with \($0) points or more" } ?? "may lack stories"
+      let period =
+        dayCount == 1
+        ? days.spelled : "\(dayCount.grouped) days from \(days.lowerBound) to \(days.upperBound)"
+      return "The archive \(held) for \(period); \(command) gets them all."
+    case .lastSyncIsOld(let seconds):
+      return "The last sync was \(seconds.asAge); \(command) gets what is new."
+    case .thinCoverage(_, let covered, let dayCount, let storiesOnly):
+      return
+        "The archive covers too little to be sure: it has all \(storiesOnly ? "stories" : "comments") for "
+        + "\(covered.grouped) of \(dayCount.counting("day")). \(command) gets the rest."
+    case .onlySavedArticlesSearched: return "Only saved articles are searched; \(command) saves more."
+    case .searchedThreadIsPartial: return "That thread is not wholly archived; \(command) gets it."
+    case .threadLacksComments: return "Some comments are not archived; \(command) gets the whole thread."
+    case .replyOrderIsGuessed:
+      return "Replies are oldest first where the site's order is not known; \(command) gets it."
+    case .feedNotFetched(let feed):
+      return "The \(feed.rawValue) feed has not been fetched yet; \(command) gets it."
+    case .frontPagesNotFetched(let days, let dayCount):
+      let period = dayCount == 1 ? days.spelled : dayCount.counting("day")
+      return "No front page is stored for \(period); \(command) gets it."
+    case .listedStoriesNotArchived(let count):
+      return "Not archived: \(count.counting("story", "stories")) of this list; \(command) gets what is owed."
+    case .profileNotArchived(let name, let hasItems):
+      let held =
+        hasItems ? "The profile is not archived, and items may be missing" : "Nothing by \(name) is archived"
+      return "\(held); \(command) gets everything."
+    case .archiveUnreadable(let path, let trouble):
+      return "\(trouble.text(path: path)), so bookmarks have no titles"
+    case .noStories(let days, let minPoints, let unreadOnly):
+      let bar = minPoints > 0 ? " with \(minPoints.counting("point")) or more" : ""
+      let period = days.map { " for \($0.spelled)" } ?? ""
+      return "No \(unreadOnly ? "unread " : "")stories\(bar) in the archive\(period)."
+    case .noUnreadComments: return "No unread comments."
+    case .caughtUp(let minPoints): return "Nothing unread with \(minPoints.counting("point")) or more."
+    case .noMatches: return "Nothing matches."
+    case .showingNearMiss(let typed, let shown, let word):
+      let change = word.map { ", without '\($0)'" } ?? " instead"
+      return "Nothing matches '\(typed)'. Showing '\(shown)'\(change)."
+    case .onlyCommonCompletions: return "Only common completions of the last word were looked for."
+    case .onlyNewestRanked(let count):
+      return "Only the newest \(count.grouped) matching comments are ranked; older ones follow, newest first."
+    case .mayHaveMore(let offset?): return "There may be more: --offset \(offset), or --limit 0 for all."
+    case .mayHaveMore(nil): return "There may be more; --limit 0 lists all."
+    }
+  }
+}
+
+extension Notice.ArchiveTrouble {
+  fileprivate func text(path: String) -> String {
+    switch self {
+    case .missing: "there is no archive at \(path)"
+    case .damaged: "\(path) is damaged"
+    case .unrecognised: "\(path) is damaged, or is no archive"
+    }
+  }
+}
+
+extension Delay {
+  package var text: String {
+    switch self {
+    case .waitingForWriter: "Waiting for another sync or import to finish."
+    case .upgradingArchive: "Upgrading the archive; this happens once."
+    case .rebuildingIndex: "Rebuilding the search index; this happens once."
+    }
+  }
+}

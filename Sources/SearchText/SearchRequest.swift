@@ -1,0 +1,26 @@
+package struct SearchRequest: Equatable, Sendable {
+  package enum Scope: String, CaseIterable, Sendable {
+    case stories, comments, all, articles
+  }
+
+  package enum Order: String, CaseIterable, Sendable {
+    case popular, recent, relevance
+  }
+
+  package var query: Query
+  package var scope: Scope
+  package var order: Order
+  package var offset = 0
+  package var limit = 30
+  /// Whether an unfinished word may stand for only its common completions in comments.
+  package var allowsApproximation = false
+  /// Whether the answer has to keep up with keystrokes, which makes `relevance` rank fewer matches.
+  package var isTyping = false
+
+  /// Without a scope or an order, the request gets those that suit the query.
+  package init(_ query: Query, scope: Scope? = nil, order: Order? = nil) {
+    self.query = query
+    self.scope = scope ?? (query.impliesComments ? .comments : .stories)
+    self.order = order ?? (self.scope == .stories ? .popular : .recent)
+  }
+}

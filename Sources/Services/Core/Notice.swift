@@ -1,0 +1,82 @@
+import HackerNews
+
+/// Something that the user should know about an answer. Each front end words it in its own way.
+package enum Notice: Equatable, Sendable {
+  /// `dayCount` of these UTC days may lack stories. All of them have those from `heldPoints` up, if that is set.
+  case missingStories(days: ClosedRange<Day>, dayCount: Int, heldPoints: Int?)
+  case lastSyncIsOld(seconds: Int)
+  /// Too little of a search's period is archived for an empty result to mean much. Without `days`, it is all time.
+  case thinCoverage(days: ClosedRange<Day>?, covered: Int, of: Int, storiesOnly: Bool)
+  case onlySavedArticlesSearched
+  case searchedThreadIsPartial(id: Int)
+  case threadLacksComments(id: Int)
+  case replyOrderIsGuessed(id: Int)
+  case feedNotFetched(Feed)
+  case frontPagesNotFetched(days: ClosedRange<Day>, dayCount: Int)
+  case listedStoriesNotArchived(count: Int)
+  case profileNotArchived(name: String, hasItems: Bool)
+  /// Bookmarks come without their items.
+  case archiveUnreadable(path: String, ArchiveTrouble)
+
+  case noStories(days: ClosedRange<Day>?, minPoints: Int, unreadOnly: Bool)
+  case noUnreadComments
+  case caughtUp(minPoints: Int)
+  case noMatches
+  /// The hits are those of `shown`, which is the query respelled, or else without one word.
+  case showingNearMiss(typed: String, shown: String, withoutWord: String?)
+  case onlyCommonCompletions
+  case onlyNewestRanked(count: Int)
+  /// The limit was reached. The rest starts at `nextOffset`, where the request has offsets.
+  case mayHaveMore(nextOffset: Int?)
+
+  package enum ArchiveTrouble: Sendable {
+    case missing, damaged, unrecognised
+  }
+
+  package var remedy: Remedy? {
+    switch self {
+    case .missingStories(let days, _, _): .syncDays(days, storiesOnly: true)
+    case .thinCoverage(let days, _, _, let storiesOnly): .syncDays(days, storiesOnly: storiesOnly)
+    case .feedNotFetched(.active): .syncActiveFeed
+    case .lastSyncIsOld, .listedStoriesNotArchived, .feedNotFetched: .sync
+    case .onlySavedArticlesSearched: .syncArticles(of: nil)
+    case .searchedThreadIsPartial(let id), .threadLacksComments(let id), .replyOrderIsGuessed(let id):
+      .syncThread(id)
+    case .frontPagesNotFetched(let days, _): .syncFrontPages(days)
+    case .profileNotArchived(let name, _): .syncMember(name)
+    default: nil
+    }
+  }
+}
+
+/// The sync that would mend what a notice or an error is about.
+package enum Remedy: Equatable, Sendable {
+  case sync
+  case syncThread(Int)
+  /// Without days, it is the whole site.
+  case syncDays(ClosedRange<Day>?, storiesOnly: Bool)
+  case syncMember(String)
+  case syncArticles(of: Int?)
+  case syncActiveFeed
+  case syncFrontPages(ClosedRange<Day>)
+
+  package var command: String { (["hnarchive", "sync"] + arguments).joined(separator: " ") }
+
+  private var arguments: [String] {
+    switch self {
+    case .sync: []
+    case .syncThread(let id): [String(id)]
+    case .syncDays(let days, let storiesOnly):
+      [days.map { "--day \($0.spelled)" } ?? "--all"] + (storiesOnly ? ["--stories-only"] : [])
+    case .syncMember(let name): ["--user", name]
+    case .syncArticles(let id): [id.map { "--articles \($0)" } ?? "--articles"]
+    case .syncActiveFeed: ["--active"]
+    case .syncFrontPages(let days): ["--front", days.spelled]
+    }
+  }
+}
+
+/// Why a request is about to take long.
+package enum Delay: Sendable {
+  case waitingForWriter, upgradingArchive, rebuildingIndex
+}

@@ -1,0 +1,33 @@
+/// A service's answer, or the first part of one that is too long to hold at once.
+package struct Page<Row: Sendable>: Sendable {
+  package var rows: [Row] = []
+  /// How many items the user's mutes kept off this page.
+  package var mutedCount = 0
+  /// What the user should know about these rows. What concerns the whole answer is on its last page.
+  package var notices: [Notice] = []
+  /// Reads the page after this one, which may have no rows. Nil on the last page.
+  package var next: (@Sendable () throws(ServiceError) -> Page<Row>)?
+
+  package static var empty: Page { Page() }
+
+  /// Visits this page and then each that follows. No connection is held in between.
+  package func forEachPage(_ visit: (Page) throws -> Void) throws {
+    var current: Page? = self
+    while let page = current {
+      try visit(page)
+      current = try page.next?()
+    }
+  }
+
+  /// This page and all that follow, as one.
+  package func whole() throws(ServiceError) -> Page {
+    var whole = self
+    while let page = try whole.next?() {
+      whole.rows += page.rows
+      whole.mutedCount += page.mutedCount
+      whole.notices += page.notices
+      whole.next = page.next
+    }
+    return whole
+  }
+}

@@ -1,0 +1,111 @@
+import Archive
+import HackerNews
+import Settings
+import Storage
+import UserData
+
+/// Everything that a user can ask, for every front end. Any number of threads may call it at once.
+///
+/// A copy costs nothing and shares its connections, so a request with options of its own changes a copy.
+package struct Services: Sendable {
+  package struct Options: Sendable {
+    package var appliesMutes = true
+    /// Whether what authors deleted is shown.
+    package var revealsRemoved = false
+    /// Asked again and again while a request reads. Once it returns true, the request fails as `cancelled`.
+    package var isCancelled: (@Sendable () -> Bool)?
+    /// Hears of a long wait before it starts. Without it, a request fails as `busy` rather than wait.
+    package var onDelay: (@Sendable (Delay) -> Void)?
+  }
+
+  /// How often a request starts over when a file that it cannot lock is written to under it.
+  private static let attemptLimit = 5
+
+  package var options = Options()
+  package let location: ArchiveLocation
+
+  private let liveSettings: LiveSettings
+  private let readers = Pool<ArchiveReader>()
+  /// Apart from the others, so that a keystroke gets the connection that remembers the last one's work.
+  private let searchers = Pool<Searcher>()
+  private let states = Pool<UserState>()
+
+  /// Opens nothing yet. The archive's path stays as it is here, whatever the config file says later.
+  package init(settings: Settings) {
+    location = ArchiveLocation(path: settings[.db])
+    liveSettings = LiveSettings(settings)
+  }
+
+  /// With the config file as it is now.
+  package var settings: Settings { liveSettings.current }
+
+  package var calendar: Calendar { settings.calendar }
+
+  package func with(_ change: (inout Options) -> Void) -> Services {
+    var copy = self
+    change(&copy.options)
+    return copy
+  }
+
+  var withoutMutes: Services { with { $0.appliesMutes = false } }
+
+  /// Lends a reader that sees the files as they are now. `body` may run more than once.
+  func read<Result>(_ body: (ArchiveReader) throws -> Result) throws(ServiceError) -> Result {
+    try typingErrors {
+      try borrow(from: readers, reader: \.self, open: { try ArchiveReader(location) }, body)
+    }
+  }
+
+  /// Like `read`, with a search index that this release can use.
+  func withSearcher<Result>(_ body: (Searcher) throws -> Result) throws(ServiceError) -> Result {
+    try typingErrors {
+      while true {
+        let result = try borrow(
+          from: searchers, reader: \.reader, open: { try Searcher(ArchiveReader(location)) }
+        ) {
+          searcher in
+          try searcher.reader.snapshot {
+            try searcher.reader.hasCurrentIndex ? Optional(body(searcher)) : nil
+          }
+        }
+        if let result { return result }
+        try rebuildIndex()
+      }
+    }
+  }
+
+  /// Lends the state file, opened for writing.
+  func withState<Result>(_ body: (UserState) throws -> Result) throws(ServiceError) -> Result {
+    try typingErrors {
+      let state = try states.take { !$0.isOutdated } ?? openState()
+      let result = try body(state)
+      states.putBack(state)
+      return result
+    }
+  }
+
+  func typingErrors<Result>(_ body: () throws -> Result) throws(ServiceError) -> Result {
+    do { return try body() } catch { throw ServiceError(error, at: location) }
+  }
+
+  private func borrow<Resource, Result>(
+    from pool: Pool<Resource>, reader readerOf: (Resource) -> ArchiveReader, open: () throws -> Resource,
+    _ body: (Resource) throws -> Result
+  ) throws -> Result {
+    for _ in 0..<Self.attemptLimit {
+      let resource = try pool.take { !readerOf($0).isOutdated } ?? open()
+      let reader = readerOf(resource)
+      let outcome = Swift.Result {
+        reader.revealsRemoved = options.revealsRemoved
+        try reader.applyMutes(options.appliesMutes)
+        reader.interrupt(when: options.isCancelled)
+        defer { reader.interrupt(when: nil) }
+        return try body(resource)
+      }
+      guard !reader.hasMissedWrite else { continue }
+      pool.putBack(resource)
+      return try outcome.get()
+    }
+    throw ServiceError.busy(path: location.path)
+  }
+}

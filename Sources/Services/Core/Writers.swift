@@ -1,0 +1,40 @@
+import Archive
+import Platform
+import Storage
+
+/// Who may write to the archive, and who waits.
+extension Services {
+  /// If another process is in the way, this waits for it or fails as `busy`.
+  package func writer(for access: WriteAccess, waits: Bool, defersIndex: Bool = false) throws -> ArchiveWriter
+  {
+    try location.checkHeaders()
+    var hasSaidSo = false
+    while true {
+      let writer = try ArchiveWriter.open(location, for: access, defersIndex: defersIndex) { chore in
+        options.onDelay?(chore == .upgrade ? .upgradingArchive : .rebuildingIndex)
+      }
+      if let writer {
+        // Scripts count on there being two files. Without room for it, the archive can still be pruned.
+        if !location.hasState { _ = try? FileFormat.state.openForWriting(location.statePath) }
+        return writer
+      }
+      guard waits else { throw ServiceError.busy(path: location.path) }
+      if !hasSaidSo { options.onDelay?(.waitingForWriter) }
+      hasSaidSo = true
+      pause(seconds: 0.1)
+    }
+  }
+
+  /// Makes sure that there is an archive, a state file and a search index, so that no later request waits.
+  package func prepareForBrowsing() throws(ServiceError) {
+    try typingErrors { try location.requireArchive() }
+    try withState { _ in }
+    try prepareForSearching()
+  }
+
+  /// Opens the archive, and rebuilds its index if need be, so that the first search does not have to.
+  package func prepareForSearching() throws(ServiceError) { try withSearcher { _ in } }
+
+  /// Opening a writer does it. If another process was at it meanwhile, there is nothing left to do.
+  func rebuildIndex() throws { _ = try writer(for: .shortFetch, waits: options.onDelay != nil) }
+}

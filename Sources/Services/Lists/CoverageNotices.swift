@@ -1,0 +1,60 @@
+import Archive
+import Basics
+import HackerNews
+import SearchText
+
+/// Tells "nothing happened" from "not fetched".
+extension ArchiveReader {
+  /// A last sync that is older than this is worth a mention.
+  private static let staleAge = 3 * 3600
+
+  /// Says so if the archive may lack stories of these local days with `minPoints` or more.
+  func storyNotices(on localDays: ClosedRange<Day>, minPoints: Int, calendar: Calendar) throws -> [Notice] {
+    guard let days = calendar.siteDays(touching: localDays) else { return [] }
+    let coverage = try coverage(of: days)
+    let lacking = coverage.filter { !$0.hasStories(from: minPoints) }
+    if let first = lacking.first?.day, let last = lacking.last?.day {
+      let thresholds = lacking.compactMap(\.storyPoints)
+      let heldPoints = thresholds.count == lacking.count ? thresholds.max() : nil
+      return [.missingStories(days: first...last, dayCount: lacking.count, heldPoints: heldPoints)]
+    }
+    guard coverage.contains(where: \.isOpen), let lastLook = try value(of: .newestChecked) else { return [] }
+    let age = calendar.now - lastLook
+    return age > Self.staleAge ? [.lastSyncIsOld(seconds: age)] : []
+  }
+
+  /// Says so if too little is archived for an empty result to mean much.
+  func searchNotices(for request: SearchRequest, calendar: Calendar) throws -> [Notice] {
+    guard request.scope != .articles else { return [.onlySavedArticlesSearched] }
+    var period: ClosedRange<Day>? = Day.all
+    var minPoints = 0
+    for term in request.query.clauses.compactMap(\.onlyTerm) where !term.isNegated {
+      switch term.condition {
+      case .time(let times): period = period?.intersection(ClosedRange(touching: times))
+      case .points(let range): minPoints = max(minPoints, range.lowerBound)
+      case .story(let id):
+        let isPartial = try discussion(around: id)?.lacksItems ?? true
+        return isPartial ? [.searchedThreadIsPartial(id: id)] : []
+      default: break
+      }
+    }
+    guard let days = period.flatMap({ calendar.siteDays?.intersection($0) }) else { return [] }
+    let storiesOnly = request.scope == .stories
+    let covered = try coverage(of: days).count {
+      storiesOnly ? $0.hasStories(from: minPoints) : $0.hasEverything
+    }
+    guard covered < days.count else { return [] }
+    return [
+      .thinCoverage(
+        days: period == Day.all ? nil : days, covered: covered, of: days.count, storiesOnly: storiesOnly)
+    ]
+  }
+}
+
+extension Services {
+  /// What to say to someone who goes to this day in a list.
+  package func notices(about day: Day, minPoints: Int) throws(ServiceError) -> [Notice] {
+    let calendar = calendar
+    return try read { try $0.storyNotices(on: day...day, minPoints: minPoints, calendar: calendar) }
+  }
+}

@@ -1,0 +1,153 @@
+import Archive
+import Basics
+import HackerNews
+import Settings
+
+package struct DayRequest: Sendable {
+  package enum Span: Sendable {
+    /// The three newest days that have stories.
+    case newest
+    case days(ClosedRange<Day>)
+    /// Every day back from this one, or from the newest.
+    case endless(from: Day?)
+  }
+
+  package enum Order: String, CaseIterable, Sendable {
+    case points, time
+  }
+
+  static let newestDayCount = 3
+  private static let standardTop = 30
+
+  package var span: Span
+  /// Without it, the setting decides.
+  package var minPoints: Int?
+  /// The most stories of one day. Without it, only the newest days with no threshold are cut short.
+  package var top: Int?
+  package var unreadOnly = false
+  package var order = Order.points
+  package var limit = Int.max
+
+  package init(_ span: Span, minPoints: Int? = nil) {
+    self.span = span
+    self.minPoints = minPoints
+  }
+
+  var namedDays: ClosedRange<Day>? { if case .days(let days) = span { days } else { nil } }
+
+  func filter(settings: Settings) -> DayWalk.Filter {
+    let points = minPoints ?? settings.number(.minPoints)
+    var filter = DayWalk.Filter(minPoints: points, unreadOnly: unreadOnly)
+    if case .newest = span, minPoints == nil, points == 0 { filter.top = Self.standardTop }
+    filter.top = top ?? filter.top
+    return filter
+  }
+}
+
+extension Services {
+  /// Stories by day, newest day first. A page has one day.
+  package func days(_ request: DayRequest) throws(ServiceError) -> Page<DayOfStories> {
+    let settings = settings
+    return try page(of: try read { try DayListing(request, settings: settings, reader: $0) })
+  }
+
+  /// The oldest day after `day` that has stories with so many points, for going back up a list.
+  package func day(after day: Day, minPoints: Int) throws(ServiceError) -> Page<DayOfStories> {
+    let calendar = calendar
+    return try read { reader in
+      let last = try reader.lastPossibleDay(in: calendar)
+      var page = Page<DayOfStories>()
+      var cursor = day
+      while page.rows.isEmpty, let next = try reader.oldestDay(after: cursor, calendar: calendar),
+        next <= last
+      {
+        let (listed, mutedCount) = try reader.stories(
+          on: next, filter: DayWalk.Filter(minPoints: minPoints), calendar: calendar)
+        page.mutedCount += mutedCount
+        if !listed.stories.isEmpty { page.rows = [listed] }
+        cursor = next
+      }
+      return page
+    }
+  }
+
+  private func page(of start: DayListing) throws(ServiceError) -> Page<DayOfStories> {
+    try read { reader in
+      var listing = start
+      var page = Page<DayOfStories>()
+      while let (listed, mutedCount) = try listing.next(in: reader) {
+        page.mutedCount += mutedCount
+        guard !listed.stories.isEmpty else { continue }
+        page.rows = [listed]
+        page.next = { [listing] () throws(ServiceError) in try self.page(of: listing) }
+        return page
+      }
+      page.notices = try listing.notices(in: reader)
+      return page
+    }
+  }
+}
+
+/// How far the answer to a `DayRequest` has come.
+private struct DayListing: Sendable {
+  private let request: DayRequest
+  private let calendar: Calendar
+  private var walk: DayWalk
+  private var daysLeft = Int.max
+  private var storyCount = 0
+  private var walked: ClosedRange<Day>?
+  /// The fewest points that a story which the archive lacks would need in order to be listed.
+  private var pointsToBeListed: Int?
+
+  init(_ request: DayRequest, settings: Settings, reader: ArchiveReader) throws {
+    self.request = request
+    calendar = settings.calendar
+    let newest =
+      switch request.span {
+      case .days(let days): days.upperBound
+      case .endless(from: let day?): day
+      case .newest, .endless(from: nil): try reader.lastPossibleDay(in: calendar)
+      }
+    walk = DayWalk(
+      from: newest, backTo: request.namedDays?.lowerBound ?? Day.all.lowerBound,
+      filter: request.filter(settings: settings), calendar: calendar)
+    if case .newest = request.span { daysLeft = DayRequest.newestDayCount }
+  }
+
+  mutating func next(in reader: ArchiveReader) throws -> (listed: DayOfStories, mutedCount: Int)? {
+    guard storyCount < request.limit, daysLeft > 0,
+      case (var listed, let mutedCount)? = try walk.next(in: reader)
+    else {
+      return nil
+    }
+    daysLeft -= 1
+    walked = listed.day...(walked?.upperBound ?? listed.day)
+    let isCutShort = listed.stories.count == walk.filter.top
+    let lowestPoints = isCutShort ? listed.stories[walk.filter.top - 1].item.points : 0
+    pointsToBeListed = min(pointsToBeListed ?? lowestPoints, lowestPoints)
+    if request.order == .time {
+      listed.stories.sort { ($0.item.time ?? 0, $0.item.id) > ($1.item.time ?? 0, $1.item.id) }
+    }
+    listed.stories = Array(listed.stories.prefix(request.limit - storyCount))
+    storyCount += listed.stories.count
+    return (listed, mutedCount)
+  }
+
+  func notices(in reader: ArchiveReader) throws -> [Notice] {
+    let filter = walk.filter
+    var notices: [Notice] = []
+    if storyCount == 0 {
+      notices.append(
+        .noStories(days: request.namedDays, minPoints: filter.minPoints, unreadOnly: filter.unreadOnly))
+    }
+    let minPoints = max(filter.minPoints, pointsToBeListed ?? 0)
+    return try notices + reader.storyNotices(on: daysSpokenFor, minPoints: minPoints, calendar: calendar)
+  }
+
+  /// The days that the answer seems to be whole for.
+  private var daysSpokenFor: ClosedRange<Day> {
+    guard let named = request.namedDays else { return walked ?? calendar.today...calendar.today }
+    guard storyCount == request.limit, let walked else { return named }
+    return walked.lowerBound...named.upperBound
+  }
+}

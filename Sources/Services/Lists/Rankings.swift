@@ -1,0 +1,114 @@
+import Archive
+import Basics
+import HackerNews
+
+package struct RankedStory: Sendable {
+  /// Its place in the site's list, from 1.
+  package let rank: Int
+  package let entry: Entry
+}
+
+/// One of the site's own lists, as it was stored.
+package struct Ranking: Sendable {
+  package enum Source: Sendable {
+    case feed(Feed, storedAt: Int)
+    case frontPage(Day)
+  }
+
+  package let source: Source
+  package let stories: [RankedStory]
+  /// Of the whole list, whatever is left out.
+  package let highestId: Int
+}
+
+package struct RankingFilter: Sendable {
+  package var minPoints: Int?
+  package var unreadOnly = false
+  /// The most stories of one list.
+  package var top = Int.max
+  package var limit = Int.max
+
+  package init() {}
+
+  fileprivate func admits(_ entry: Entry) -> Bool {
+    let hasPoints = minPoints.map { entry.item.points >= $0 } ?? true
+    return entry.item.isLive && hasPoints && !(unreadOnly && entry.isRead)
+  }
+}
+
+extension Services {
+  /// A feed as it was at the last sync. The page has no row if it was never fetched.
+  package func feed(_ feed: Feed, filter: RankingFilter = RankingFilter()) throws(ServiceError) -> Page<
+    Ranking
+  > {
+    try read { reader in
+      guard let (time, ids) = try reader.lastSnapshot(of: feed) else {
+        return Page(notices: [.feedNotFetched(feed)])
+      }
+      return try reader.ranking(of: ids, from: .feed(feed, storedAt: time), filter: filter)
+    }
+  }
+
+  /// The real front pages of these UTC days, newest first. A page has one day.
+  package func frontPages(of days: ClosedRange<Day>, filter: RankingFilter) throws(ServiceError) -> Page<
+    Ranking
+  > {
+    try frontPages(of: try frontPageDays(among: days), filter: filter, lacking: [])
+  }
+
+  /// Those of the days on which the site has had a front page.
+  package func frontPageDays(among days: ClosedRange<Day>) throws(ServiceError) -> ClosedRange<Day> {
+    guard let real = calendar.siteDays?.intersection(days) else {
+      throw .invalidRequest(
+        "the site has no front page for \(days.spelled): it runs from \(Day.launch) to today")
+    }
+    return real
+  }
+
+  private func frontPages(of days: ClosedRange<Day>?, filter: RankingFilter, lacking lackedSoFar: [Day])
+    throws(ServiceError) -> Page<Ranking>
+  {
+    try read { reader in
+      var lacking = lackedSoFar
+      if let days, filter.limit > 0 {
+        for day in days.reversed() {
+          guard let ids = try reader.frontPage(of: day) else {
+            lacking.append(day)
+            continue
+          }
+          var page = try reader.ranking(of: ids, from: .frontPage(day), filter: filter)
+          var restFilter = filter
+          restFilter.limit -= page.rows[0].stories.count
+          let earlier = ClosedRange(from: days.lowerBound, through: day.advanced(by: -1))
+          page.next = { [restFilter, lacking] () throws(ServiceError) in
+            try frontPages(of: earlier, filter: restFilter, lacking: lacking)
+          }
+          return page
+        }
+      }
+      guard let newest = lacking.first, let oldest = lacking.last else { return Page() }
+      return Page(notices: [.frontPagesNotFetched(days: oldest...newest, dayCount: lacking.count)])
+    }
+  }
+}
+
+extension ArchiveReader {
+  fileprivate func ranking(of ids: [Int], from source: Ranking.Source, filter: RankingFilter) throws -> Page<
+    Ranking
+  > {
+    let archived = try snapshot {
+      try zip(1..., ids).compactMap { rank, id in try entry(id).map { RankedStory(rank: rank, entry: $0) } }
+    }
+    var page = Page<Ranking>()
+    var stories: [RankedStory] = []
+    let limit = min(filter.top, filter.limit)
+    for story in archived where stories.count < limit && filter.admits(story.entry) {
+      if mutes.hides(story.entry) { page.mutedCount += 1 } else { stories.append(story) }
+    }
+    page.rows = [Ranking(source: source, stories: stories, highestId: ids.max() ?? 0)]
+    if archived.count < ids.count {
+      page.notices = [.listedStoriesNotArchived(count: ids.count - archived.count)]
+    }
+    return page
+  }
+}

@@ -1,0 +1,132 @@
+import Archive
+import Basics
+import HackerNews
+import SearchText
+import UserData
+
+/// Bookmarks some items, or changes their bookmarks.
+package struct BookmarkEdit: Sendable {
+  package var ids: [Int]
+  /// As they were typed.
+  package var addedTags: [String] = []
+  package var removedTags: [String] = []
+  /// An empty one removes the note.
+  package var note: String?
+
+  package init(ids: [Int]) { self.ids = ids }
+
+  fileprivate func applied(to old: Bookmark) -> Bookmark {
+    var bookmark = old
+    let removed = Bookmark.tags(from: removedTags)
+    bookmark.tags = (old.tags + Bookmark.tags(from: addedTags)).uniqued.filter { !removed.contains($0) }
+    if let note { bookmark.note = note.nonEmpty }
+    return bookmark
+  }
+}
+
+package struct EditedBookmark: Sendable {
+  package enum Outcome: Sendable {
+    case added, changed, unchanged
+  }
+
+  package let saved: SavedEntry
+  package let outcome: Outcome
+}
+
+/// What an export can add to a bookmark.
+package struct BookmarkContents: Sendable {
+  /// The bookmark's replies, or for a comment also its ancestors, depth first.
+  package var thread: [Discussion.Row] = []
+  package var article: Article?
+
+  package init() {}
+}
+
+/// No mute applies to bookmarks, and they can be read and changed whatever has become of the archive.
+extension Services {
+  /// Newest first. Words may also be in a bookmark's note or tags.
+  package func bookmarks(matching query: Query = Query(), limit: Int = .max) throws(ServiceError) -> Page<
+    SavedEntry
+  > {
+    try readBookmarks { Array(try $0.savedEntries(matching: query).prefix(limit)) }
+  }
+
+  package func bookmark(_ id: Int) throws(ServiceError) -> Bookmark? { try withState { try $0.bookmark(id) } }
+
+  /// Newest first.
+  package func bookmarkedIds() throws(ServiceError) -> [Int] {
+    try readState { try $0.bookmarks().map(\.id) }
+  }
+
+  package func contents(ofBookmark id: Int) throws(ServiceError) -> BookmarkContents {
+    try readBookmarks { reader in
+      var contents = BookmarkContents()
+      contents.thread = try reader.discussion(around: id)?.rows.filter { $0.depth > 0 } ?? []
+      contents.article = try reader.article(id).flatMap { $0.status == .saved ? $0 : nil }
+      return [contents]
+    }.rows[0]
+  }
+
+  @discardableResult package func edit(_ edit: BookmarkEdit) throws(ServiceError) -> Page<EditedBookmark> {
+    let now = settings.now
+    let edited = try withState { state in
+      try state.transaction {
+        try edit.ids.map { id -> (Bookmark, EditedBookmark.Outcome) in
+          let old = try state.bookmark(id)
+          let bookmark = edit.applied(to: old ?? Bookmark(id: id, created: now))
+          guard bookmark != old else { return (bookmark, .unchanged) }
+          try state.save(bookmark)
+          return (bookmark, old == nil ? .added : .changed)
+        }
+      }
+    }
+    return try readBookmarks { reader in
+      try edited.map { EditedBookmark(saved: try reader.savedEntry(for: $0), outcome: $1) }
+    }
+  }
+
+  /// Says for each id whether it was bookmarked.
+  @discardableResult package func removeBookmarks(_ ids: [Int]) throws(ServiceError) -> [Bool] {
+    try withState { state in try state.transaction { try ids.map(state.removeBookmark) } }
+  }
+
+  /// Takes bookmarks from elsewhere, and returns how many are new. One that is here already keeps its date, and
+  /// gains the tags and a note that it lacks.
+  package func adopt(_ bookmarks: [Bookmark], revivingRemoved: Bool) throws(ServiceError) -> Int {
+    try withState { state in
+      try state.transaction {
+        try bookmarks.filter { try revivingRemoved || !state.wasRemoved($0.id) }.count(where: state.adopt)
+      }
+    }
+  }
+
+  /// Reads bookmarks with their items, or without them if the archive is gone or damaged.
+  private func readBookmarks<Row>(_ rows: (ArchiveReader) throws -> [Row]) throws(ServiceError) -> Page<Row> {
+    try typingErrors { try location.requireStateFolder() }
+    let trouble: Notice.ArchiveTrouble
+    do {
+      return Page(rows: try withoutMutes.read(rows))
+    } catch {
+      guard location.hasState, let found = error.archiveTrouble else { throw error }
+      trouble = found
+    }
+    // Opened alone, a state file that is itself the trouble fails under its own name.
+    _ = try bookmarkedIds()
+    return try typingErrors {
+      Page(
+        rows: try rows(try ArchiveReader(withoutArchive: location)),
+        notices: [.archiveUnreadable(path: location.path, trouble)])
+    }
+  }
+}
+
+extension ServiceError {
+  fileprivate var archiveTrouble: Notice.ArchiveTrouble? {
+    switch self {
+    case .noArchive: .missing
+    case .damaged: .damaged
+    case .notOurFile: .unrecognised
+    default: nil
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import Archive
+import Storage
+import UserData
+
+/// The state file cannot be fetched again, so nothing here fails because of what has become of the archive.
+extension Services {
+  /// Visits the whole state, removals included.
+  package func forEachStateChange(_ visit: (StateChange) throws -> Void) throws {
+    try readState { $0 }.forEachChange(visit)
+  }
+
+  /// Fails as a request for the user's own data would, before any output is begun.
+  package func requireState() throws(ServiceError) { try readState { _ in } }
+
+  /// Takes the changes that are later than what is here, and returns how many those were.
+  package func merge(_ changes: [StateChange]) throws(ServiceError) -> Int {
+    try withState { state in try state.transaction { try changes.reduce(0) { try $0 + state.merge($1) } } }
+  }
+
+  /// Joins the state files of an archive that is reached through a link. Returns the paths of those set aside.
+  package func uniteStateFiles() throws -> [String] {
+    try UserState.uniteFiles(of: location).map(\.statePath)
+  }
+
+  /// The very first change makes both files, so that the other requests have an archive.
+  func openState() throws -> UserState {
+    if location.hasState {
+      try refuseNewerArchive()
+    } else {
+      try location.checkHeaders()
+      if !location.hasArchive { try ArchiveWriter.createArchive(at: location) }
+    }
+    return try UserState(location) { [settings] in settings.nowMilliseconds }
+  }
+
+  /// Lends the state, only to be read. With neither file there, the path is more likely a slip than an empty state.
+  func readState<Result>(_ body: (UserState) throws -> Result) throws(ServiceError) -> Result {
+    try typingErrors {
+      try location.requireStateFolder()
+      if !location.hasState { try location.requireArchive() }
+      return try body(try UserState(readingFile: location.statePath))
+    }
+  }
+
+  /// A newer archive means that this binary is the wrong one, whichever file a request needs.
+  private func refuseNewerArchive() throws {
+    do {
+      try FileFormat.archive.checkHeader(at: location.path)
+    } catch {
+      if (error as? UnusableFile)?.reason == .newer { throw error }
+    }
+  }
+}

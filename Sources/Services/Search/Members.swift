@@ -1,0 +1,33 @@
+import Archive
+import HackerNews
+import SearchText
+
+package struct MemberRequest: Sendable {
+  package var name: String
+  package var scope = SearchRequest.Scope.all
+  package var offset = 0
+  package var limit = Int.max
+
+  package init(name: String) { self.name = name }
+}
+
+extension Services {
+  /// A member's profile, and what they posted, newest first.
+  package func member(_ request: MemberRequest) throws(ServiceError) -> (
+    profile: Profile?, items: SearchResults
+  ) {
+    var query = Query()
+    query.require(.author(request.name))
+    var byMember = SearchRequest(query, scope: request.scope, order: .recent)
+    byMember.offset = request.offset
+    byMember.limit = request.limit
+    return try withSearcher { searcher in
+      let found = try searcher.search(byMember)
+      let profile = try searcher.reader.profile(request.name)
+      let hasItems = !found.ids.isEmpty || !found.mutedIds.isEmpty
+      let notices: [Notice] =
+        profile == nil ? [.profileNotArchived(name: request.name, hasItems: hasItems)] : []
+      return (profile, try results(found, of: byMember, closing: notices, in: searcher.reader))
+    }
+  }
+}

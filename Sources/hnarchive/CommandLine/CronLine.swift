@@ -1,0 +1,43 @@
+import Basics
+import Platform
+import Settings
+
+/// A crontab line that syncs this archive. Cron inherits no variable from the user's shell, so the line spells out
+/// whatever those have decided.
+struct CronLine: CustomStringConvertible {
+  private static let inherited = ["XDG_CONFIG_HOME", "CURL_CA_BUNDLE", "SSL_CERT_FILE"]
+
+  let settings: Settings
+
+  var description: String {
+    let variables = Self.inherited.compactMap { name in
+      settings.environment[name].flatMap { $0.hasPrefix("/") ? "\(name)=\(Self.quoted($0))" : nil }
+    }
+    let words =
+      [CurrentProcess.executablePath] + flags + ["sync", "--quiet", "--jitter", "15m", "--max-time", "14m"]
+    return (["*/15 * * * *"] + variables + words.map(Self.quoted)).joined(separator: " ")
+  }
+
+  /// The settings that a sync goes by, unless the config file or a default gives cron the same.
+  private var flags: [String] {
+    let relevant: [Setting] = [
+      .firebaseURL, .algoliaURL, .algoliaRate, .concurrency, .timeout, .historyMinPoints,
+    ]
+    let flags = relevant.filter(isFromShell).flatMap { [$0.flag, settings[$0]] }
+    let isMovedByXDG =
+      settings.origin(of: .db) == .default && settings.environment["XDG_DATA_HOME"]?.first == "/"
+    guard isFromShell(.db) || isMovedByXDG else { return flags }
+    return [Setting.db.flag, Files.absolute(settings[.db])] + flags
+  }
+
+  private func isFromShell(_ setting: Setting) -> Bool {
+    [.flag, .environment].contains(settings.origin(of: setting))
+  }
+
+  /// For the shell, and for cron, which ends the command at a percent sign that has no backslash.
+  private static func quoted(_ word: String) -> String {
+    guard word.percentEncoded(keeping: "/:+=,@") != word else { return word }
+    let escapes: [Character: String] = ["'": "'\\''", "%": "'\\%'"]
+    return "'" + word.map { escapes[$0] ?? String($0) }.joined() + "'"
+  }
+}

@@ -1,0 +1,72 @@
+import Basics
+import Platform
+import Support
+import Testing
+
+struct TextDecoderTests {
+  static let text = "café 東京 🐘\r\nnext\n"
+
+  static func utf16(_ text: String, littleEndian: Bool) -> [UInt8] {
+    text.utf16.flatMap { unit in
+      let bytes = [UInt8(unit >> 8), UInt8(unit & 0xFF)]
+      return littleEndian ? bytes.reversed() : bytes
+    }
+  }
+
+  @Test(arguments: [
+    Array(text.utf8), Array("\u{FEFF}café 東京 🐘\r\n\u{FEFF}next\n".utf8),
+    utf16("\u{FEFF}" + text, littleEndian: true), utf16("\u{FEFF}" + text, littleEndian: false),
+    utf16(text, littleEndian: true), utf16(text, littleEndian: false),
+  ])
+  func whereTheBlocksEndMakesNoDifference(bytes: [UInt8]) {
+    #expect(TextDecoder.text(of: bytes) == Self.text)
+    for size in 1...5 {
+      let decoder = TextDecoder(start: bytes)
+      let blocks = bytes.chunks(of: size).map(Array.init) + [[]]
+      #expect(String(bytes: blocks.flatMap { decoder.decode($0, isLast: $0.isEmpty) }) == Self.text)
+    }
+  }
+
+  @Test(arguments: [
+    ([0x80, 0xE9, 0x92] as [UInt8], "€é’"), ([0x61, 0xEF, 0xBB, 0xBF], "a\u{FEFF}"), ([], ""),
+    ([0xFF, 0xFE, 0x00, 0xD8, 0x61, 0x00], "\u{FFFD}a"), ([0xEF, 0xBB, 0xBF, 0xC3, 0xA9, 0xE9], "é\u{FFFD}"),
+  ])
+  func oddBytesCostOnlyThemselves(bytes: [UInt8], expected: String) {
+    #expect(TextDecoder.text(of: bytes) == expected)
+  }
+}
+
+struct TimeZoneTests {
+  /// Zones with half hours, southern summers, negative summer time, changes at odd hours, and none at all.
+  @Test(arguments: [
+    "Europe/Berlin", "Europe/Dublin", "America/New_York", "America/St_Johns", "America/Santiago",
+    "America/Nuuk",
+    "Australia/Lord_Howe", "Pacific/Chatham", "Asia/Jerusalem", "Asia/Kathmandu", "Africa/Cairo",
+    "Africa/Casablanca", "Antarctica/Troll", "Etc/GMT+12",
+  ])
+  func offsetsAreThoseOfLibc(name: String) throws {
+    let zone = try TimeZone.named(name, environment: [:])
+    // Every half hour of a listed year and of one that only the closing rule covers, and a thin spread of the rest.
+    let times =
+      [mayDay, 4_000_000_000].flatMap { stride(from: $0, to: $0 + 366 * day, by: 1800) }
+      + stride(from: 0, to: 5_000_000_000, by: 9_999_991)
+    let scratch = try Scratch()
+    let input = try scratch.write("times", times.map { "\($0)\n" }.joined())
+    let script = """
+      TZ=$1 python3 -c 'import sys, time; [print(time.localtime(int(t)).tm_gmtoff) for t in sys.stdin]' <"$2" >"$2.out"
+      """
+    try #require(try Subprocess(script: script, arguments: [name, input]).finish())
+    let expected = try contents(of: input + ".out").lines.compactMap { Int($0) }
+    try #require(expected.count == times.count)
+    #expect(zip(times, expected).first { zone.offset(at: $0) != $1 }?.0 == nil)
+  }
+
+  @Test func aFileThatIsCutShortIsNoZone() throws {
+    let scratch = try Scratch()
+    let whole = try bytes(of: "/usr/share/zoneinfo/Europe/Berlin")
+    for length in [0, 20, 60, whole.count - 60] {
+      try scratch.write("Cut", bytes: Array(whole.prefix(length)))
+      #expect(throws: Failure.self) { try TimeZone.named("Cut", environment: ["TZDIR": scratch.folder]) }
+    }
+  }
+}
