@@ -6,7 +6,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import bookmarks, loading, reader, search
+from . import bookmarks, earlier, loading, reader, search
 from .common import ROOT
 from .corpus import Corpus, invent, write_items
 
@@ -27,9 +27,10 @@ def main() -> None:
     parser.add_argument(
         "--sync-items", type=int, default=300_000, help="the size of the site to sync (300,000)"
     )
+    parser.add_argument("--beside", metavar="REVISION", help="compare keystrokes and day with a git revision")
     parser.add_argument("--binary", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
-    parts = options.only or PARTS
+    parts = options.only or ([] if options.beside else PARTS)
     queries = [line for line in options.queries.read_text().splitlines() if line.strip()]
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -48,6 +49,8 @@ def main() -> None:
             loading.run_sync(options.binary, work, options.sync_items)
         if "bookmarks" in parts:
             bookmarks.run(options.binary, work)
+        if options.beside:
+            earlier.run(options.binary, options.beside, corpus, queries)
 
 
 main()

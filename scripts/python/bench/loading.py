@@ -64,20 +64,27 @@ def run_sync(binary: str, work: Path, count: int) -> None:
     print(f"at one request an item: {SITE_ITEMS / ceiling / 3600:.1f} hours")
 
 
-def run_day(archive: Archive) -> None:
+def day_words(archive: Archive) -> list[str]:
     newest = subprocess.check_output(
         archive.command("day", "--json", "--limit=1"), env=environment(), stderr=subprocess.DEVNULL
     )
-    commands = [
-        archive.command("day", json.loads(newest)["day"], "--min-points=300"),
-        ["sqlite3", str(archive.path), "select 1"],
-    ]
-    times: list[list[float]] = [[], []]
-    for _ in range(100):
+    return ["day", json.loads(newest)["day"], "--min-points=300"]
+
+
+def median_times(commands: list[list[str]]) -> list[float]:
+    """In milliseconds. The commands take turns, so that a busy moment falls on all of them."""
+    times: list[list[float]] = [[] for _ in commands]
+    for _ in range(300):
         for command, taken in zip(commands, times):
             start = time.perf_counter()
             subprocess.run(command, capture_output=True, check=True, env=environment())
             taken.append((time.perf_counter() - start) * 1000)
-    ours, baseline = map(statistics.median, times)
+    return [statistics.median(taken) for taken in times]
+
+
+def run_day(archive: Archive) -> None:
+    ours, baseline = median_times(
+        [archive.command(*day_words(archive)), ["sqlite3", str(archive.path), "select 1"]]
+    )
     print(f"day DATE --min-points 300: {ours:.1f} ms; sqlite3 FILE 'select 1': {baseline:.1f} ms")
     target("our time over sqlite3's", ours / baseline, at_most=3)

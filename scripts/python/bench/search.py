@@ -24,13 +24,13 @@ class Typing:
     heap: float = 0
 
 
-def load(binary: str, corpus: Corpus) -> Archive:
+def load(binary: str, corpus: Corpus, label: str = "") -> Archive:
     """An archive loaded newest first, and then used: scores changed, bookmarks made and items read."""
-    archive = Archive(binary, corpus.derived(".db"))
+    archive = Archive(binary, corpus.derived(f"{label}.db"))
     if not archive.path.exists():
         note(f"importing {corpus.path.name}")
         archive.run("import", str(corpus.newest_first()))
-    used = corpus.derived(".db.used")
+    used = corpus.derived(f"{label}.db.used")
     if not used.exists():
         texts = corpus.texts()
         raised = texts.execute("SELECT id, raised FROM texts WHERE raised IS NOT NULL")

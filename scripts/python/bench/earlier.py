@@ -1,0 +1,61 @@
+"""Compares this build with an earlier revision, turn by turn on the same items."""
+
+from __future__ import annotations
+
+import statistics
+import subprocess
+
+from . import loading, search
+from .common import ROOT, Archive, note, percentile, target
+from .corpus import Corpus
+
+ROUNDS = 7
+
+
+def build(revision: str) -> str:
+    """Installs a revision under .build, with its own scripts, and returns its binary."""
+    commit = subprocess.check_output(
+        ["git", "rev-parse", revision + "^{commit}"], cwd=ROOT, text=True
+    ).strip()
+    folder = ROOT / ".build/revisions" / commit
+    binary = folder / "installed/bin/hnarchive"
+    if not binary.exists():
+        note(f"building {revision}")
+        folder.mkdir(parents=True, exist_ok=True)
+        files = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+        subprocess.run(["tar", "-x"], cwd=folder, input=files, check=True)
+        install = [str(folder / "scripts/install"), "--prefix", str(folder / "installed")]
+        subprocess.run(install, stdout=subprocess.DEVNULL, check=True)
+    return str(binary)
+
+
+def run(binary: str, revision: str, corpus: Corpus, queries: list[str]) -> None:
+    earlier = build(revision)
+    archives = [search.load(binary, corpus), search.load(earlier, corpus, label=earlier.split("/")[-4][:8])]
+    print(f"This build beside {revision}, on {corpus.path.name}")
+    for scope, order in [("stories", "popular"), ("comments", "recent")]:
+        ours, theirs = keystroke_times(archives, search.keystrokes_of(queries), scope, order)
+        for share in (0.5, 0.95):
+            compare(
+                f"a keystroke in {scope}, p{share * 100:.0f}",
+                percentile(ours, share),
+                percentile(theirs, share),
+            )
+    words = loading.day_words(archives[0])
+    compare(
+        "day DATE --min-points 300", *loading.median_times([archive.command(*words) for archive in archives])
+    )
+
+
+def keystroke_times(
+    archives: list[Archive], keystrokes: list[str], scope: str, order: str
+) -> list[list[float]]:
+    """Each keystroke's median time, for each archive."""
+    rounds = [
+        [search.type_once(each, keystrokes, scope, order).times for each in archives] for _ in range(ROUNDS)
+    ]
+    return [[statistics.median(times) for times in zip(*own_rounds)] for own_rounds in zip(*rounds)]
+
+
+def compare(name: str, ours: float, theirs: float) -> None:
+    target(f"{name}, {ours:.2f} ms over {theirs:.2f} ms", ours / theirs, at_most=1.1)
