@@ -1,6 +1,8 @@
 #define _GNU_SOURCE
 #include "CPlatform.h"
 
+#include <locale.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -9,11 +11,29 @@
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 extern char **environ;
 static atomic_int stop_signal;
 
-int hn_scalar_width(unsigned scalar) { return wcwidth((wchar_t)scalar); }
+static locale_t unicode_locale;
+
+static void load_unicode_locale(void) {
+  unicode_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", 0);
+  if (!unicode_locale) unicode_locale = newlocale(LC_CTYPE_MASK, "en_US.UTF-8", 0);
+}
+
+int hn_scalar_width(unsigned scalar) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, load_unicode_locale);
+  if (!unicode_locale) return -1;
+  locale_t previous = uselocale(unicode_locale);
+  int width = wcwidth((wchar_t)scalar);
+  uselocale(previous);
+  return width;
+}
 
 bool hn_contains(const void *haystack, size_t haystack_count, const void *needle, size_t needle_count) {
   return memmem(haystack, haystack_count, needle, needle_count) != NULL;

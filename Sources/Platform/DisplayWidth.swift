@@ -8,20 +8,16 @@ package enum Locale {
       $0 == "utf-8" || $0 == "utf8"
     }
   }
-
-  /// Puts libc's character functions in a UTF-8 locale, once: text is UTF-8 whatever the user's locale is.
-  package static let hasLoadedUnicode: Bool =
-    setlocale(LC_CTYPE, "C.UTF-8") != nil || setlocale(LC_CTYPE, "en_US.UTF-8") != nil
 }
 
 extension Unicode.Scalar {
   /// False for a character that is newer than libc, which ncurses will not draw.
-  package var isKnownToLibc: Bool { isASCII || (Locale.hasLoadedUnicode && hn_scalar_width(value) >= 0) }
+  package var isKnownToLibc: Bool { isASCII || hn_scalar_width(value) >= 0 }
 
   /// Terminal columns, by the same table that ncurses uses.
   package var displayWidth: Int {
     if isASCII { return 1 }
-    let width = Locale.hasLoadedUnicode ? Int(hn_scalar_width(value)) : -1
+    let width = Int(hn_scalar_width(value))
     guard width < 0 else { return width }
     return properties.isEmojiPresentation ? 2 : 1
   }

@@ -2,7 +2,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/// Columns that a code point takes in the current locale, or -1 if libc does not know it.
+/// Columns that a code point takes in a UTF-8 locale, or -1 if libc does not know it.
 int hn_scalar_width(unsigned scalar);
 
 /// Whether `needle` occurs in `haystack`.

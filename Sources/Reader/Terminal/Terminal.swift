@@ -25,8 +25,9 @@ final class Terminal {
   private var pasted: String?
 
   init(accent: Accent, isUnicode: Bool) throws {
-    self.isUnicode = isUnicode && Locale.hasLoadedUnicode
-    _ = Locale.hasLoadedUnicode
+    // ncurses goes by the process's locale, and text is UTF-8 whatever the user's is.
+    let hasUnicodeLocale = setlocale(LC_CTYPE, "C.UTF-8") != nil || setlocale(LC_CTYPE, "en_US.UTF-8") != nil
+    self.isUnicode = isUnicode && hasUnicodeLocale
     guard hn_screen_open(Int32(accent.number ?? -1)) else {
       throw Failure(
         "this terminal cannot show the reader; check TERM, or use 'hnarchive day' and 'hnarchive show'")
