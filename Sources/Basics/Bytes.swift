@@ -48,11 +48,6 @@ extension String {
     var copy = self
     return try copy.withUTF8(body)
   }
-
-  /// The text with an old Mac program's line ends made line feeds.
-  package var withLineFeeds: String {
-    utf8.lineTerminator == 10 ? self : String(bytes: utf8.map { $0 == 13 ? 10 : $0 })
-  }
 }
 
 extension Collection<UInt8> {

@@ -61,6 +61,8 @@ package enum Files {
     guard (size(of: path) ?? 0) <= smallFileLimit else {
       throw Failure("cannot read \(path): it is larger than \(smallFileLimit.asSize)")
     }
+    // Foundation refuses a device, and people link a file to /dev/null to turn it off.
+    guard !areSame(path, "/dev/null") else { return [] }
     do {
       return Array(try Data(contentsOf: URL(filePath: path, directoryHint: .notDirectory)))
     } catch {

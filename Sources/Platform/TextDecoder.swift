@@ -33,14 +33,24 @@ package final class TextDecoder {
 
   deinit { if let converter { iconv_close(converter) } }
 
-  /// A whole file, page or field as text. If nothing says what it is in and it is not valid UTF-8, it is
-  /// Windows-1252.
+  /// A whole page as text. If nothing says what it is in and it is not valid UTF-8, it is Windows-1252.
   package static func text(of bytes: [UInt8], declared: [String] = []) -> String {
-    // Most fields of a large file are plain ASCII, and need no decoder.
-    if declared.isEmpty, bytes.allSatisfy({ (1..<0x80).contains($0) }) { return String(bytes: bytes) }
     let isUTF8 = String(validating: bytes, as: UTF8.self) != nil
     let decoder = TextDecoder(start: bytes, declared: isUTF8 ? declared : declared + [legacyCharset])
     return String(bytes: decoder.decode(bytes, isLast: true))
+  }
+
+  /// A file that people edit, with line feeds. A byte that is not UTF-8 affects only its own line.
+  package static func text(ofLines bytes: [UInt8]) -> String {
+    let decoded = TextDecoder(start: bytes).decode(bytes, isLast: true)
+    let lines = decoded.split(separator: decoded.lineTerminator, omittingEmptySubsequences: false)
+    return lines.map(text(ofPart:)).joined(separator: "\n")
+  }
+
+  /// A field or a line of a file whose start has already been looked at: UTF-8, or else Windows-1252.
+  package static func text(ofPart bytes: ArraySlice<UInt8>) -> String {
+    String(validating: bytes, as: UTF8.self)
+      ?? String(bytes: TextDecoder(start: [], declared: [legacyCharset]).decode(Array(bytes), isLast: true))
   }
 
   /// Byte order marks are dropped, also those that joining files has left at the starts of lines.

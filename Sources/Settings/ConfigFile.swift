@@ -16,7 +16,7 @@ package struct ConfigFile {
       lines = []
       return
     }
-    lines = TextDecoder.text(of: try Files.read(path)).withLineFeeds.lines
+    lines = TextDecoder.text(ofLines: try Files.read(path)).lines
     if lines.last == "" { lines.removeLast() }
   }
 

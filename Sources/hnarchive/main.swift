@@ -48,6 +48,11 @@ func run(_ words: [String]) -> Int32 {
 // A closed pipe and a file that may not grow are errors to handle, not reasons to die mid-write.
 signal(SIGPIPE, SIG_IGN)
 signal(SIGXFSZ, SIG_IGN)
+// On Linux the runtime finds the arguments through /proc, which a chroot may lack.
+if CommandLine.arguments.isEmpty {
+  Console.report(Failure("cannot read the command line; is /proc mounted?"))
+  _exit(Failure.Kind.failed.rawValue)
+}
 let code = run(Array(CommandLine.arguments.dropFirst()))
 CurrentProcess.endIfSignalled()
 // Exit handlers could tear libcurl down under a network thread that is still winding up.

@@ -23,6 +23,23 @@ struct EnvironmentTests {
     #expect(output == "[1,null]\n[2,1,null]\n[2,1]\n")
   }
 
+  @Test func aLongSearchReadsItsDatesInTheZoneOfTheMoment() throws {
+    let sandbox = try Sandbox(items: [.story(1, "Walrus", time: Day(utc: mayDay).utcEnd - 600)])
+    let output = try sandbox.script(
+      """
+      coproc hnarchive search --stdin --since 2024-05-02 date:2024-05-02
+      ask() { echo walrus >&${COPROC[1]}; read -r reply <&${COPROC[0]}; jq -c '[.hits[].id]' <<< "$reply"; }
+      ask; hnarchive config set tz Asia/Tokyo > /dev/null; ask
+      """)
+    #expect(output == "[]\n[1]\n")
+  }
+
+  @Test func aConfigFileMayBeTheNullDevice() throws {
+    let sandbox = try Sandbox(items: [.story(1, "Walrus")])
+    try sandbox.script("mkdir -p .config/hnarchive; ln -s /dev/null .config/hnarchive/config")
+    #expect(try sandbox.ids("search", "walrus") == [1])
+  }
+
   @Test func aChildKeepsTheUsersTimeZone() throws {
     let sandbox = try Sandbox(importing: "site.jsonl")
     let terminal = try Tmux(sandbox)
@@ -50,9 +67,10 @@ struct EnvironmentTests {
     let sandbox = try Sandbox(server: server)
     sandbox.environment["HNARCHIVE_DB"] = nil
     sandbox.environment["XDG_DATA_HOME"] = sandbox.scratch.path("Ann's 100% data")
-    let syncOnATerminal = "script -qec 'hnarchive sync' /dev/null"
+    let syncOnATerminal = "script -qec 'no_proxy=127.0.0.1 hnarchive sync --no-history' /dev/null"
     let line = try #require(
-      try sandbox.script(syncOnATerminal).lines.first { $0.hasPrefix("*/15 * * * * /") })
+      try sandbox.script(syncOnATerminal).lines.first { $0.hasPrefix("*/15 * * * * no_proxy=127.0.0.1 /") })
+    #expect(line.hasSuffix(" --no-history"))
     #expect(try !sandbox.script(syncOnATerminal).contains("crontab"))
     // Cron would end the command at a bare percent sign.
     #expect(!line.replacing("\\%", with: "").contains("%"))

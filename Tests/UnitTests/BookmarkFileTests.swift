@@ -69,6 +69,16 @@ struct BookmarkFileTests {
     #expect(file.skipped.map(\.place) == places)
   }
 
+  @Test(arguments: ["<select>", "<script>", "<title>", "<!--", "<textarea>", "<template>"])
+  func markupInATitleCostsNoLink(tag: String) throws {
+    let entries = [9, 16].map {
+      "<DT><A HREF=\"\(Item(id: $0).discussionURL)\">On \(tag)</A>\n<DD>a \(tag) b\n"
+    }
+    let file = try read("<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<DL><p>\n" + entries.joined())
+    #expect(file.bookmarks.map(\.id) == [9, 16])
+    #expect(file.bookmarks.first?.note == "a \(tag) b")
+  }
+
   @Test(arguments: [
     ("Dear diary,\n12\nnothing happened.\n", "no format"), ("a,b\n1,2\n", "no format"),
     (#"[{"id":9},{"id""#, "cut short"),

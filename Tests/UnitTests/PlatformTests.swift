@@ -34,6 +34,15 @@ struct TextDecoderTests {
   func oddBytesCostOnlyThemselves(bytes: [UInt8], expected: String) {
     #expect(TextDecoder.text(of: bytes) == expected)
   }
+
+  @Test func aLegacyByteAffectsOnlyItsLine() {
+    #expect(TextDecoder.text(ofLines: [0x63, 0xE9, 0x0A] + Array("José".utf8)) == "cé\nJosé")
+  }
+
+  @Test func aFieldIsNeverTakenForUTF16() {
+    #expect(TextDecoder.text(ofPart: [0xFF, 0xFE, 0x61, 0x62]) == "ÿþab")
+    #expect(TextDecoder.text(ofPart: [0x61, 0, 0x62, 0]) == "a\0b\0")
+  }
 }
 
 struct TimeZoneTests {

@@ -26,7 +26,7 @@ package struct BookmarkFile {
       )
     }
 
-    let text = TextDecoder.text(of: bytes).withLineFeeds
+    let text = TextDecoder.text(ofLines: bytes)
     let lines = zip(1..., text.lines).map { NumberedLine(number: $0, text: $1) }.filter {
       !$0.trimmed.isEmpty
     }

@@ -6,6 +6,7 @@ import WebPage
 /// The bookmark files in JSON and HTML. Each reader returns its format's name, or nil.
 extension BookmarkFile {
   private static let foreignLink = "it is not a link to a Hacker News item"
+  private static let browserTags: Set<String> = ["a", "dl", "dt", "dd", "h1", "h3", "p", "br", "hr"]
   /// Seconds from 1601, where Chrome's clock starts, to 1970.
   private static let chromeEpoch = 11_644_473_600
 
@@ -85,7 +86,9 @@ extension BookmarkFile {
       return nil
     }
     let page: Element
-    do { page = try Element.parse(text) } catch { throw Failure("cannot read \(name): \(error)") }
+    do { page = try Element.parse(Self.escapingStrayTags(text)) } catch {
+      throw Failure("cannot read \(name): \(error)")
+    }
     // A note follows its link, before the next entry or folder begins.
     let parts = page.descendants { ["a", "dd", "dt", "h3"].contains($0.name) }
     for (position, link) in parts.enumerated() where link.name == "a" {
@@ -96,6 +99,18 @@ extension BookmarkFile {
         at: "line \(link.line)")
     }
     return "a browser's bookmarks"
+  }
+
+  /// Scripts write titles unescaped, and one such as "Styling <select>" would swallow every link after it.
+  private static func escapingStrayTags(_ html: String) -> String {
+    let pieces = html.utf8.split(separator: UInt8(ascii: "<"), omittingEmptySubsequences: false)
+    var result = Array(pieces[0])
+    for piece in pieces.dropFirst() {
+      let name = String(bytes: piece.drop { $0 == "/" }.prefix(while: \.isAlphanumeric)).lowercased()
+      result.append(text: browserTags.contains(name) ? "<" : "&lt;")
+      result += piece
+    }
+    return String(bytes: result)
   }
 
   private mutating func addLink(_ link: String, created: Int?, tags: String?, note: String?, at place: String)

@@ -106,7 +106,7 @@ private struct FieldSplitter {
 
   private mutating func endField() {
     // Millions of delimiters on one line would cost far more memory than the line did.
-    if fields.count < 10000 { fields.append(TextDecoder.text(of: field)) }
+    if fields.count < 10000 { fields.append(TextDecoder.text(ofPart: field[...])) }
     field.removeAll(keepingCapacity: true)
     wasQuoted = false
   }

@@ -5,16 +5,23 @@ import Settings
 /// A crontab line that syncs this archive. Cron inherits no variable from the user's shell, so the line spells out
 /// whatever those have decided.
 struct CronLine: CustomStringConvertible {
-  private static let inherited = ["XDG_CONFIG_HOME", "CURL_CA_BUNDLE", "SSL_CERT_FILE"]
+  private static let pathVariables = ["XDG_CONFIG_HOME", "CURL_CA_BUNDLE", "SSL_CERT_FILE"]
+  private static let proxyVariables = [
+    "https_proxy", "HTTPS_PROXY", "http_proxy", "all_proxy", "ALL_PROXY", "no_proxy", "NO_PROXY",
+  ]
 
   let settings: Settings
+  let skipsHistory: Bool
 
   var description: String {
-    let variables = Self.inherited.compactMap { name in
-      settings.environment[name].flatMap { $0.hasPrefix("/") ? "\(name)=\(Self.quoted($0))" : nil }
+    let environment = settings.environment
+    let names = Self.pathVariables.filter { environment[$0]?.first == "/" } + Self.proxyVariables
+    let variables = names.compactMap { name in
+      environment[name]?.nonEmpty.map { "\(name)=\(Self.quoted($0))" }
     }
-    let words =
-      [CurrentProcess.executablePath] + flags + ["sync", "--quiet", "--jitter", "15m", "--max-time", "14m"]
+    let sync =
+      ["sync", "--quiet", "--jitter", "15m", "--max-time", "14m"] + (skipsHistory ? ["--no-history"] : [])
+    let words = [CurrentProcess.executablePath] + flags + sync
     return (["*/15 * * * *"] + variables + words.map(Self.quoted)).joined(separator: " ")
   }
 

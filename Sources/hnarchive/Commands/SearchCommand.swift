@@ -74,7 +74,10 @@ private func answerKeystrokes(_ given: SearchForm, _ context: Context) throws {
   form.progress = .typing
   while let text = readLine() {
     form.text = text
+    // The time zone and the day may have changed, and with them the command line's dates.
     let calendar = services.calendar
+    form.standing = try Query(parsing: given.text, calendar: calendar)
+    form.times = try context.arguments.period(in: calendar).map(calendar.times)
     do {
       let hits = try services.search(form.request(calendar: calendar)).page.whole()
       try context.console.print(json: hits.json(query: text, calendar: calendar))

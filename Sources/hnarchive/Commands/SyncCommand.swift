@@ -75,7 +75,8 @@ extension Command {
     if let failure = report.failure { throw failure }
     if !wasSynced, context.console.isTerminal, !context.wantsJSON, context.services.hasHadPlainSync {
       context.hint("To keep the archive current, add this line with 'crontab -e':")
-      context.hint(CronLine(settings: context.settings).description)
+      context.hint(
+        "\(CronLine(settings: context.settings, skipsHistory: context.arguments.has("--no-history")))")
     }
   }
 }
