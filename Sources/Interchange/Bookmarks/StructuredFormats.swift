@@ -107,7 +107,9 @@ extension BookmarkFile {
     var result = Array(pieces[0])
     for piece in pieces.dropFirst() {
       let name = String(bytes: piece.drop { $0 == "/" }.prefix(while: \.isAlphanumeric)).lowercased()
-      result.append(text: browserTags.contains(name) ? "<" : "&lt;")
+      let isAtLineStart = result.last { $0 != " " && $0 != "\t" } == 10
+      let isMarkup = browserTags.contains(name) || (isAtLineStart && piece.starts(with: "!--".utf8))
+      result.append(text: isMarkup ? "<" : "&lt;")
       result += piece
     }
     return String(bytes: result)
