@@ -6,11 +6,11 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import bookmarks, earlier, loading, reader, search
-from .common import ROOT
+from . import bookmarks, earlier, filters, loading, loose, reader, search
+from .common import ROOT, Archive
 from .corpus import Corpus, invent, write_items
 
-PARTS = ["import", "search", "reader", "day", "sync", "bookmarks"]
+PARTS = ["import", "search", "loose", "recall", "reader", "day", "sync", "bookmarks"]
 
 
 def main() -> None:
@@ -28,10 +28,21 @@ def main() -> None:
         "--sync-items", type=int, default=300_000, help="the size of the site to sync (300,000)"
     )
     parser.add_argument("--beside", metavar="REVISION", help="compare keystrokes and day with a git revision")
+    parser.add_argument(
+        "--known-items",
+        type=Path,
+        help="for 'recall' and 'loose': a TSV of kind, query, ids to find, ids to pass over",
+    )
+    parser.add_argument("--archive", type=Path, help="measure only the filters, in this archive as it is")
     parser.add_argument("--binary", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
     parts = options.only or ([] if options.beside else PARTS)
     queries = [line for line in options.queries.read_text().splitlines() if line.strip()]
+    known_items = loose.read_known_items(options.known_items) if options.known_items else []
+    if "recall" in (options.only or []) and not known_items:
+        parser.error("'recall' needs --known-items")
+    if options.archive:
+        return filters.run(Archive(options.binary, options.archive), queries)
 
     with tempfile.TemporaryDirectory() as scratch:
         work = options.work or Path(scratch)
@@ -41,6 +52,11 @@ def main() -> None:
             loading.run_import(options.binary, corpus)
         if "search" in parts:
             search.run(options.binary, corpus, queries, options.stock_step)
+        if "loose" in parts:
+            some = [case.query for case in known_items[:: max(1, len(known_items) // 200)]]
+            loose.run_speed(search.load(options.binary, corpus), corpus, some or queries)
+        if "recall" in parts and known_items:
+            loose.run_recall(search.load(options.binary, corpus), corpus, known_items)
         if "reader" in parts:
             reader.run(search.load(options.binary, corpus), queries)
         if "day" in parts:

@@ -71,10 +71,10 @@ def day_words(archive: Archive) -> list[str]:
     return ["day", json.loads(newest)["day"], "--min-points=300"]
 
 
-def median_times(commands: list[list[str]]) -> list[float]:
+def median_times(commands: list[list[str]], rounds: int = 300) -> list[float]:
     """In milliseconds. The commands take turns, so that a busy moment falls on all of them."""
     times: list[list[float]] = [[] for _ in commands]
-    for _ in range(300):
+    for _ in range(rounds):
         for command, taken in zip(commands, times):
             start = time.perf_counter()
             subprocess.run(command, capture_output=True, check=True, env=environment())

@@ -49,7 +49,11 @@ def load(binary: str, corpus: Corpus, label: str = "") -> Archive:
 
 
 def type_once(archive: Archive, keystrokes: list[str], scope: str, order: str) -> Typing:
-    command = archive.command("search", "--stdin", "--limit", "20", "--in", scope, "--sort", order)
+    return type_lines(archive, keystrokes, "--limit", "20", "--in", scope, "--sort", order)
+
+
+def type_lines(archive: Archive, keystrokes: list[str], *flags: str) -> Typing:
+    command = archive.command("search", "--stdin", *flags)
     typing = Typing()
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment()) as child:
         assert child.stdin and child.stdout
