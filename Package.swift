@@ -47,7 +47,7 @@ let package = Package(
       name: "UserData",
       dependencies: ["Basics", "HackerNews", "JSON", "Platform", "SQLite", "SearchText", "Storage"]),
     .target(name: "Storage", dependencies: ["Basics", "Platform", "SQLite", "Schema"]),
-    .target(name: "SearchText", dependencies: ["Basics", "HackerNews"]),
+    .target(name: "SearchText", dependencies: ["Basics", "CStemmer", "HackerNews"]),
     .target(name: "Settings", dependencies: ["Basics", "HackerNews", "JSON", "Platform"]),
     .target(name: "HackerNews", dependencies: ["Basics", "JSON"]),
     .target(name: "SQLite", dependencies: ["Basics", "CSQLite", "Platform"]),
@@ -74,13 +74,17 @@ let package = Package(
     .systemLibrary(
       name: "CGumbo", pkgConfig: "gumbo",
       providers: [.apt(["libgumbo-dev"]), .yum(["gumbo-parser-devel"]), .brew(["gumbo-parser"])]),
+    .systemLibrary(
+      name: "CStemmer",
+      providers: [.apt(["libstemmer-dev"]), .yum(["libstemmer-devel"]), .brew(["snowball"])]),
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
 
     .testTarget(
       name: "UnitTests",
       dependencies: [
         "Archive", "Basics", "FuzzTargets", "HackerNews", "Interchange", "JSON", "Platform", "Presentation",
-        "Reader", "SearchText", "Services", "Settings", "Storage", "Support", "Sync", "Upstream", "UserData",
+        "Reader", "SQLite", "SearchText", "Services", "Settings", "Storage", "Support", "Sync", "Upstream",
+        "UserData",
         "WebPage",
       ]),
     .testTarget(

@@ -76,3 +76,18 @@ CREATE TABLE refresh (
   first_done INTEGER NOT NULL,  -- this UTC day and the later ones have been read again
   PRIMARY KEY (request, pass)
 ) WITHOUT ROWID;
+
+-- Which release's terms each index holds. An upgrade rewrites the rows in id order, so two versions can be present.
+CREATE TABLE index_state (
+  name TEXT PRIMARY KEY,
+  version INTEGER NOT NULL,       -- of the rows above `through`; 0 if there are none yet
+  next_version INTEGER NOT NULL,  -- of the others
+  through INTEGER NOT NULL
+) WITHOUT ROWID;
+
+INSERT INTO index_state VALUES
+  ('story_by_points', 1, 1, 0), ('story_by_id', 1, 1, 0), ('comment_by_id', 1, 1, 0), ('article_by_id', 1, 1, 0),
+  ('item_facts', 0, 0, 0);
+
+-- Eight bytes about each item, a thousand ids to a row, so that a filter need not read the items. Derived.
+CREATE TABLE item_facts (block INTEGER PRIMARY KEY, cells BLOB NOT NULL);

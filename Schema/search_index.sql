@@ -1,4 +1,4 @@
--- The search index is derived from the items. It is no migration: running this starts it afresh.
+-- The search index is derived from the items. It is no migration: running this starts it afresh, empty.
 -- Terms are folded in Swift, so the tokenizer only has to split them at spaces.
 -- FTS5 stops early only in rowid order, and is fastest ascending, so each rowid is a negated sort key.
 

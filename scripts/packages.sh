@@ -3,6 +3,12 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.build/venv
+# libstemmer has no pkg-config file, and Homebrew's folders are not on the compiler's path.
+if [[ $(uname) == Darwin ]] && command -v brew >/dev/null; then
+  CPATH=$(brew --prefix)/include${CPATH:+:$CPATH}
+  LIBRARY_PATH=$(brew --prefix)/lib${LIBRARY_PATH:+:$LIBRARY_PATH}
+  export CPATH LIBRARY_PATH
+fi
 
 fail() {
   echo "$(basename "$0"): $*" >&2
@@ -17,6 +23,7 @@ package_name() {
     dnf:zlib1g-dev) echo zlib-devel ;;
     dnf:libncurses-dev) echo ncurses-devel ;;
     dnf:libgumbo-dev) echo gumbo-parser-devel ;;
+    dnf:libstemmer-dev) echo libstemmer-devel ;;
     dnf:pkg-config) echo pkgconf-pkg-config ;;
     dnf:shellcheck) echo ShellCheck ;;
     dnf:python3-venv) echo python3 ;;
@@ -25,6 +32,7 @@ package_name() {
     pacman:zlib1g-dev) echo zlib ;;
     pacman:libncurses-dev) echo ncurses ;;
     pacman:libgumbo-dev) echo gumbo-parser ;;
+    pacman:libstemmer-dev) echo libstemmer ;;
     pacman:pkg-config) echo pkgconf ;;
     pacman:groff-base) echo groff ;;
     pacman:python3*) echo python ;;
@@ -52,6 +60,7 @@ missing_package() {
     pacman:*) pacman -Q "$name" &>/dev/null || echo "$name" ;;
     # On macOS the other libraries come with the system.
     brew:libgumbo-dev) brew list gumbo-parser &>/dev/null || echo gumbo-parser ;;
+    brew:libstemmer-dev) brew list snowball &>/dev/null || echo snowball ;;
     brew:lib* | brew:*-dev | brew:tzdata | brew:groff-base | brew:python3-*) ;;
     brew:*) command -v "$package" >/dev/null || echo "$package" ;;
   esac
@@ -106,7 +115,8 @@ need_python() {
 
 need_build_packages() {
   command -v swift >/dev/null || fail "Swift 6 is needed; see https://www.swift.org/install"
-  need_packages libsqlite3-dev libcurl4-openssl-dev zlib1g-dev libncurses-dev libgumbo-dev pkg-config tzdata
+  need_packages libsqlite3-dev libcurl4-openssl-dev zlib1g-dev libncurses-dev libgumbo-dev libstemmer-dev \
+    pkg-config tzdata
 }
 
 # Gathers those libraries' archives that this system has, in a folder that the linker searches first. A library
@@ -115,7 +125,8 @@ gather_static_libraries() {
   local archive folder=$root/.build/static-libraries
   rm -rf "$folder"
   mkdir -p "$folder"
-  for archive in "$(pkg-config --variable=libdir gumbo)/libgumbo.a" "$(cc -print-file-name=libstdc++.a)"; do
+  for archive in "$(pkg-config --variable=libdir gumbo)/libgumbo.a" "$(cc -print-file-name=libstdc++.a)" \
+    "$(cc -print-file-name=libstemmer.a)"; do
     [[ ! -f $archive ]] || ln -s "$archive" "$folder"
   done
   # The folder that pkg-config names would come first, so this one is named too.

@@ -16,6 +16,21 @@ extension ClosedRange {
   }
 }
 
+extension Sequence {
+  /// Like `sorted(by:).prefix(count)`, without sorting what cannot be among those.
+  @inlinable package func first(_ count: Int, by precedes: (Element, Element) -> Bool) -> [Element] {
+    var kept: [Element] = []
+    var bar: Element?
+    for element in self where bar.map({ precedes(element, $0) }) ?? true {
+      kept.append(element)
+      guard kept.count / 2 > count else { continue }
+      kept = Array(kept.sorted(by: precedes).prefix(count))
+      bar = kept.last
+    }
+    return Array(kept.sorted(by: precedes).prefix(count))
+  }
+}
+
 extension Sequence where Element: Hashable {
   /// The first occurrence of each element, in order.
   @inlinable package var uniqued: [Element] {

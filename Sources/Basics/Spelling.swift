@@ -10,6 +10,28 @@ package enum Spelling {
     return letters < 2 ? nil : choices.first { $0.utf8.starts(with: typed) }
   }
 
+  /// All that one inserted, dropped or replaced letter, or one swap of neighbours, makes of a word.
+  package static func slips(of word: String) -> [String] {
+    let typed = Array(word.utf8)
+    let letters = UInt8(ascii: "a")...UInt8(ascii: "z")
+    var slips: [String] = []
+    func add(replacing range: Range<Int>, with bytes: [UInt8]) {
+      var changed = typed
+      changed.replaceSubrange(range, with: bytes)
+      if changed != typed, let slip = String(validating: changed, as: UTF8.self) { slips.append(slip) }
+    }
+    for position in 0...typed.count {
+      for letter in letters { add(replacing: position..<position, with: [letter]) }
+      guard position < typed.count else { break }
+      add(replacing: position..<(position + 1), with: [])
+      for letter in letters { add(replacing: position..<(position + 1), with: [letter]) }
+      if position > 0 {
+        add(replacing: (position - 1)..<(position + 1), with: [typed[position], typed[position - 1]])
+      }
+    }
+    return slips
+  }
+
   /// Insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
   package static func distance(_ a: [UInt8], _ b: [UInt8]) -> Int {
     var older = [Int](repeating: 0, count: b.count + 1)

@@ -21,6 +21,11 @@ extension StringProtocol {
     utf8.starts(with: prefix.utf8) ? String(bytes: utf8.dropFirst(prefix.utf8.count)) : nil
   }
 
+  @inlinable package func removingSuffix(_ suffix: String) -> String? {
+    utf8.reversed().starts(with: suffix.utf8.reversed())
+      ? String(bytes: utf8.dropLast(suffix.utf8.count)) : nil
+  }
+
   /// Lines split at LF or CRLF, empty ones included.
   @inlinable package var lines: [String] {
     utf8.split(separator: 10, omittingEmptySubsequences: false).map {
@@ -39,6 +44,27 @@ extension StringProtocol {
       }
     }
     return String(bytes: result)
+  }
+
+  /// The text with its percent escapes undone. Those of `kept` stay, as all do if the result is not UTF-8.
+  package func percentDecoded(keeping kept: String = "") -> String {
+    guard utf8.contains(where: { $0 == "%" }) else { return String(self) }
+    let bytes = Array(utf8)
+    var result: [UInt8] = []
+    var position = 0
+    while position < bytes.count {
+      guard bytes[position] == "%", let high = bytes[safe: position + 1]?.hexValue,
+        let low = bytes[safe: position + 2]?.hexValue
+      else {
+        result.append(bytes[position])
+        position += 1
+        continue
+      }
+      let byte = UInt8(high * 16 + low)
+      result += kept.utf8.contains(byte) ? bytes[position..<(position + 3)].map(\.lowercased) : [byte]
+      position += 3
+    }
+    return String(validating: result, as: UTF8.self) ?? String(self)
   }
 }
 

@@ -57,7 +57,7 @@ package struct Calendar: Sendable {
     let word = text.trimmed.lowercased()
     if word == "today" { return today...today }
     if word == "yesterday" { return today.advanced(by: -1)...today.advanced(by: -1) }
-    if word.hasSuffix("d"), let count = word.dropLast().wholeNumber, count > 0 { return lastDays(count) }
+    if let recent = recentDays(word) { return recent }
     let fields = word.split(omittingEmptySubsequences: false) { $0 == "-" || $0 == "/" || $0 == "." }
     let numbers = fields.compactMap(\.wholeNumber)
     guard numbers.count == fields.count, numbers.count <= 3 else { throw Self.notADate(text) }
@@ -74,11 +74,36 @@ package struct Calendar: Sendable {
     return first...last
   }
 
+  /// Reads "3d", "2w", "6m" and "1y".
+  private func recentDays(_ word: String) -> ClosedRange<Day>? {
+    guard let count = word.dropLast().wholeNumber.map({ min($0, Day.all.count) }), count > 0 else {
+      return nil
+    }
+    switch word.last {
+    case "d": return lastDays(count)
+    case "w": return lastDays(7 * count)
+    case "m": return lastMonths(count)
+    case "y": return lastMonths(12 * count)
+    default: return nil
+    }
+  }
+
+  /// From the day after today's date so many months ago, or after that month's last day if it is shorter.
+  private func lastMonths(_ count: Int) -> ClosedRange<Day> {
+    let (thisYear, thisMonth, date) = today.parts
+    let months = max(0, thisYear * 12 + thisMonth - 1 - count)
+    let year = months / 12
+    let month = months % 12 + 1
+    let before = Day(year: year, month: month, day: min(date, Day.length(ofMonth: month, in: year)))
+    return (before?.advanced(by: 1) ?? Day.all.lowerBound)...today
+  }
+
   private static func notADate(_ text: String) -> Failure {
     if let word = Spelling.nearest(to: text, among: ["today", "yesterday"]) {
       return .usage("'\(text)' is not a date; did you mean '\(word)'?")
     }
-    return .usage("'\(text)' is not a date; use 2024-05-01, 2024-05, 2024, today, yesterday, 3d or A..B")
+    return .usage(
+      "'\(text)' is not a date; use 2024-05-01, 2024-05, 2024, today, yesterday, 3d, 2w, 6m, 1y or A..B")
   }
 
   /// The day's first second. Midnight can be skipped or repeated, so both nearby offsets are tried.

@@ -30,10 +30,16 @@ package struct Item: Equatable, Sendable {
 
   package init(id: Int) { self.id = id }
 
-  /// Whether this starts a thread: a story, a poll or a job.
   /// Its score, with 0 for none.
   package var points: Int { score ?? 0 }
 
+  /// The site's count of its comments, with 0 for none.
+  package var commentCount: Int { max(0, descendants ?? 0) }
+
+  /// Whether this is a direct reply to a story.
+  package var isTopLevel: Bool { isComment && story != nil && parent == story }
+
+  /// Whether this starts a thread: a story, a poll or a job.
   package var isPost: Bool { type == "story" || type == "job" || type == "poll" }
   package var isComment: Bool { type == "comment" }
   package var isLive: Bool { !dead && !deleted }

@@ -96,7 +96,7 @@ private struct BlockBuilder {
   mutating func add(_ piece: MarkupScanner.Piece) {
     switch piece {
     case .text(let text):
-      runs.append(Run(Entities.decoded(String(bytes: text)), isItalic: isItalic))
+      runs += Run(Entities.decoded(String(bytes: text)), isItalic: isItalic).splitAtBareLinks()
     case .link(let target, let label):
       if let label = Markup.ownWords(label, target: target) {
         runs.append(Run(label + " ", isItalic: isItalic))

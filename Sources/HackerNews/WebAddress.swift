@@ -2,11 +2,6 @@ import Basics
 
 /// An http or https URL, taken apart.
 package struct WebAddress: Hashable, Sendable {
-  private static let trackingParameters: Set<String> = [
-    "fbclid", "gclid", "dclid", "msclkid", "yclid", "igshid", "mc_cid", "mc_eid", "ref", "ref_src", "ref_url",
-    "_hsenc", "_hsmi", "mkt_tok", "smid", "si",
-  ]
-
   /// The URL as given, with spaces and control characters percent-encoded.
   package let text: String
   /// In lower case, without a port or user.
@@ -54,18 +49,9 @@ package struct WebAddress: Hashable, Sendable {
     return labels.map { String(bytes: site.utf8[$0.startIndex...]) }
   }
 
-  /// What all spellings of one page share. It leaves out the scheme, "www.", the fragment, tracking
-  /// parameters, and a trailing slash or the punctuation of a sentence around the link.
-  package var pageKey: String {
-    func trimmed(_ text: String) -> String {
-      var bytes = text.utf8[...]
-      while let last = bytes.last, "/.,;:!?)]>\"'".utf8.contains(last) { bytes = bytes.dropLast() }
-      return String(bytes: bytes)
-    }
-    let kept = parameters.map(trimmed).filter { parameter in
-      let name = String(parameter.prefix { $0 != "=" }).lowercased()
-      return !name.isEmpty && !name.hasPrefix("utm_") && !Self.trackingParameters.contains(name)
-    }
-    return trimmed(site + path) + (kept.isEmpty ? "" : "?" + kept.sorted().joined(separator: "&"))
-  }
+  /// The path's parts between slashes, decoded and in lower case.
+  package var segments: [String] { path.split(separator: "/").map { $0.percentDecoded().lowercased() } }
+
+  /// What all spellings of one page share.
+  package var pageKey: String { PageName(self).canonical.text }
 }

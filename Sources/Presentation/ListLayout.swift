@@ -68,6 +68,10 @@ extension Theme {
     return Line("\(day.weekday) \(day)", .bold) + Line(relative, .dim)
   }
 
+  package var looseHeading: Line {
+    Line("Loose matches", .bold) + Line(" (other forms, spellings or fewer words)", .dim)
+  }
+
   /// A story's title, kind and site.
   package func headline(_ entry: Entry) -> Line {
     let item = entry.item

@@ -44,9 +44,20 @@ extension Notice {
     case .noUnreadComments: return "No unread comments."
     case .caughtUp(let minPoints): return "Nothing unread with \(minPoints.counting("point")) or more."
     case .noMatches: return "Nothing matches."
-    case .showingNearMiss(let typed, let shown, let word):
-      let change = word.map { ", without '\($0)'" } ?? " instead"
-      return "Nothing matches '\(typed)'. Showing '\(shown)'\(change)."
+    case .noExactMatches: return "Nothing matches exactly."
+    case .respelled(let typed, let shown): return "Nothing matches '\(typed)'. Showing '\(shown)' instead."
+    case .onlyCommentsMatch(let count, let isLowerBound):
+      let comments = (isLowerBound ? "at least " : "") + count.counting("comment does", "comments do")
+      return "No story matches, but \(comments); --in comments lists \(count == 1 ? "it" : "them")."
+    case .foreignSyntax(let hint):
+      guard let replacement = hint.replacement else {
+        return "'\(hint.typed)' is looked for as a word; leave it out, as all words must match anyway."
+      }
+      return "'\(hint.typed)' is looked for as words; did you mean '\(replacement)'?"
+    case .needsOtherScope(.stories): return "Comments have no title; thread:WORD looks in their story's."
+    case .needsOtherScope: return "Only comments can pass that filter; --in comments searches them."
+    case .indexIsOutdated:
+      return "Other spellings of the link may be missed until the index is upgraded; \(command) does that."
     case .onlyCommonCompletions: return "Only common completions of the last word were looked for."
     case .onlyNewestRanked(let count):
       return "Only the newest \(count.grouped) matching comments are ranked; older ones follow, newest first."
@@ -71,7 +82,7 @@ extension Delay {
     switch self {
     case .waitingForWriter: "Waiting for another sync or import to finish."
     case .upgradingArchive: "Upgrading the archive; this happens once."
-    case .rebuildingIndex: "Rebuilding the search index; this happens once."
+    case .rebuildingIndex: "Rebuilding the search index; this happens once, and can be stopped."
     }
   }
 }

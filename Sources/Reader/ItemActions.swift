@@ -9,13 +9,19 @@ extension ScreenContext {
   func handle(_ key: Key, on item: Item) throws -> Action {
     let story = try services.story(of: item)
     switch key {
-    case "o": return story.safeURL == story.discussionURL ? browse(story.safeURL) : try follow(story.safeURL)
+    case "o":
+      try services.mark([story.id], read: true)
+      return story.safeURL == story.discussionURL ? browse(story.safeURL) : try follow(story.safeURL)
     case "c": return browse(item.discussionURL)
     case "y", "Y":
       let link = key == "y" ? item.discussionURL : story.safeURL
       effects.append(.copy(link))
       return say("Copied \(link)")
     case "f": return try toggleBookmark(item)
+    case "#": return try askForTags(of: item)
+    case "e": return try askForNote(on: item)
+    case "m": return askWhatToMute(about: item)
+    case "F": return fetchThread(around: item.id, opens: false)
     case "u":
       let isRead = try !services.entry(for: item).isRead
       try services.mark([item.id], read: isRead)
@@ -44,7 +50,53 @@ extension ScreenContext {
       return .push(try ThreadScreen(opening: id, highlighter: highlighter, context: self))
     } catch {
       guard case .itemNotArchived = error else { throw error }
-      return say("Not archived; run: \(Remedy.syncThread(id).command)")
+      guard options.mayFetch else { return say("Not archived; run: \(Remedy.syncThread(id).command)") }
+      return confirm("Not archived. Fetch it?") { [self] in fetchThread(around: id, opens: true) }
+    }
+  }
+
+  private func fetchThread(around id: Int, opens: Bool) -> Action {
+    guard options.mayFetch else { return say("The reader stays offline unless it is started with --fetch") }
+    guard fetch == nil else { return say("Another thread is still being fetched") }
+    fetch = (id, opens)
+    effects.append(.fetchThread(around: id))
+    return say("Fetching the thread...")
+  }
+
+  private func askForTags(of item: Item) throws -> Action {
+    let old = try services.bookmark(item.id)?.tags ?? []
+    return ask("Tags: ", text: old.map { $0 + ", " }.joined()) { [self] text in
+      let new = Bookmark.tags(from: [text])
+      guard new != old else { return .stay }
+      var edit = BookmarkEdit(ids: [item.id])
+      edit.addedTags = new
+      edit.removedTags = old.filter { !new.contains($0) }
+      try services.edit(edit)
+      return say(
+        new.isEmpty ? "Tags removed" : "Bookmarked with " + new.map { "#" + $0 }.joined(separator: " "))
+    }
+  }
+
+  private func askForNote(on item: Item) throws -> Action {
+    let old = try services.bookmark(item.id)?.note ?? ""
+    return ask("Note: ", text: old) { [self] text in
+      guard text.trimmed != old.trimmed else { return .stay }
+      var edit = BookmarkEdit(ids: [item.id])
+      edit.note = text.trimmed
+      try services.edit(edit)
+      return say(text.trimmed.isEmpty ? "Note removed" : "Bookmarked with your note")
+    }
+  }
+
+  /// Offers the story's site, or else the author.
+  private func askWhatToMute(about item: Item) -> Action {
+    let offer = item.site.map { "site:" + $0 } ?? item.by.map { "by:" + $0 } ?? ""
+    return ask("Mute (a word, site: or by:): ", text: offer) { [self] text in
+      guard !text.trimmed.isEmpty else { return .stay }
+      let rule = try MuteRule(parsing: text)
+      _ = try services.setMutes([rule], isOn: true)
+      message = "Muted \(rule.text); 'hnarchive mute remove' undoes that"
+      return .reloadAll
     }
   }
 

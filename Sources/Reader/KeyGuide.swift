@@ -13,8 +13,11 @@ package enum KeyGuide {
     (
       "On a story or a comment",
       [
-        ("o", "Open the story's link"), ("c", "Open the page on the site"), ("a", "Read the saved article"),
-        ("f", "Bookmark, or remove the bookmark"), ("u", "Mark as read or unread"),
+        ("o", "Open the story's link, and mark it read"), ("c", "Open the page on the site"),
+        ("a", "Read the saved article"),
+        ("f", "Bookmark, or remove the bookmark"), ("# e", "Edit the bookmark's tags, or its note"),
+        ("u", "Mark as read or unread"),
+        ("m", "Mute its site, its author or a word"), ("F", "Fetch the thread, if started with --fetch"),
         ("y Y", "Copy the link to the site, or the story's link"), ("@", "The author's profile"),
       ]
     ),
@@ -25,7 +28,8 @@ package enum KeyGuide {
         ("Tab Shift-Tab", "Next and previous list"),
         ("1 to 9, 0", "Days, Top, New, Best, Ask, Show, Jobs, Active, Bookmarks, Catch-up"),
         ("n N", "Next and previous day"),
-        ("d", "Go to a date"), ("t", "Step the days' threshold: all, 100, 300, 500"),
+        ("d", "Go to a date"), ("t", "Step the threshold: all, 100, 300, 500"),
+        ("D", "Mark the day as read or unread"),
         ("r", "Load again what a sync has added"),
         ("M", "In Catch-up: mark everything as read"),
       ]
@@ -37,14 +41,14 @@ package enum KeyGuide {
         ("H L", "Fold all replies; unfold everything"),
         ("n N", "Next and previous top-level comment, or match; J and K ignore matches"), ("p", "The parent"),
         ("Tab Shift-Tab", "Next and previous unread comment"), ("/", "Find in the thread, or in an article"),
-        ("1 to 9", "Open a numbered link"),
+        ("1 to 9", "Open a numbered link"), ("] [", "The list's next and previous story"),
       ]
     ),
     (
       "Search",
       [
         ("Up Down", "Choose a hit"), ("Enter", "Open it"), ("Tab", "Stories, comments, both or articles"),
-        ("Ctrl-O", "Popular, recent or relevance"),
+        ("Ctrl-O", "Popular, recent, relevance, oldest or comments"),
         ("Ctrl-T", "All time, or the past day, week, month or year"),
         ("Ctrl-R Ctrl-S", "Older and newer searches; also Up in an empty box"),
         ("Ctrl-A E B F", "Move in the box; Alt-B and Alt-F move by words"),

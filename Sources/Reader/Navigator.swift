@@ -14,6 +14,8 @@ package final class Navigator {
 
   private let context: ScreenContext
   private var screens: [any Screen] = []
+  /// Keys that act on search results which have not come yet, and all keys after those.
+  private var heldKeys: [Key] = []
 
   package init(_ start: Start, services: Services, searches: any SearchQueue, options: ReaderOptions) throws {
     context = ScreenContext(services: services, searches: searches, options: options)
@@ -29,8 +31,8 @@ package final class Navigator {
 
   package var isFinished: Bool { screens.isEmpty }
 
-  /// Whether the screen is waiting for the answer to what was typed.
-  package var isSearching: Bool { (screens.last as? SearchScreen)?.isWaiting == true }
+  /// Whether the screen has nothing to show yet for what was typed.
+  package var isSearching: Bool { (screens.last as? SearchScreen)?.isBlank == true }
 
   package func resize(columns: Int, rows: Int) { context.size = (max(1, columns), max(1, rows)) }
 
@@ -38,15 +40,27 @@ package final class Navigator {
 
   /// A failure goes to the status line: it is no reason to leave.
   package func handle(_ key: Key) -> [Effect] {
-    context.message = nil
-    reportingFailure { try perform(try action(for: key)) }
-    defer { context.effects = [] }
-    return context.effects
+    if key == .escape { heldKeys = [] }
+    if key == .control("c") || key == .control("z") { return act(on: key) }
+    heldKeys.append(key)
+    return actOnHeldKeys()
   }
 
-  package func receive(_ answer: SearchAnswer) {
+  package func receive(_ answer: SearchAnswer) -> [Effect] {
     for case let search as SearchScreen in screens { search.receive(answer) }
-    if (screens.last as? SearchScreen)?.takeWaitingEnter() == true { _ = handle(.enter) }
+    return actOnHeldKeys()
+  }
+
+  package func finishFetch(of id: Int, failure: String?) {
+    let opens = context.fetch?.opens == true
+    context.fetch = nil
+    context.message = failure ?? "Fetched the thread"
+    reportingFailure {
+      for case let thread as ThreadScreen in screens { try thread.reload() }
+      try screens.last?.refreshMarks()
+      guard opens, failure == nil else { return }
+      screens.append(try ThreadScreen(opening: id, highlighter: nil, context: context))
+    }
   }
 
   package func report(_ error: any Error) { context.message = "\(error)" }
@@ -78,6 +92,22 @@ package final class Navigator {
   /// Records what the last frame showed: it has been read, and is the place to come back to.
   package func didShow() { reportingFailure { try screens.last?.didShow() } }
 
+  private func actOnHeldKeys() -> [Effect] {
+    var effects: [Effect] = []
+    while let key = heldKeys.first, (screens.last as? SearchScreen)?.awaitsHits(for: key) != true {
+      heldKeys.removeFirst()
+      effects += act(on: key)
+    }
+    return effects
+  }
+
+  private func act(on key: Key) -> [Effect] {
+    context.message = nil
+    reportingFailure { try perform(try action(for: key)) }
+    defer { context.effects = [] }
+    return context.effects
+  }
+
   private func action(for key: Key) throws -> Action {
     switch key {
     case .control("c"): screens = []
@@ -100,7 +130,9 @@ package final class Navigator {
       return .stay
     }
     context.prompt = nil
-    return key == .enter ? try prompt.accept(prompt.editor.text) : .stay
+    let action = key == .enter ? try prompt.accept(prompt.editor.text) : .stay
+    try screens.last?.refreshMarks()
+    return action
   }
 
   private func screenAction(for key: Key) throws -> Action {
@@ -110,6 +142,7 @@ package final class Navigator {
     case "q", .escape: return .back
     case "h", .left, .backspace: return screens.count > 1 ? .back : .stay
     case "Q": screens = []
+    case "]", "[": return try openNeighbour(forward: key == "]")
     case "?", .help:
       return (screens.last as? TextScreen)?.isHelp == true ? .back : .push(TextScreen(helpFor: context))
     case "/", "s": return .push(try SearchScreen("", scope: nil, order: nil, context: context))
@@ -118,11 +151,27 @@ package final class Navigator {
     return .stay
   }
 
+  /// Leaves the thread, and what was opened from it, for its neighbour in the list that it came from.
+  private func openNeighbour(forward: Bool) throws -> Action {
+    guard let position = screens.lastIndex(where: { $0 is any ThreadList }),
+      let list = screens[position] as? any ThreadList
+    else { return context.say("This thread was not opened from a list") }
+    guard let action = try list.openNeighbour(forward: forward) else {
+      return context.say(forward ? "This is the list's last" : "This is the list's first")
+    }
+    if case .push = action { screens.removeLast(screens.count - position - 1) }
+    return action
+  }
+
   private func perform(_ action: Action) throws {
-    if case .push(let screen) = action { screens.append(screen) }
-    guard case .back = action else { return }
-    screens.removeLast()
-    try screens.last?.refreshMarks()
+    switch action {
+    case .push(let screen): screens.append(screen)
+    case .back:
+      screens.removeLast()
+      try screens.last?.refreshMarks()
+    case .reloadAll: for screen in screens { try screen.reload() }
+    case .stay, .pass: break
+    }
   }
 
   private func statusLine(hints: [(key: String, meaning: String)]) -> Line {
@@ -134,8 +183,8 @@ package final class Navigator {
         ).adding(.reverse)
     }
     let lastSync = try? context.services.lastSync()
-    let age = Line(
-      (lastSync.map { "synced " + (context.theme.calendar.now - $0).asAge } ?? "never synced") + " ")
+    let synced = lastSync.map { "synced " + (context.theme.calendar.now - $0).asAge } ?? "never synced"
+    let age = context.fetch == nil ? Line(synced + " ") : Line("fetching... ", .bold)
     let parts = hints.map { Line(" " + $0.key, .bold) + Line(" \($0.meaning) ") }
     // The last hint says how to get all the others, so it stays.
     var room = columns - age.width - (parts.last?.width ?? 0)

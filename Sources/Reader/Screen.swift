@@ -7,6 +7,8 @@ enum Action {
   case pass
   case push(any Screen)
   case back
+  /// The mutes have changed, so every screen loads its rows again.
+  case reloadAll
 }
 
 /// What a screen shows, between the edges of the terminal and above the status line.
@@ -29,11 +31,20 @@ protocol Screen: AnyObject {
   func didShow() throws
   /// Called after another screen, or a question, may have changed marks.
   func refreshMarks() throws
+  /// Loads its rows again, and stays as near as it can to where it was.
+  func reload() throws
+}
+
+/// A screen whose rows open as threads.
+protocol ThreadList: Screen {
+  /// Selects the next or the previous row and opens it; nil if there is none.
+  func openNeighbour(forward: Bool) throws -> Action?
 }
 
 extension Screen {
   func didShow() throws {}
   func refreshMarks() throws {}
+  func reload() throws {}
 }
 
 /// The whole terminal's content.
@@ -43,10 +54,12 @@ package struct Frame: Equatable {
   package var cursorColumn = 0
 }
 
-/// What only the terminal's owner can do.
+/// What only the reader's loop can do.
 package enum Effect: Equatable {
   case browse(String)
   case copy(String)
   case suspend
   case redraw
+  /// Its end is reported through `Navigator.finishFetch`.
+  case fetchThread(around: Int)
 }

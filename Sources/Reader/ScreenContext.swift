@@ -6,6 +6,8 @@ package struct ReaderOptions {
   package var isCompact = false
   /// The threshold, if the command line gave one.
   package var minPoints: Int?
+  /// Whether a key may fetch a thread from the network.
+  package var mayFetch = false
 
   package init(theme: Theme) { self.theme = theme }
 }
@@ -30,6 +32,8 @@ final class ScreenContext {
   var message: String?
   var prompt: Prompt?
   var effects: [Effect] = []
+  /// The item whose thread is being fetched, and whether it is to be opened then.
+  var fetch: (id: Int, opens: Bool)?
 
   init(services: Services, searches: any SearchQueue, options: ReaderOptions) {
     self.services = services

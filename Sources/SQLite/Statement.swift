@@ -73,6 +73,12 @@ package final class Statement {
     body(ByteView(start: start, count: Int(sqlite3_column_bytes(handle, Int32(column)))))
   }
 
+  /// Lends a blob's bytes, without copying them.
+  package func withBlob<Result>(_ column: Int, _ body: (UnsafeRawBufferPointer) -> Result) -> Result {
+    let start = sqlite3_column_blob(handle, Int32(column))
+    return body(UnsafeRawBufferPointer(start: start, count: Int(sqlite3_column_bytes(handle, Int32(column)))))
+  }
+
   /// A column as text, NULs included.
   package func text(_ column: Int) -> String? {
     guard let start = sqlite3_column_text(handle, Int32(column)) else { return nil }
@@ -107,6 +113,12 @@ extension String: Bindable {
 extension [UInt8]: Bindable {
   package func bind(to statement: Statement, at index: Int32) -> Int32 {
     hn_sqlite_bind_text(statement.handle, index, self, Int32(count))
+  }
+}
+
+extension UnsafeRawBufferPointer: Bindable {
+  package func bind(to statement: Statement, at index: Int32) -> Int32 {
+    hn_sqlite_bind_blob(statement.handle, index, baseAddress, Int32(count))
   }
 }
 

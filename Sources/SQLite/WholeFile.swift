@@ -13,8 +13,9 @@ extension Connection {
     return bytes
   }
 
-  /// Copies the whole database, as of one moment, into another. `betweenSteps` can throw to stop it.
-  package func copy(to destination: Connection, betweenSteps: () throws -> Void) throws {
+  /// Copies the whole database, as of one moment, into another. `betweenSteps` gets the pages that are done and
+  /// all that there are, and can throw to stop it.
+  package func copy(to destination: Connection, betweenSteps: (Int, Int) throws -> Void) throws {
     try snapshot {
       // The first read fixes the moment; without it, each write elsewhere would start the copy again.
       _ = try integer("PRAGMA schema_version")
@@ -24,7 +25,8 @@ extension Connection {
       defer { sqlite3_backup_finish(backup) }
       var code = SQLITE_OK
       while code == SQLITE_OK {
-        try betweenSteps()
+        let total = Int(sqlite3_backup_pagecount(backup))
+        try betweenSteps(total - Int(sqlite3_backup_remaining(backup)), total)
         code = sqlite3_backup_step(backup, Self.pagesAtATime)
       }
       guard code != SQLITE_DONE else { return }

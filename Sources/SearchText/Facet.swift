@@ -14,7 +14,9 @@ package enum Facet {
   case type(Query.Kind)
   case author(String)
   case site(String)
-  case link(WebAddress)
+  case link(key: String)
+  /// The start of a link's path. Many paths share each term, which keeps the index small.
+  case path(ArraySlice<String>)
   case minPoints(Int)
   case minComments(Int)
   /// The `number`th run of `length` days since 1970.
@@ -24,6 +26,13 @@ package enum Facet {
   package static let pointSteps = [3, 10, 20, 50, 100, 200, 300, 500, 1000, 2000, 4000]
   package static let commentSteps = [1, 10, 50, 100, 300, 1000]
   package static let periodLengths = [1, 16, 256]
+
+  /// The first segment, and with it the second if the first is as short as "r", "wiki" or "2024" and so says little.
+  package static func paths(_ segments: [String]) -> [Facet] {
+    guard let first = segments.first else { return [] }
+    let isBroad = first.utf8.count <= 4 && segments.count > 1
+    return [.path(segments.prefix(1))] + (isBroad ? [.path(segments.prefix(2))] : [])
+  }
 
   package var term: String {
     switch self {
@@ -35,7 +44,8 @@ package enum Facet {
     case .type(let kind): ":type:" + kind.rawValue
     case .author(let name): ":by:" + Self.oneTerm(name)
     case .site(let domain): ":site:" + Self.oneTerm(domain)
-    case .link(let address): ":link:" + String(Self.hash(address.pageKey), radix: 36)
+    case .link(let key): ":link:" + String(Self.hash(key), radix: 36)
+    case .path(let segments): ":path:" + String(Self.hash(segments.joined(separator: "/")) % 8191, radix: 36)
     case .minPoints(let step): ":points:\(step)"
     case .minComments(let step): ":comments:\(step)"
     case .period(let length, let number): ":days\(length):\(number)"

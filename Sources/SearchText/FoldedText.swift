@@ -4,7 +4,7 @@ import HackerNews
 /// Text as search terms: lower case, without accents or punctuation. Items and queries are folded alike.
 ///
 /// "Don’t call C/C++ from Node.js!" becomes `dont call c c++ from node js`.
-/// A change to what this produces needs a new `IndexDocument.version`.
+/// A change to what this produces needs a new `TermsVersion`.
 package struct FoldedText: Sendable {
   package struct Term: Sendable {
     /// Where the term is in `bytes`.

@@ -5,8 +5,10 @@ import HackerNews
 package struct Highlighter: Sendable {
   private let phrases: [(words: [[UInt8]], isPrefix: Bool)]
 
-  package init(_ query: Query) {
-    phrases = query.soughtPhrases.map { ($0.words.map { Array($0.utf8) }, $0.isPrefix) }
+  package init(_ query: Query) { self.init(phrases: query.soughtPhrases) }
+
+  package init(phrases sought: [Phrase]) {
+    phrases = sought.uniqued.map { ($0.words.map { Array($0.utf8) }, $0.isPrefix) }
   }
 
   /// Finds the words in a row, the last of them unfinished. Nil if the text has no words.

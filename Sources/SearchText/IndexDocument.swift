@@ -3,10 +3,6 @@ import HackerNews
 
 /// The terms under which an item is found, each with a space before and after it.
 package struct IndexDocument: Equatable, Sendable {
-  /// Removing an item from the index takes the very terms that were put in. So any change to the terms
-  /// that an item gets, or to the index's tables, needs a new version, which rebuilds the index.
-  package static let version = 1
-
   /// A story's words are also indexed under their starts, up to this many characters.
   package static let longestIndexedPrefix = 12
 
@@ -15,7 +11,7 @@ package struct IndexDocument: Equatable, Sendable {
   package private(set) var text: [UInt8] = []
 
   /// With `prefixes`, a story also gets "*r", "*ru" and "*rus" for "rust".
-  package init(_ item: Item, prefixes: Bool = false) {
+  package init(_ item: Item, prefixes: Bool = false, version: TermsVersion = .current) {
     let wantsPrefixes = prefixes && item.isPost
     if !Item.isBlank(item.text), let html = item.text {
       let plain = Markup.plainBytes(html)
@@ -23,7 +19,7 @@ package struct IndexDocument: Equatable, Sendable {
       text = Self.terms(of: folded, prefixes: wantsPrefixes)
       for link in folded.links where item.isComment {
         if let address = WebAddress(String(bytes: plain[link])) {
-          text.append(term: Facet.link(address).term)
+          text.append(term: version.facet(linkingTo: address).term)
         }
       }
     }
@@ -36,7 +32,10 @@ package struct IndexDocument: Equatable, Sendable {
       return
     }
     let address = item.url.flatMap(WebAddress.init)
-    if let address { facets += [.link(address)] + address.domains.map(Facet.site) }
+    if let address {
+      facets += [version.facet(linkingTo: address)] + address.domains.map(Facet.site)
+      if version.hasPaths { facets += Facet.paths(address.segments) }
+    }
     if !text.isEmpty { facets.append(.hasText) }
     facets += Query.Kind.allCases.filter { $0 != .story && $0.includes(item) }.map(Facet.type)
     facets += Facet.commentSteps.prefix { $0 <= item.descendants ?? 0 }.map(Facet.minComments)
@@ -61,7 +60,7 @@ package struct IndexDocument: Equatable, Sendable {
   }
 
   /// The site without its last label, or every search for "co" or "ai" would list half the web.
-  private static func name(of address: WebAddress) -> String {
+  package static func name(of address: WebAddress) -> String {
     let labels = address.site.utf8.split { $0 == "." }
     return String(bytes: Array(labels.prefix(max(1, labels.count - 1)).joined(separator: [32])))
   }

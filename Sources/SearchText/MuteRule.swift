@@ -12,11 +12,12 @@ package struct MuteRule: Equatable, Sendable {
     let words = typed.lowercased().filter { $0 != "\"" }.split(whereSeparator: \.isWhitespace)
     text = words.joined(separator: " ")
     let query = try Query(parsing: words.count > 1 ? "\"\(text)\"" : text, calendar: Calendar(now: 0))
-    conditions = query.clauses.flatMap(\.terms).filter { !$0.isNegated }.map(\.condition).filter {
-      condition in
-      switch condition {
-      case .text, .site, .author: true
-      default: false
+    conditions = query.clauses.flatMap(\.terms).filter { !$0.isNegated }.compactMap { term in
+      switch term.condition {
+      case .text, .site, .author: term.condition
+      // Someone who mutes "medium.com/@x" means all that is below it.
+      case .link(let address) where address.parameters.isEmpty: .site(SitePath(address))
+      default: nil
       }
     }
     guard !conditions.isEmpty,

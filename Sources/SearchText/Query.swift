@@ -1,28 +1,6 @@
 import Basics
 import HackerNews
 
-/// Words that must stand next to each other; most often just one.
-package struct Phrase: Hashable, Sendable {
-  package var words: [String]
-  /// Whether the last word may go on.
-  package var isPrefix: Bool
-  /// Whether the first word must have a dot before it, as ".NET" has.
-  package var isDotted: Bool
-
-  package init(words: [String], isPrefix: Bool = false, isDotted: Bool = false) {
-    self.words = words
-    self.isPrefix = isPrefix
-    self.isDotted = isDotted
-  }
-
-  /// What an `IndexDocument` must contain, all of it, to match.
-  package var needles: [[UInt8]] {
-    let ending = isPrefix ? "" : " "
-    let dotted = isDotted ? words.prefix(1).map { " ." + $0 + (words.count == 1 ? ending : " ") } : []
-    return ([" " + words.joined(separator: " ") + ending] + dotted).map { Array($0.utf8) }
-  }
-}
-
 /// A parsed query: every clause must hold, and a clause holds if any of its terms does.
 package struct Query: Equatable, Sendable {
   package enum Kind: String, CaseIterable, Sendable {
@@ -36,13 +14,17 @@ package struct Query: Equatable, Sendable {
   }
 
   package enum State: String, CaseIterable, Sendable {
-    case read, unread, bookmarked, dead
+    case read, unread, bookmarked, dead, toplevel
   }
 
   package enum Condition: Hashable, Sendable {
     case text(Phrase)
+    /// In a story's title.
+    case title(Phrase)
+    /// In the title of a comment's story.
+    case thread(Phrase)
     case author(String)
-    case site(String)
+    case site(SitePath)
     case link(WebAddress)
     case story(Int)
     case type(Kind)
@@ -53,7 +35,11 @@ package struct Query: Equatable, Sendable {
     case read
     case bookmarked
     case dead
+    /// A direct reply to a story.
+    case topLevel
     case tag(String)
+    /// Clauses in parentheses, all of which must hold.
+    case group([Clause])
     /// What a query of only punctuation asks for.
     case never
   }
@@ -74,18 +60,52 @@ package struct Query: Equatable, Sendable {
     }
   }
 
-  package struct Clause: Equatable, Sendable {
+  /// Two clauses are equal if they ask for the same.
+  package struct Clause: Hashable, Sendable {
     package var terms: [Term]
     /// The clause as it was typed.
     package var source: String
+    /// Whether it is only words to look for, with no quotes, filter or minus. A loose search may bend those.
+    package var isBare: Bool
 
-    package init(_ terms: [Term], source: String = "") {
+    package init(_ terms: [Term], source: String = "", isBare: Bool = false) {
       self.terms = terms
       self.source = source
+      self.isBare = isBare
     }
 
     /// The clause's one term, unless it has alternatives.
     package var onlyTerm: Term? { terms.count == 1 ? terms[0] : nil }
+
+    /// The conditions that are asked for rather than excluded, those inside groups too.
+    package var wantedConditions: [Condition] { conditions(negated: false) }
+
+    package var soughtPhrases: [Phrase] {
+      wantedConditions.compactMap { condition in
+        switch condition {
+        case .text(let phrase), .title(let phrase): phrase
+        default: nil
+        }
+      }
+    }
+
+    /// Whether any condition passes `test`, wanted or excluded.
+    package func mentions(_ test: (Condition) -> Bool) -> Bool {
+      (conditions(negated: false) + conditions(negated: true)).contains(where: test)
+    }
+
+    package static func == (left: Self, right: Self) -> Bool { left.terms == right.terms }
+
+    package func hash(into hasher: inout Hasher) { hasher.combine(terms) }
+
+    private func conditions(negated: Bool) -> [Condition] {
+      terms.flatMap { term in
+        guard case .group(let clauses) = term.condition else {
+          return term.isNegated == negated ? [term.condition] : []
+        }
+        return clauses.flatMap { $0.conditions(negated: negated != term.isNegated) }
+      }
+    }
   }
 
   package var clauses: [Clause]
@@ -99,16 +119,25 @@ package struct Query: Equatable, Sendable {
     clauses.map(\.terms.uniqued).uniqued.map { Clause($0) }
   }
 
-  package var soughtPhrases: [Phrase] { clauses.flatMap(\.terms).compactMap(\.soughtPhrase) }
+  package var soughtPhrases: [Phrase] { clauses.flatMap(\.soughtPhrases) }
 
   /// Whether the query has a filter that only makes sense for comments.
   package var impliesComments: Bool {
-    asks { if case .story = $0 { true } else { $0 == .type(.comment) } }
+    asks { condition in
+      switch condition {
+      case .story, .thread, .topLevel, .type(.comment): true
+      default: false
+      }
+    }
   }
 
   /// Whether any term that is not negated passes `test`.
   package func asks(_ test: (Condition) -> Bool) -> Bool {
-    clauses.contains { $0.terms.contains { !$0.isNegated && test($0.condition) } }
+    clauses.contains { $0.wantedConditions.contains(where: test) }
+  }
+
+  package var mentionsLink: Bool {
+    clauses.contains { $0.mentions { if case .link = $0 { true } else { false } } }
   }
 
   package mutating func require(_ condition: Condition) {

@@ -7,11 +7,12 @@ enum QueryFilter {
     "by": "by:pg", "author": "author:pg", "site": "site:github.com", "story": "story:8863",
     "type": "type:ask",
     "date": "date:2024-05", "is": "is:unread", "tag": "tag:rust", "points": "points>=100 or points:100..500",
-    "comments": "comments>50 or comments:50..",
+    "comments": "comments>50 or comments:50..", "title": "title:rust",
+    "thread": "thread:\"who is hiring\"",
   ]
 
-  /// Returns nil if `word` is text rather than a filter.
-  static func parse(_ word: String, calendar: Calendar) throws(Failure) -> Query.Term? {
+  /// Returns nil if `word` is text rather than a filter. With `isPrefix`, the last word of a value may go on.
+  static func parse(_ word: String, isPrefix: Bool, calendar: Calendar) throws(Failure) -> Query.Term? {
     let name = String(bytes: word.utf8.prefix(while: \.isLetter)).lowercased()
     let rest = String(bytes: word.utf8.dropFirst(name.utf8.count))
     let isNumeric = name == "points" || name == "comments"
@@ -19,8 +20,16 @@ enum QueryFilter {
       sign == ":" || (isNumeric && "<=>".utf8.contains(sign))
     else { return nil }
     let value = rest.removingPrefix(":") ?? rest
+    // "Thread: how we moved" is the start of a title.
+    if value.isEmpty, word.first?.isUppercase == true { return nil }
     do throws(Failure) {
       guard !value.isEmpty else { throw .usage("it needs a value, as in \(example)") }
+      if name == "title" || name == "thread" {
+        guard let phrase = Phrase(value, isPrefix: isPrefix) else {
+          throw .usage("it needs a word, as in \(example)")
+        }
+        return Query.Term(name == "title" ? .title(phrase) : .thread(phrase))
+      }
       guard isNumeric else { return try term(name, value: value, calendar: calendar) }
       guard let range = numbers(value) else { throw .usage("write it as \(example)") }
       return Query.Term(name == "points" ? .points(range) : .comments(range))
@@ -36,7 +45,7 @@ enum QueryFilter {
       else {
         throw .usage("'\(value)' is not a site")
       }
-      return Query.Term(.site(address.site))
+      return Query.Term(.site(SitePath(address)))
     case "story": return Query.Term(.story(try Item.id(from: value)))
     case "type": return Query.Term(.type(try .named(value, what: "type")))
     case "date": return Query.Term(.time(calendar.times(of: try calendar.days(value))))
@@ -47,6 +56,7 @@ enum QueryFilter {
       case .unread: return Query.Term(.read, isNegated: true)
       case .bookmarked: return Query.Term(.bookmarked)
       case .dead: return Query.Term(.dead)
+      case .toplevel: return Query.Term(.topLevel)
       }
     default: return Query.Term(.author(value))
     }

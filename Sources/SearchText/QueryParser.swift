@@ -4,116 +4,100 @@ import HackerNews
 extension Query {
   package static let characterLimit = 1000
   package static let termLimit = 64
+  package static let depthLimit = 8
 
   /// Parses the query language.
   ///
-  /// With `isUnfinished` the text is still being typed: its last word may go on, and a malformed filter is
+  /// With `isUnfinished` the text is still being typed: its last word may go on, and a malformed filter or group is
   /// passed over instead of refused. Dates are read in `calendar`.
   package init(parsing text: String, calendar: Calendar, isUnfinished: Bool = false) throws(Failure) {
     guard text.unicodeScalars.dropFirst(Self.characterLimit).isEmpty else {
       throw .usage("the query is longer than \(Self.characterLimit.grouped) characters")
     }
     let words = QueryWord.split(text)
-    var clauses: [Clause] = []
-    var joinsPrevious = false
-    var termCount = 0
-    for word in words {
-      if word.source == "OR", words.count > 1 || isUnfinished {
-        joinsPrevious = !clauses.isEmpty
-        continue
-      }
-      defer { joinsPrevious = false }
-      let terms: [Term]
-      do {
-        terms = try word.terms(calendar: calendar, isUnfinished: isUnfinished)
-      } catch {
-        if isUnfinished { continue }
-        throw error
-      }
-      guard let first = terms.first else { continue }
-      if case .text(let phrase) = first.condition { termCount += phrase.words.count } else { termCount += 1 }
-      guard termCount <= Self.termLimit else {
-        throw .usage("the query has more than \(Self.termLimit) terms")
-      }
-      if joinsPrevious {
-        clauses[clauses.count - 1].terms += first.isNegated ? [first] : terms
-        clauses[clauses.count - 1].source += " OR " + word.source
-      } else if first.isNegated {
-        clauses += terms.map { Clause([$0], source: $0 == first ? word.source : "") }
-      } else {
-        clauses.append(Clause(terms, source: word.source))
-      }
-    }
-    if clauses.isEmpty, !words.isEmpty, !isUnfinished {
-      clauses = [Clause([Term(.never)], source: text.trimmed)]
-    }
-    self.init(clauses: clauses)
+    var parser = QueryParser(
+      tokens: try QueryToken.tokens(of: words, isUnfinished: isUnfinished)[...], calendar: calendar,
+      isUnfinished: isUnfinished)
+    let clauses = try parser.clauses(depth: 0)
+    let isOnlyPunctuation = clauses.isEmpty && !words.isEmpty && !isUnfinished
+    self.init(clauses: isOnlyPunctuation ? [Clause([Term(.never)], source: text.trimmed)] : clauses)
   }
 }
 
-/// A stretch of a query between spaces that are not in quotes.
-private struct QueryWord {
-  private static let quotes: Set<Unicode.Scalar> = ["\"", "“", "”", "„"]
+private struct QueryParser {
+  var tokens: ArraySlice<QueryToken>
+  let calendar: Calendar
+  let isUnfinished: Bool
+  var termCount = 0
 
-  var source = ""
-  /// The word without its quotes and its minus.
-  var body = ""
-  var isNegated = false
-  var isQuoted = false
-  /// Whether the query ends inside this word.
-  var isOpen = false
-
-  static func split(_ text: String) -> [QueryWord] {
-    var words: [QueryWord] = []
-    var word = QueryWord()
-    var isInQuotes = false
-    for scalar in text.unicodeScalars {
-      word.isOpen = false
-      if scalar.properties.isWhitespace, !isInQuotes {
-        if !word.source.isEmpty { words.append(word) }
-        word = QueryWord()
+  /// Reads up to the end of the query, or of the group that is open.
+  mutating func clauses(depth: Int) throws(Failure) -> [Query.Clause] {
+    guard depth <= Query.depthLimit else {
+      throw .usage("the query has groups more than \(Query.depthLimit) deep")
+    }
+    // The operands of each OR. An operand is clauses that must all hold.
+    var choices: [[[Query.Clause]]] = []
+    var followsOr = false
+    while let token = tokens.popFirst() {
+      let operand: [Query.Clause]
+      switch token {
+      case .close: return choices.flatMap(Self.either)
+      case .or:
+        followsOr = !choices.isEmpty
         continue
+      case .word(let word): operand = try clauses(of: word)
+      case .open(let isNegated): operand = try group(isNegated: isNegated, depth: depth + 1)
       }
-      // A quote opens only at the start of a word or a filter's value, so that 13" is no phrase.
-      if quotes.contains(scalar),
-        isInQuotes || word.body.allSatisfy({ $0 == "(" }) || word.body.hasSuffix(":")
-      {
-        word.isQuoted = word.isQuoted || word.body.isEmpty
-        isInQuotes.toggle()
-      } else if scalar == "-", word.source.isEmpty {
-        word.isNegated = true
-      } else {
-        // Two dashes start a flag, such as --force, which is text to look for.
-        if scalar == "-", word.source == "-" { word.isNegated = false }
-        word.body.unicodeScalars.append(scalar)
-        word.isOpen = !scalar.properties.isWhitespace
-      }
-      word.source.unicodeScalars.append(scalar)
+      defer { followsOr = false }
+      guard !operand.isEmpty else { continue }
+      if followsOr { choices[choices.count - 1].append(operand) } else { choices.append([operand]) }
     }
-    return word.source.isEmpty ? words : words + [word]
+    return choices.flatMap(Self.either)
   }
 
-  /// The ways in which the word can match; none if it is only punctuation.
-  func terms(calendar: Calendar, isUnfinished: Bool) throws(Failure) -> [Query.Term] {
-    if !isQuoted, var filter = try QueryFilter.parse(body, calendar: calendar) {
-      filter.isNegated = filter.isNegated != isNegated
-      return [filter]
+  private mutating func clauses(of word: QueryWord) throws(Failure) -> [Query.Clause] {
+    let terms: [Query.Term]
+    do {
+      terms = try word.terms(calendar: calendar, isUnfinished: isUnfinished)
+    } catch {
+      guard isUnfinished else { throw error }
+      return []
     }
-    return conditions(isPrefix: source.hasSuffix("*") || body.hasSuffix("*") || (isUnfinished && isOpen))
-      .map { Query.Term($0, isNegated: isNegated) }
+    guard let first = terms.first else { return [] }
+    switch first.condition {
+    case .text(let phrase), .title(let phrase), .thread(let phrase): termCount += phrase.words.count
+    default: termCount += 1
+    }
+    guard termCount <= Query.termLimit else {
+      throw .usage("the query has more than \(Query.termLimit) terms")
+    }
+    guard first.isNegated else {
+      return [Query.Clause(terms, source: word.source, isBare: first.soughtPhrase != nil && !word.hasQuotes)]
+    }
+    return terms.map { Query.Clause([$0], source: $0 == first ? word.source : "") }
   }
 
-  private func conditions(isPrefix: Bool) -> [Query.Condition] {
-    let hasSpaces = body.contains(where: \.isWhitespace)
-    if !hasSpaces, let address = WebAddress(body) { return [.link(address)] }
-    let folded = FoldedText(body)
-    guard let first = folded.terms.first else { return [] }
-    let text = Query.Condition.text(Phrase(words: folded.words, isPrefix: isPrefix, isDotted: first.isDotted))
-    // "example.com" may be a site, and "example.com/page" a URL without its scheme.
-    guard !hasSpaces, let address = WebAddress("https://" + body), address.domains.count > 1,
-      address.host.utf8.allSatisfy({ $0.isAlphanumeric || $0 == "." || $0 == "-" }), !first.isDotted,
-      address.host.last?.isLetter == true
-    else { return [text] }
-    return [text, address.pageKey == address.site ? .site(address.site) : .link(address)]
+  private mutating func group(isNegated: Bool, depth: Int) throws(Failure) -> [Query.Clause] {
+    let inner = try clauses(depth: depth)
+    guard !inner.isEmpty else {
+      guard isUnfinished else {
+        throw .usage("bad group '\(isNegated ? "-" : "")()': it has no word or filter")
+      }
+      return []
+    }
+    guard isNegated else { return inner }
+    let term = Query.Term(.group(inner), isNegated: true)
+    return [Query.Clause([term], source: "-(\(Query(clauses: inner).source))")]
+  }
+
+  private static func either(_ operands: [[Query.Clause]]) -> [Query.Clause] {
+    guard operands.count > 1 else { return operands[0] }
+    let terms = operands.flatMap { $0.count == 1 ? $0[0].terms : [Query.Term(.group($0))] }
+    let sources = operands.map { operand in
+      let source = Query(clauses: operand).source
+      return operand.count(where: { !$0.source.isEmpty }) > 1 ? "(\(source))" : source
+    }
+    let isBare = operands.joined().allSatisfy(\.isBare)
+    return [Query.Clause(terms, source: sources.joined(separator: " OR "), isBare: isBare)]
   }
 }

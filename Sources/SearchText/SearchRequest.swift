@@ -4,10 +4,19 @@ package struct SearchRequest: Equatable, Sendable {
   }
 
   package enum Order: String, CaseIterable, Sendable {
-    case popular, recent, relevance
+    case popular, recent, relevance, oldest, comments
+  }
+
+  package enum Matching: Sendable {
+    case exact
+    /// By how well the words fit, in any form. `order` does not apply.
+    case loose
+    /// Loose, without the stories that have little in common with the query.
+    case close
   }
 
   package var query: Query
+  package var matching = Matching.exact
   package var scope: Scope
   package var order: Order
   package var offset = 0

@@ -28,6 +28,15 @@ package enum FetchRequest: Sendable {
 }
 
 extension Services {
+  /// Fetches without a word of progress, for a front end that stays in use meanwhile.
+  package func fetch(_ request: FetchRequest) throws(ServiceError) {
+    let report = try typingErrors {
+      let session = try SyncSession(writer: try writer(for: .shortFetch, waits: false), settings: settings)
+      return try session.run { try request.run(in: session) }
+    }
+    if let reason = report.failures.first { throw .passingTrouble(reason) }
+  }
+
   /// Whether a plain sync has ever reached the site. An archive that cannot be read has had none.
   package var hasHadPlainSync: Bool { (try? withoutMutes.read { try $0.value(of: .firstSync) }) != nil }
 

@@ -10,7 +10,9 @@ package struct CheckedCopy {
 
   /// A source that is not there is copied as an empty one. `checkForStop` is called between steps, and can throw to abandon the copy.
   package init(
-    of source: String, format: FileFormat, replacing target: String, checkForStop: @escaping () throws -> Void
+    of source: String, format: FileFormat, replacing target: String,
+    checkForStop: @escaping () throws -> Void,
+    onProgress: Progress.Listener
   )
     throws
   {
@@ -23,10 +25,15 @@ package struct CheckedCopy {
       try destination.execute(script: "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
       let original =
         try FileFormat.hasContent(source) ? format.openForReading(source).connection : format.openEmpty()
-      try original.copy(to: destination, betweenSteps: checkForStop)
+      try original.copy(to: destination) { done, total in
+        try checkForStop()
+        let megabytes = [done, total].map { $0 * format.pageSize / 1_000_000 }
+        onProgress(Progress("Copying the \(format.name)", done: megabytes[0], of: megabytes[1], unit: "MB"))
+      }
     } catch let error as DatabaseError where error.path == file.path {
       throw error.naming(target)
     }
+    onProgress(Progress("Checking the copy"))
     let copy = try open()
     copy.interrupt { (try? checkForStop()) == nil }
     // An archive can be a thousand times a state file's size, and its indexes can be made again.

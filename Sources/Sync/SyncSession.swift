@@ -19,14 +19,6 @@ package struct SyncReport: Sendable {
   package var warnings: [String] = []
 }
 
-package struct SyncProgress: Sendable {
-  package let phase: String
-  package let unit: String
-  package let done: Int
-  package let total: Int?
-  package let seconds: Double
-}
-
 /// Thrown out of any wait when a run has to end early.
 enum Interruption: Error {
   case outOfTime
@@ -41,7 +33,8 @@ package final class SyncSession {
   package let writer: ArchiveWriter
   package let settings: Settings
   package let client: Client
-  package var onProgress: (SyncProgress) -> Void = { _ in }
+  /// Also gets the seconds for which the phase has run.
+  package var onProgress: (Progress, Double) -> Void = { _, _ in }
   /// Receives what the user should know before long work starts.
   package var onNotice: ((String) -> Void)?
 
@@ -50,6 +43,9 @@ package final class SyncSession {
 
   /// Whether someone is waiting to read what is fetched, so that long upkeep is left to the next sync.
   package var isAwaited = false
+
+  /// Whether time that is left goes to an outdated search index.
+  package var upgradesIndex = false
 
   /// Whether what the archive already covers is read again.
   package var isRefreshing = false
@@ -146,6 +142,7 @@ package final class SyncSession {
     if try !isAwaited || writer.itemCount < Self.quickVocabularyItems {
       try writer.refreshVocabularyIfStale { [unowned self] in isOver }
     }
+    if upgradesIndex, try !writer.isIndexCurrent { try writer.upgradeIndex { [unowned self] in isOver } }
     report.requests = client.requestCount
     report.pending = try writer.owed.pendingCount
     report.seconds = client.now - startTime
@@ -167,10 +164,7 @@ package final class SyncSession {
       if crawler.isCommitDue { try crawler.commit() }
       if let phase {
         let (done, total) = phase.measure()
-        onProgress(
-          SyncProgress(
-            phase: phase.name, unit: phase.unit, done: done, total: total,
-            seconds: client.now - phase.start))
+        onProgress(Progress(phase.name, done: done, of: total, unit: phase.unit), client.now - phase.start)
       }
     }
   }

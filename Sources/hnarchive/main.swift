@@ -25,6 +25,11 @@ func run(_ words: [String]) -> Int32 {
     let context = Context(arguments: arguments, settings: settings)
     for warning in settings.warnings { context.warn(warning) }
     if needsSettings { context.uniteStateFiles() }
+    // Someone who is typing into standard input is not waiting for us.
+    let readsTerminal = arguments.words.contains("-") && isatty(STDIN_FILENO) == 1
+    if let activity = command.activity, !context.isQuiet, !readsTerminal {
+      context.console.startTicking(as: activity)
+    }
     do {
       try command.run(context)
       context.hintAtMutedItems()

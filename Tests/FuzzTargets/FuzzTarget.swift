@@ -30,10 +30,23 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     do {
       let query = try Query(parsing: text, calendar: calendar, isUnfinished: true)
       _ = Highlighter(query).ranges(in: text)
-      return query.soughtPhrases.flatMap(\.words).allSatisfy(isSafeTerm) ? nil : "a word is not one FTS5 term"
+      _ = SyntaxHint.all(in: text)
+      _ = try? MuteRule(parsing: text)
+      return query.clauses.contains { $0.mentions(hasUnsafeTerm) } ? "a word is not one FTS5 term" : nil
     } catch {
       return error.description.hasPrefix("the query") ? nil : "a half-typed query was refused: \(error)"
     }
+  }
+
+  private static func hasUnsafeTerm(_ condition: Query.Condition) -> Bool {
+    let terms: [String] =
+      switch condition {
+      case .text(let phrase), .title(let phrase), .thread(let phrase): phrase.words
+      case .site(let site): ([.site(site.domain)] + Facet.paths(site.segments)).map(\.term)
+      case .link(let address): [TermsVersion.current.facet(linkingTo: address).term]
+      default: []
+      }
+    return !terms.allSatisfy(isSafeTerm)
   }
 
   private static func checkFolding(_ text: String) -> String? {

@@ -23,7 +23,7 @@ struct QueryTests {
 
   @Test(arguments: [
     "by:", "points>", "points>x", "points:5..1", "comments=>3", "type:storie", "is:red", "date:soon",
-    "story:x",
+    "story:x", "title:", "thread:++", "is:top",
   ])
   func aMalformedFilterIsRefusedOnlyOnceFinished(filter: String) throws {
     let failure = #expect(throws: Failure.self) { try Query(parsing: "rust " + filter, calendar: calendar) }
@@ -32,10 +32,61 @@ struct QueryTests {
     #expect(try Query(parsing: "rust " + filter, calendar: calendar, isUnfinished: true).source == "rust")
   }
 
+  @Test(arguments: [
+    ("a OR (b c", "'(b c'"), ("-(a b", "'-(a b'"), ("a b) OR c", "'b)'"), ("a OR ()", "'()'"),
+    ("x -(a (b) c", "'-(a (b) c'"),
+  ])
+  func aMalformedGroupIsRefusedOnlyOnceFinished(text: String, named: String) throws {
+    let failure = #expect(throws: Failure.self) { try Query(parsing: text, calendar: calendar) }
+    #expect(failure?.kind == .usage)
+    #expect(failure?.description.contains(named) == true)
+    #expect(try !Query(parsing: text, calendar: calendar, isUnfinished: true).clauses.isEmpty)
+  }
+
+  @Test(arguments: [
+    ("foo() OR bar()", "foo OR bar"), ("rust (2020)", "rust 2020"), ("a (b", "a b"), ("a) b", "a b"),
+    ("(by:x OR by:y) c", "by:x OR by:y c"), (":) OR a", "a"), ("Thread: a", "thread a"),
+    ("(a) OR (b)", "a OR b"),
+    ("(https://a.example/x_(y) b) OR c", "( https://a.example/x_(y) b ) OR c"),
+  ])
+  func otherParenthesesArePunctuation(text: String, equivalent: String) throws {
+    #expect(try Query(parsing: text, calendar: calendar) == Query(parsing: equivalent, calendar: calendar))
+  }
+
+  @Test func theDeepestAndLongestQueryFitsTheIndexsParser() throws {
+    let words = (1...55).map { "w\($0)*" }.joined(separator: " ")
+    let nested =
+      String(repeating: "-(a ", count: Query.depthLimit) + "b"
+      + String(repeating: ")", count: Query.depthLimit)
+    let archive = try TestArchive([.story(1, "w10 " + words)])
+    #expect(try archive.search(words + " " + nested, in: .all) == [1])
+    #expect(throws: Failure.self) { try Query(parsing: "-(\(nested))", calendar: calendar) }
+  }
+
+  @Test(
+    arguments: [
+      ("domain:a.example x", "site:a.example"), ("-from:pg", "-by:pg"), ("a NOT b", "-b"), ("a AND b", nil),
+      ("after:2024", "date:2024.."),
+    ] as [(String, String?)])
+  func foreignSyntaxGetsAHint(text: String, replacement: String?) {
+    #expect(SyntaxHint.all(in: text).map(\.replacement) == [replacement])
+  }
+
+  @Test(arguments: ["\"a AND b\"", "a and not b", "From: a letter", "from::string"])
+  func plainWordsGetNoHint(text: String) { #expect(SyntaxHint.all(in: text).isEmpty) }
+
+  @Test(arguments: [
+    ("2w", "2024-03-18"), ("1m", "2024-03-01"), ("6M", "2023-10-01"), ("1y", "2023-04-01"),
+    ("99y", "1970-01-01"),
+  ])
+  func recentPeriodsEndToday(text: String, first: String) throws {
+    #expect(try Calendar(now: mayDay - 31 * day).days(text).spelled == first + "..2024-03-31")
+  }
+
   @Test func everyStartOfAQueryCanBeSearchedFor() throws {
     let archive = try TestArchive([.story(1, "Rust")])
     let text =
-      #"(rust OR "a b"* -x -"y z" by:author points>=1 date:2024-05 site:a.b type:story is:unread https://a.b/c) NEAR(^x)"#
+      #"(rust OR "a b"* -x -"y z" by:author points>=1 date:2024-05 site:a.b type:story is:unread https://a.b/c) NEAR(^x) -(title:"a b" (c d) OR (thread:e -f)) site:a.b/c"#
     for length in 0...text.count {
       let query = try Query(parsing: String(text.prefix(length)), calendar: calendar, isUnfinished: true)
       let found = try archive.searcher.search(.init(query, scope: .all)).ids

@@ -208,7 +208,7 @@ struct ReaderTests {
     }
     let reader = try TestReader(thread + deep + stories, isCompact: seed % 2 == 0)
     let keys: [Key] =
-      "jjkk  bgGhlHLnNpftudrMsa@?/q10192w".unicodeScalars.map(Key.character)
+      "jjkk  bgGhlHLnNpftudrMsa@?/q10192w][D#emF".unicodeScalars.map(Key.character)
       + [
         .enter, .enter, .enter, .escape, .tab, .backTab, .up, .down, .pageDown, .backspace, .control("d"),
         .control("o"), .control("r"), .paste("東 w"),

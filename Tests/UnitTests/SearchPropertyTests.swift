@@ -14,6 +14,7 @@ struct SearchPropertyTests {
   ]
   let authors = ["ann", "Bob", "c_d"]
   let hosts = ["one.example", "sub.one.example", "next.example"]
+  let paths = ["/r", "/r/ab", "/r/abc", "/longer/ab"]
 
   @Test(arguments: 1...4)
   func searchAgreesWithAScan(seed: Int) throws {
@@ -31,14 +32,10 @@ struct SearchPropertyTests {
       read.formUnion(marked)
 
       for _ in 1...40 {
-        let clauses = (1...random.number(1...3)).map { _ in
-          (1...(random.chance(20) ? 2 : 1)).map { _ in term(&random, items: items, read: read) }
-        }
-        let text = clauses.map { $0.map(\.text).joined(separator: " OR ") }.joined(separator: " ")
-        let showsDead = clauses.joined().contains { $0.text == "is:dead" }
+        let (text, test) = all(&random, depth: 0, items: items, read: read)
+        let showsDead = text.split(separator: " ").contains("is:dead")
         func matches(_ item: Item, titleOnly: Bool = false) -> Bool {
-          !item.deleted && (showsDead || !item.dead)
-            && clauses.allSatisfy { $0.contains { $0.test(item, titleOnly) } }
+          !item.deleted && (showsDead || !item.dead) && test(item, titleOnly)
         }
         let found = items.values.filter { matches($0) }.sorted { $0.id > $1.id }
         let popular = found.filter(\.isPost).sorted {
@@ -47,11 +44,16 @@ struct SearchPropertyTests {
           )
         }
         #expect(try archive.search(text, in: .all, by: .recent) == found.map(\.id), "\(text)")
+        #expect(try archive.search(text, in: .all, by: .oldest) == found.reversed().map(\.id), "\(text)")
+        let discussed = found.filter(\.isPost).sorted {
+          ($0.descendants ?? 0, $0.id) > ($1.descendants ?? 0, $1.id)
+        }
+        #expect(try archive.search(text, in: .stories, by: .comments) == discussed.map(\.id), "\(text)")
         #expect(try archive.search(text, in: .stories, by: .popular) == popular.map(\.id), "\(text)")
         #expect(
           try archive.searcher.count(try archive.request(text, in: .all)).shown == found.count, "\(text)")
 
-        var page = try archive.request(text, in: .all, by: random.pick([.popular, .relevance]))
+        var page = try archive.request(text, in: .all, by: random.pick([.popular, .relevance, .comments]))
         let whole = try archive.searcher.search(page).ids
         #expect(whole.sorted(by: >) == found.map(\.id), "\(text)")
         (page.offset, page.limit) = (random.number(0...9), 4)
@@ -62,6 +64,34 @@ struct SearchPropertyTests {
     #expect(try archive.location.verify() == [])
   }
 
+  @Test(arguments: 1...2) func aLooseHitBreaksNoFilterPhraseOrExclusion(seed: Int) throws {
+    var random = Seeded(seed)
+    let stored = (1...300).map { item($0, &random) }
+    let archive = try TestArchive(stored)
+    try archive.writer.refreshVocabularyIfStale()
+    let items = Dictionary(uniqueKeysWithValues: stored.map { ($0.id, $0) })
+    let read = Set((1...100).map { _ in random.number(1...300) })
+    try archive.state().mark(read, read: true)
+    var looseHits = 0
+    for _ in 1...200 {
+      let strict = term(&random, items: items, read: read)
+      guard strict.text.contains(where: "\":-<>".contains) else { continue }
+      let text = "\(random.pick(["rusts", "gophr", "typing"])) \(strict.text) \(random.pick(words))"
+      var request = try archive.request(text, in: .all)
+      let exact = try archive.searcher.search(request).ids
+      request.matching = .loose
+      let found = try archive.searcher.search(request)
+      #expect(
+        found.ids.allSatisfy { items[$0].map { strict.test($0, false) && !$0.deleted } == true }, "\(text)")
+      #expect(Set(found.ids).subtracting(found.looseIds) == Set(exact), "\(text)")
+      (request.offset, request.limit) = (random.number(0...9), 4)
+      #expect(
+        try archive.searcher.search(request).ids == Array(found.ids.dropFirst(request.offset).prefix(4)))
+      looseHits += found.looseIds.count
+    }
+    #expect(looseHits > 1000)
+  }
+
   /// A searcher that has seen the keystrokes before must answer as a new one does.
   @Test(arguments: 1...2) func typingChangesNoAnswer(seed: Int) throws {
     var random = Seeded(seed)
@@ -70,7 +100,7 @@ struct SearchPropertyTests {
       let text = (1...3).map { _ in
         random.chance(60) ? random.pick(words) : term(&random, items: [:], read: []).text
       }.joined(separator: " ")
-      let order = random.pick([SearchRequest.Order.popular, .recent])
+      let order = random.pick([SearchRequest.Order.popular, .recent, .oldest])
       for length in 1...text.count {
         var request = SearchRequest(
           try Query(parsing: String(text.prefix(length)), calendar: archive.calendar, isUnfinished: true),
@@ -91,13 +121,37 @@ struct SearchPropertyTests {
     let time = mayDay + id * 5 * hour + random.number(-9...9) * hour
     var item = Item.story(id, sentence(), score: random.pick([0, 2, 3, 9, 10, 60, 100, 5000]), time: time)
     if id % 3 == 1 {
-      (item.url, item.descendants) = ("https://\(random.pick(hosts))/x", random.pick([0, 1, 10, 30]))
+      (item.url, item.descendants) = (
+        "https://\(random.pick(hosts))\(random.pick(paths))/x", random.pick([0, 1, 10, 30])
+      )
       if id % 2 == 0 { item.text = sentence() }
     } else {
       item = .comment(id, on: random.number(1...(id - 1)), sentence(), time: time)
     }
     (item.by, item.dead, item.deleted) = (random.pick(authors), random.chance(10), random.chance(8))
     return item
+  }
+
+  /// Clauses that must all hold. Some have alternatives, and some of those are groups.
+  private func all(_ random: inout Seeded, depth: Int, items: [Int: Item], read: Set<Int>) -> (
+    text: String, test: Test
+  ) {
+    let clauses = (1...random.number(1...(depth == 0 ? 3 : 2))).map { _ in
+      let count = random.chance(25) ? 2 : 1
+      return (1...count).map { _ -> (text: String, test: Test) in
+        guard depth < 2, random.chance(20) else {
+          // Asking for dead items is what shows them, which is simple to say only outside groups.
+          let chosen = term(&random, items: items, read: read)
+          return depth > 0 && chosen.text.hasSuffix("is:dead")
+            ? ("type:story", { item, _ in item.isPost }) : chosen
+        }
+        let inner = all(&random, depth: depth + 1, items: items, read: read)
+        if count > 1, random.chance(60) { return ("(\(inner.text))", inner.test) }
+        return ("-(\(inner.text))", { item, _ in !inner.test(item, false) })
+      }
+    }
+    let text = clauses.map { $0.map(\.text).joined(separator: " OR ") }.joined(separator: " ")
+    return (text, { item, titleOnly in clauses.allSatisfy { $0.contains { $0.test(item, titleOnly) } } })
   }
 
   private func term(_ random: inout Seeded, items: [Int: Item], read: Set<Int>) -> (text: String, test: Test)
@@ -113,6 +167,7 @@ struct SearchPropertyTests {
     let (word, other, author, host) = (
       random.pick(words), random.pick(words), random.pick(authors), random.pick(hosts)
     )
+    let path = random.pick(paths)
     let start = String(word.prefix(random.number(1...word.count)))
     let (low, id, date) = (
       random.pick([0, 3, 5, 10, 100]), random.number(0...30) * 3 + 1, random.number(0...25)
@@ -123,7 +178,15 @@ struct SearchPropertyTests {
       ("\"\(other) \(word)\"", has(" \(other) \(word) ")),
       ("\"\(other) \(start)\"*", has(" \(other) \(start)")),
       ("by:" + author.lowercased(), { item, _ in item.by == author }),
-      ("site:" + host, { item, _ in story(of: item)?.url?.hasSuffix(host + "/x") ?? false }),
+      ("site:" + host, { item, _ in story(of: item)?.url?.contains(host + "/") ?? false }),
+      ("site:" + host + path, { item, _ in story(of: item)?.url?.contains(host + path + "/") ?? false }),
+      ("title:" + word, { item, _ in has(" \(word) ")(item, true) }), ("title:next", { _, _ in false }),
+      ("title:\"\(other) \(start)\"*", { item, _ in has(" \(other) \(start)")(item, true) }),
+      (
+        "thread:" + word,
+        { item, _ in item.isComment && story(of: item).map { has(" \(word) ")($0, true) } == true }
+      ),
+      ("is:toplevel", { item, _ in item.parent.flatMap { items[$0] }?.isPost == true }),
       ("points>=\(low)", { item, _ in story(of: item)?.score.map { $0 >= low } ?? false }),
       (
         "points:\(low)..\(low + 9)",

@@ -62,15 +62,71 @@ struct SearchTests {
     #expect(try archive.search("reply", in: .comments, by: .popular) == [5, 3, 4])
   }
 
-  @Test func aMissIsRespelledAndThenShortened() throws {
-    let archive = try TestArchive([.story(1, "Kubernetes operators"), .story(2, "Walrus facts")])
-    try archive.writer.refreshVocabularyIfStale()
-    let respelled = try archive.searcher.nearMiss(for: try archive.request("kuberentes operators"))
-    #expect(respelled?.droppedWord == nil)
-    #expect(respelled?.request.query.source == "kubernetes operators")
-    let shortened = try archive.searcher.nearMiss(for: try archive.request("zzzzz walrus"))
-    #expect(shortened?.droppedWord == "zzzzz")
-    #expect(shortened?.result.ids == [2])
+  @Test func mostDiscussedGoesAcrossTheIndexsSteps() throws {
+    let counts = [nil, 9, 9, 10, 49, 2000, 1000, 0, 40000]
+    let archive = try TestArchive(
+      zip(1..., counts).map { id, count in .story(id).with { $0.descendants = count } })
+    let expected = [9, 6, 7, 5, 4, 3, 2, 8, 1]
+    var request = try archive.request("story", by: .comments)
+    for limit in 1...9 {
+      request.limit = limit
+      #expect(try archive.searcher.search(request).ids == Array(expected.prefix(limit)))
+    }
+  }
+
+  @Test(arguments: [
+    ("site:github.com/microsoft", [2, 1]), ("site:GitHub.com/Microsoft/VSCode/", [1]),
+    ("site:github.com/micro", []),
+    ("-site:github.com/microsoft site:github.com", [3]), ("site:medium.com/@x", [4]),
+    ("site:b.example/r/rust", [5]),
+    ("title:github", [3]), ("github -title:github", [2, 1]),
+  ])
+  func aSitesPathGoesByWholeSegments(query: String, expected: [Int]) throws {
+    let links = [
+      "github.com/Microsoft/vscode", "gist.github.com/microsoft", "github.com/microsoftish/x",
+      "medium.com/%40x/a",
+      "b.example/r/rust/1", "b.example/r/rustic",
+    ]
+    let stories = zip(1..., links).map { id, link in
+      Item.story(id, id == 3 ? "On GitHub" : "A page").with { $0.url = "https://" + link }
+    }
+    #expect(try TestArchive(stories).search(query) == expected)
+  }
+
+  @Test(arguments: ["medium.com/@x", "site:medium.com/@x", "https://medium.com/@X/"])
+  func aMuteOfAPathHidesOnlyWhatIsBelowIt(rule: String) throws {
+    let links = ["@x/a-post", "@xy/a-post", "@x"]
+    let archive = try TestArchive(
+      zip(1..., links).map { id, path in .story(id).with { $0.url = "https://medium.com/" + path } })
+    try archive.state().setMutes([MuteRule(parsing: rule)], isOn: true)
+    let request = try archive.request("story")
+    #expect(try archive.services.search(request).page.rows.map(\.entry.item.id) == [2])
+    #expect(try archive.services.count(request).mutedCount == 2)
+  }
+
+  /// The sizes are past those at which a filter on comments' stories becomes a set, and then asks the index.
+  @Test func commentsOfVeryManyStoriesAreFilteredByTheirFacts() throws {
+    let stories = (1...7000).map { id in
+      Item.story(id, id % 2 == 0 ? "Walrus" : "Seal", score: id % 7 == 0 ? 50000 : id % 10).with {
+        $0.url = "https://\(id % 5 == 0 ? "other" : "walrus").example/"
+      }
+    }
+    let archive = try TestArchive(stories + stories.map { .comment($0.id + 7000, on: $0.id) })
+    let cases: [(String, (Int) -> Bool)] = [
+      ("thread:walrus", { $0 % 2 == 0 }), ("site:walrus.example", { $0 % 5 != 0 }),
+      ("-site:walrus.example", { $0 % 5 == 0 }), ("points>4", { $0 % 7 == 0 || $0 % 10 > 4 }),
+    ]
+    for (query, passes) in cases {
+      #expect(
+        try archive.search(query, in: .comments, by: .oldest) == (1...7000).filter(passes).map { $0 + 7000 })
+    }
+  }
+
+  @Test func aDateThatFallsInsideAQuarterOfAnHourIsExact() throws {
+    let archive = try TestArchive([.story(1)] + (2...9).map { .comment($0, on: 1, time: mayDay + $0) })
+    var request = try archive.request("reply", in: .comments)
+    request.query.require(.time((mayDay + 4)...(mayDay + 5)))
+    #expect(try archive.searcher.search(request).ids == [5, 4])
   }
 
   /// The sizes are past those at which the planner stops asking FTS5 for a prefix or reading a set whole.

@@ -121,7 +121,7 @@ struct StateTests {
     #expect(try searcher.search(request).ids == Array(shown[1...2]))
   }
 
-  @Test(arguments: ["", "points>3", "-ai", "+++", "https://x.com/a", "by:a b"])
+  @Test(arguments: ["", "points>3", "-ai", "+++", "https://x.com/a?b=1", "by:a b"])
   func onlyWordsSitesAndAuthorsCanBeMuted(rule: String) {
     #expect(throws: Failure.self) { try MuteRule(parsing: rule) }
   }

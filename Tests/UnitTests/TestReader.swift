@@ -21,9 +21,10 @@ final class TestReader: SearchQueue {
     try restart(isCompact: isCompact)
   }
 
-  func restart(at start: Navigator.Start = .lists, isCompact: Bool = false) throws {
+  func restart(at start: Navigator.Start = .lists, isCompact: Bool = false, mayFetch: Bool = false) throws {
     var options = ReaderOptions(theme: Theme(calendar: archive.calendar))
     (options.theme.isStyled, options.isCompact) = (true, isCompact)
+    options.mayFetch = mayFetch
     navigator = try Navigator(start, services: archive.services, searches: self, options: options)
     resize(columns: size.columns, rows: size.rows)
   }
@@ -68,8 +69,12 @@ final class TestReader: SearchQueue {
     let ticket = requests.count - behind
     guard ticket > answered else { return }
     answered = ticket
-    try archive.services.answer(requests[ticket - 1], ticket: ticket) { navigator?.receive($0) }
+    try archive.services.answer(requests[ticket - 1], ticket: ticket) {
+      effects += navigator?.receive($0) ?? []
+    }
   }
+
+  func finishFetch(of id: Int, failure: String? = nil) { navigator?.finishFetch(of: id, failure: failure) }
 
   func readIds(among ids: ClosedRange<Int>) throws -> [Int] {
     try archive.reader.entries(ids).filter(\.isRead).map(\.item.id)

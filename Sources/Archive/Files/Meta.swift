@@ -2,7 +2,10 @@ import SQLite
 
 /// A number that the archive keeps about itself. The raw values are stored.
 package enum Meta: String {
+  /// See `IndexStates.layout`.
   case indexVersion = "index_version"
+  /// 1 from an upgrade's first rewrite of a story's rows until those indexes have been merged.
+  case unmergedStories = "unmerged_stories"
   /// How many items the archive had when the vocabulary was last refreshed.
   case vocabularyItems = "vocabulary_items"
   /// When a plain sync was first tried, by the local clock.

@@ -52,9 +52,8 @@ extension ArchiveWriter {
         "REPLACE INTO article VALUES (?, ?, ?, ?, ?, ?, ?)", article.id, article.status.rawValue,
         article.fetched,
         article.url, article.reason, article.title, article.blocks.jsonBytes)
-      var index = IndexChanges()
-      index.remove(old.map(IndexRow.rows) ?? [])
-      index.add(IndexRow.rows(for: article))
+      var index = IndexChanges(try connection.indexStates)
+      index.replace(old, with: article)
       try index.write(to: connection)
       return true
     }

@@ -73,6 +73,10 @@ struct ItemLookup {
 }
 
 extension Connection {
+  var itemCount: Int {
+    get throws { try integer("SELECT sum(items) FROM tally") ?? 0 }
+  }
+
   func stored(_ id: Int) throws -> StoredItem? { try ItemLookup(self).stored(id) }
 
   /// The items for which an SQL condition holds.

@@ -1,31 +1,63 @@
 import HackerNews
 import SQLite
 
-/// Rows to take out of and put into the search indexes, gathered so that they can be written in order.
+/// Changes to the search indexes and the facts, gathered so that they can be written in order.
 struct IndexChanges {
+  private let states: IndexStates
+  private let isCurrent: Bool
   private var removed: [IndexRow] = []
   private var added: [IndexRow] = []
+  private var cells: [Int: UInt64?] = [:]
 
-  mutating func add(_ rows: [IndexRow]) { added += rows }
+  /// The states must be those of the transaction that writes the changes.
+  init(_ states: IndexStates) {
+    self.states = states
+    isCurrent = states == .current
+  }
 
-  mutating func remove(_ rows: [IndexRow]) { removed += rows }
+  /// `currentRows` are the item's rows in the newest version of terms.
+  mutating func add(_ item: Item, currentRows: [IndexRow]) {
+    added += isCurrent ? currentRows : states.rows(for: item, current: currentRows)
+    noteFacts(of: item)
+  }
 
-  mutating func remove(_ item: Item) { removed += IndexRow.rows(for: item) }
+  mutating func remove(_ item: Item) {
+    removed += states.rows(for: item)
+    if states.hasFacts(ofId: item.id) { cells[item.id] = .some(nil) }
+  }
 
   mutating func replace(_ old: Item, with new: Item) {
+    if ItemFacts(old) != ItemFacts(new) { noteFacts(of: new) }
     var unchanged = old
     unchanged.kids = new.kids
     unchanged.story = new.story
     unchanged.parent = new.parent
-    guard unchanged != new else { return }
-    let before = IndexRow.rows(for: old)
-    let after = IndexRow.rows(for: new)
-    removed += before.filter { !after.contains($0) }
-    added += after.filter { !before.contains($0) }
+    if unchanged != new { replace(states.rows(for: old), with: states.rows(for: new)) }
+  }
+
+  mutating func replace(_ old: Article?, with new: Article?) {
+    replace(old.map(states.rows) ?? [], with: new.map(states.rows) ?? [])
+  }
+
+  /// Gives an item the rows of these states in place of those of `earlier` ones.
+  mutating func upgrade(_ item: Item, from earlier: IndexStates) {
+    if !earlier.hasFacts(ofId: item.id) { noteFacts(of: item) }
+    if states.mayDiffer(from: earlier, for: item) {
+      replace(earlier.rows(for: item), with: states.rows(for: item))
+    }
+  }
+
+  mutating func upgrade(_ article: Article, from earlier: IndexStates) {
+    replace(earlier.rows(for: article), with: states.rows(for: article))
+  }
+
+  mutating func noteFacts(of item: Item) {
+    if states.hasFacts(ofId: item.id) { cells[item.id] = .some(ItemFacts(item).cell) }
   }
 
   /// FTS5 writes a new segment each time that a rowid goes down, so each pass is sorted.
   func write(to connection: Connection) throws {
+    try connection.write(cells: cells)
     for index in SearchIndex.allCases {
       let table = index.rawValue
       let (columns, values) = index.holdsStories ? ("rowid, text, title", "?, ?, ?") : ("rowid, text", "?, ?")
@@ -44,5 +76,10 @@ struct IndexChanges {
         }
       }
     }
+  }
+
+  private mutating func replace(_ before: [IndexRow], with after: [IndexRow]) {
+    removed += before.filter { !after.contains($0) }
+    added += after.filter { !before.contains($0) }
   }
 }

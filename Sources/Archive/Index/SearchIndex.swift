@@ -14,12 +14,17 @@ enum SearchIndex: String, CaseIterable {
 
   var holdsStories: Bool { self == .storiesByPoints || self == .storiesById }
 
+  func holds(_ item: Item) -> Bool { holdsStories ? item.isPost : self == .commentsById && item.isComment }
+
   /// Ascending rowids run from the most points, or from the newest.
   func rowid(id: Int, score: Int?) -> Int {
     self == .storiesByPoints ? -((score ?? 0).clamped(to: Self.scores) << Self.idBits | id) : -id
   }
 
   static func id(ofRowid rowid: Int) -> Int { -rowid & (1 << idBits - 1) }
+
+  /// For a rowid of `storiesByPoints`.
+  static func points(ofRowid rowid: Int) -> Int { -rowid >> idBits }
 }
 
 /// An item's row in one index.
@@ -28,15 +33,16 @@ struct IndexRow: Equatable {
   let rowid: Int
   let document: IndexDocument
 
-  static func rows(for article: Article) -> [IndexRow] {
-    article.status == .saved
-      ? [IndexRow(index: .articlesById, rowid: -article.id, document: IndexDocument(article.asComment))] : []
+  static func rows(for article: Article, version: TermsVersion) -> [IndexRow] {
+    guard article.status == .saved else { return [] }
+    let document = IndexDocument(article.asComment, version: version)
+    return [IndexRow(index: .articlesById, rowid: -article.id, document: document)]
   }
 
   /// Each story index gets facets for the filter that its rowid cannot answer.
-  static func rows(for item: Item) -> [IndexRow] {
+  static func rows(for item: Item, version: TermsVersion) -> [IndexRow] {
     guard item.isPost || item.isComment else { return [] }
-    let document = IndexDocument(item, prefixes: true)
+    let document = IndexDocument(item, prefixes: true, version: version)
     func row(in index: SearchIndex, adding facets: [Facet]) -> IndexRow {
       IndexRow(
         index: index, rowid: index.rowid(id: item.id, score: item.score), document: document.adding(facets))

@@ -1,60 +1,55 @@
 import Basics
 import SearchText
 
-/// What a search that found nothing can show instead.
-package struct NearMiss: Sendable {
-  /// Nil if the query was respelled instead.
-  package let droppedWord: String?
-  package let request: SearchRequest
-  package let result: SearchResult
-}
-
 extension Searcher {
-  /// The first of these that finds something: the query respelled, then the query less one word.
-  package func nearMiss(for request: SearchRequest) throws -> NearMiss? {
-    let vocabularies = (request.corpora.isEmpty ? Corpus.allCases : request.corpora).map {
-      Vocabulary(corpus: $0, connection: reader.connection)
-    }
-    let clauses = request.query.clauses
-    let worded = clauses.indices.filter { clauses[$0].terms.contains { $0.soughtPhrase != nil } }
+  /// A word that this many items have is no slip of the finger.
+  private static let realWordItems = 3
 
-    let respellings = try worded.compactMap { position in
-      try respelled(clauses[position], using: vocabularies).map { (position: position, clause: $0) }
+  /// The request with its slips corrected, and its hits; nil if no correction finds anything.
+  package func respelled(_ request: SearchRequest) throws -> (request: SearchRequest, result: SearchResult)? {
+    try cache.dropIfStale()
+    let clauses = request.query.clauses
+    let corrections = try clauses.indices.compactMap { position in
+      try respelled(clauses[position], in: request).map { (position: position, clause: $0) }
     }
     // One slip is likelier than several.
-    var attempts = (respellings.map { [$0] } + (respellings.count > 1 ? [respellings] : [])).map { changes in
-      var changed = clauses
-      for (position, clause) in changes { changed[position] = clause }
-      return (droppedWord: String?.none, clauses: changed)
-    }
-    if worded.count > 1 {
-      // Unknown words go first. After them the commonest, whose loss changes the meaning least.
-      let counts = try worded.map { position in
-        let words = clauses[position].terms.compactMap(\.soughtPhrase).flatMap(\.words)
-        let count =
-          try words.map { word in try vocabularies.reduce(0) { try $0 + $1.count(of: word) } }.min() ?? 0
-        return (count == 0 ? Int.max : count, position)
-      }
-      attempts += counts.sorted(by: >).prefix(8).map { _, position in
-        (clauses[position].source, Array(clauses[..<position] + clauses[(position + 1)...]))
-      }
-    }
-    for (droppedWord, clauses) in attempts {
+    for changes in corrections.map({ [$0] }) + (corrections.count > 1 ? [corrections] : []) {
       var attempt = request
-      attempt.query.clauses = clauses
+      for (position, clause) in changes { attempt.query.clauses[position] = clause }
       let result = try search(attempt)
-      if !result.ids.isEmpty { return NearMiss(droppedWord: droppedWord, request: attempt, result: result) }
+      if !result.ids.isEmpty { return (attempt, result) }
     }
     return nil
   }
 
-  private func respelled(_ clause: Query.Clause, using vocabularies: [Vocabulary]) throws -> Query.Clause? {
+  private func respelled(_ clause: Query.Clause, in request: SearchRequest) throws -> Query.Clause? {
     guard let typed = clause.onlyTerm?.soughtPhrase else { return nil }
-    let words = try typed.words.map { word in
-      try vocabularies.compactMap { try $0.correction(of: word) }.first ?? word
+    let words = try typed.words.enumerated().map { position, word in
+      let isPrefix = typed.isPrefix && position == typed.words.count - 1
+      return try correction(of: Phrase(words: [word], isPrefix: isPrefix), in: request) ?? word
     }
     guard words != typed.words else { return nil }
     let source = words.count == 1 ? words[0] : "\"\(words.joined(separator: " "))\""
-    return Query.Clause([Query.Term(.text(Phrase(words: words, isPrefix: typed.isPrefix)))], source: source)
+    let term = Query.Term(.text(Phrase(words: words, isPrefix: typed.isPrefix)))
+    return Query.Clause([term], source: source, isBare: clause.isBare)
+  }
+
+  private func correction(of word: Phrase, in request: SearchRequest) throws -> String? {
+    let searched = request.corpora.isEmpty ? Corpus.allCases : request.corpora
+    let vocabularies = searched.map { Vocabulary(corpus: $0, connection: reader.connection) }
+    guard let correction = try vocabularies.compactMap({ try $0.correction(of: word.words[0]) }).first else {
+      return nil
+    }
+    // With a filter, that is the likelier reason for an empty list, however rare the word is.
+    let isFiltered = request.query.clauses.contains { $0.onlyTerm?.soughtPhrase == nil }
+    let enough = isFiltered ? 1 : Self.realWordItems
+    let alone = Query(clauses: [Query.Clause([Query.Term(.text(word))])])
+    if try searched.contains(where: { try scan(alone, in: $0.newestFirst).mayMatch(moreThan: enough - 1) }) {
+      return nil
+    }
+    // Comments have every slip too, but far less often than the right word.
+    let comments = Vocabulary(corpus: .comments, connection: reader.connection)
+    let own = try comments.count(of: word.words[0])
+    return try own >= enough && own * 20 > comments.count(of: correction) ? nil : correction
   }
 }

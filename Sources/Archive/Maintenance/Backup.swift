@@ -12,6 +12,7 @@ package struct Backup {
   private let isForced: Bool
   /// Called between steps; it can throw to stop the copy.
   package var checkForStop: () throws -> Void = {}
+  package var onProgress: Progress.Listener = { _ in }
 
   /// With `isForced`, a backup is replaced even if data would be lost, or it is damaged beyond recognition.
   package init(of source: ArchiveLocation, to destination: ArchiveLocation, isForced: Bool = false) throws {
@@ -38,7 +39,8 @@ package struct Backup {
   /// Returns where a damaged earlier backup was set aside, if there was one.
   @discardableResult package func copyState() throws -> ArchiveLocation? {
     let copy = try CheckedCopy(
-      of: source.statePath, format: .state, replacing: destination.statePath, checkForStop: checkForStop)
+      of: source.statePath, format: .state, replacing: destination.statePath, checkForStop: checkForStop,
+      onProgress: onProgress)
     var damaged: ArchiveLocation?
     try copy.file.putInPlace {
       guard destination.hasState else { return }
@@ -59,7 +61,8 @@ package struct Backup {
 
   package func copyArchive() throws {
     let copy = try CheckedCopy(
-      of: source.path, format: .archive, replacing: destination.path, checkForStop: checkForStop)
+      of: source.path, format: .archive, replacing: destination.path, checkForStop: checkForStop,
+      onProgress: onProgress)
     let lost = destination.hasArchive && !isForced ? try lostRows(copy) : []
     guard lost.isEmpty else {
       throw Failure(

@@ -14,11 +14,11 @@ extension ArchiveWriter {
     maySpendSpareRoom = true
     defer { maySpendSpareRoom = false }
     do {
-      if try connection.hasCurrentIndex {
+      if try connection.indexStates.canAnswer {
         for index in SearchIndex.allCases { try mergeSegments(of: index, intoOne: true) }
         try refreshVocabulary()
       } else {
-        try rebuildIndex()
+        try upgradeIndex()
       }
     } catch let error as DatabaseError where error.isOutOfSpace {
       isThorough = false
@@ -29,6 +29,7 @@ extension ArchiveWriter {
     guard let freeSpace = location.freeSpace, freeSpace > 2 * location.size + location.spareRoom else {
       return isThorough
     }
+    onProgress(Progress("Rewriting the file"))
     try connection.run("VACUUM")
     try emptyLog()
     return isThorough
@@ -47,8 +48,10 @@ extension ArchiveWriter {
     }
   }
 
-  func releaseFreePages() throws {
+  func releaseFreePages(shouldStop: () -> Bool = { false }) throws {
+    onProgress(Progress("Giving space back"))
     try inSteps(of: 1...Self.pagesAtATime) { size in
+      guard !shouldStop() else { return true }
       try transaction { try connection.execute(script: "PRAGMA incremental_vacuum(\(size))") }
       let isIncremental = try connection.integer("PRAGMA auto_vacuum") == 2
       return try !isIncremental || connection.integer("PRAGMA freelist_count") == 0
@@ -57,10 +60,12 @@ extension ArchiveWriter {
 
   /// FTS5 keeps a deleted row's terms until its segments are merged `intoOne`. Otherwise this does only the merges
   /// that are due, which FTS5 would put off and then do in one large write.
-  func mergeSegments(of index: SearchIndex, intoOne: Bool) throws {
+  func mergeSegments(of index: SearchIndex, intoOne: Bool, shouldStop: () -> Bool = { false }) throws {
+    if intoOne { onProgress(Progress("Packing the search index")) }
     let merge = "INSERT INTO \(index.rawValue) (\(index.rawValue), rank) VALUES ('merge', ?)"
     var hasBegun = !intoOne
     try inSteps(of: 1...Self.pagesAtATime) { size in
+      guard !shouldStop() else { return true }
       let changesBefore = connection.totalChanges
       // A negative size begins a merge of all segments, and a positive one goes on with it.
       try transaction { try connection.run(merge, hasBegun ? size : -size) }

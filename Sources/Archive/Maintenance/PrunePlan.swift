@@ -32,8 +32,10 @@ package struct PruneCounts: Equatable, Sendable {
 
 /// What a prune would do. This only reads.
 extension ArchiveReader {
-  package func countToPrune(by rule: PruneRule, sparing bookmarks: [Int]) throws -> PruneCounts {
-    try connection.idsToPrune(by: rule, sparing: bookmarks).counts
+  package func countToPrune(
+    by rule: PruneRule, sparing bookmarks: [Int], onProgress: Progress.Listener = { _ in }
+  ) throws -> PruneCounts {
+    try connection.idsToPrune(by: rule, sparing: bookmarks, onProgress: onProgress).counts
   }
 
   package func countToErase() throws -> Int { try connection.itemsToErase().count }
@@ -46,9 +48,13 @@ extension Connection {
   }
 
   /// The ids to remove, highest first, so that a prune that is killed leaves no comment without its story.
-  func idsToPrune(by rule: PruneRule, sparing bookmarks: [Int]) throws -> (ids: [Int], counts: PruneCounts) {
+  func idsToPrune(by rule: PruneRule, sparing bookmarks: [Int], onProgress: Progress.Listener) throws -> (
+    ids: [Int], counts: PruneCounts
+  ) {
+    onProgress(Progress("Choosing what goes"))
     let spared = try sparedIds(bookmarks)
     let listedAt = try ledger.isKept ? "(SELECT nullif(as_of, 0) FROM listing WHERE day = story.day)" : "NULL"
+    let highestId = try rule.before.map(highestId(inThreadsBefore:)) ?? Item.validIds.upperBound
     // `story` is the item itself unless it is a reply. Its points are as old as its day's listing, if it has one.
     let rows = try statement(
       """
@@ -56,13 +62,13 @@ extension Connection {
         item.type = 'comment',
         ?2 IS NOT NULL AND story.time > coalesce(\(listedAt), ?4) - ?5
       FROM item LEFT JOIN item AS story ON story.id = iif(item.type = 'comment', item.story, coalesce(item.story, item.id))
-      WHERE (?1 IS NULL OR coalesce(story.day, item.day) < ?1)
+      WHERE item.id <= ?6 AND (?1 IS NULL OR coalesce(story.day, item.day) < ?1)
         AND (?2 IS NULL OR story.id AND coalesce(story.score, 0) < ?2)
         AND (NOT ?3 OR item.type = 'comment')
       ORDER BY item.id DESC
       """
     ).bind(rule.before?.number).bind(rule.belowPoints).bind(rule.commentsOnly).bind(try siteTime ?? 0)
-      .bind(SiteTime.settling)
+      .bind(SiteTime.settling).bind(highestId)
     var ids: [Int] = []
     var counts = PruneCounts()
     var rising: Set<Int> = []
@@ -82,6 +88,12 @@ extension Connection {
     counts.items = ids.count
     counts.rising = rising.count
     return (ids, counts)
+  }
+
+  /// A bound on the ids of the items from before a day, and of all replies to them.
+  private func highestId(inThreadsBefore day: Day) throws -> Int {
+    let ownBound = try integer("SELECT max(last_id) FROM tally WHERE day < ?", day.number) ?? 0
+    return max(ownBound, try integer("SELECT max(+id) FROM item WHERE story <= ?", ownBound) ?? 0)
   }
 
   /// The bookmarks' roots, and every stored item of a bookmarked thread whose root is not archived.

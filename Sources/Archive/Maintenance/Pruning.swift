@@ -9,8 +9,9 @@ extension ArchiveWriter {
   /// Removes what `rule` selects, except from the threads of `bookmarks`.
   package func prune(_ rule: PruneRule, sparing bookmarks: [Int]) throws -> PruneCounts {
     // All ids are chosen first: once a story is gone, its comments no longer know its points.
-    let (ids, counts) = try connection.idsToPrune(by: rule, sparing: bookmarks)
+    let (ids, counts) = try connection.idsToPrune(by: rule, sparing: bookmarks, onProgress: onProgress)
     try inBatches(of: ids) { batch in
+      onProgress(Progress("Removing", done: batch.startIndex, of: ids.count))
       try remove(try batch.reversed().compactMap { try stored($0)?.item }, by: rule)
     }
     try keepHistoryOut(by: rule)
@@ -50,12 +51,10 @@ extension ArchiveWriter {
   /// Takes items in ascending order.
   private func remove(_ items: [Item], by rule: PruneRule) throws {
     try updateListings(forRemoving: items, by: rule)
-    var index = IndexChanges()
+    var index = IndexChanges(try connection.indexStates)
     var tally = TallyChanges()
     for item in items {
-      if item.isPost, let article = try connection.article(item.id) {
-        index.remove(IndexRow.rows(for: article))
-      }
+      if item.isPost { index.replace(try connection.article(item.id), with: nil) }
       for table in ["item", "owed", "whole_thread", "best_rank", "article"] {
         try connection.run("DELETE FROM \(table) WHERE id = ?", item.id)
       }
@@ -69,7 +68,7 @@ extension ArchiveWriter {
     for run in ids.runs { try IdRuns(.pruned, in: connection).add(run) }
     try connection.ledger.remove(ids)
     try tally.write(to: connection)
-    if try connection.hasCurrentIndex { try index.write(to: connection) }
+    try index.write(to: connection)
   }
 
   private func updateListings(forRemoving items: [Item], by rule: PruneRule) throws {
@@ -94,12 +93,12 @@ extension ArchiveWriter {
   }
 
   private func erase(_ items: ArraySlice<Item>) throws {
-    var index = IndexChanges()
+    var index = IndexChanges(try connection.indexStates)
     for item in items {
       try connection.run(
         "UPDATE item SET by = NULL, title = NULL, url = NULL, text = NULL WHERE id = ?", item.id)
       index.replace(item, with: item.redacted)
     }
-    if try connection.hasCurrentIndex { try index.write(to: connection) }
+    try index.write(to: connection)
   }
 }

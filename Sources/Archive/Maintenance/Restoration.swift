@@ -12,6 +12,7 @@ package struct Restoration {
   package var isForced = false
   /// Called between steps; it can throw to stop the copy.
   package var checkForStop: () throws -> Void = {}
+  package var onProgress: Progress.Listener = { _ in }
 
   package init(of backup: ArchiveLocation, to location: ArchiveLocation) {
     self.backup = backup
@@ -92,6 +93,7 @@ package struct Restoration {
   }
 
   private func copy(_ source: String, _ format: FileFormat, to target: String) throws -> CheckedCopy {
-    try CheckedCopy(of: source, format: format, replacing: target, checkForStop: checkForStop)
+    try CheckedCopy(
+      of: source, format: format, replacing: target, checkForStop: checkForStop, onProgress: onProgress)
   }
 }

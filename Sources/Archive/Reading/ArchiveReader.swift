@@ -61,8 +61,22 @@ package final class ArchiveReader {
     try connection.snapshot(body)
   }
 
-  package var hasCurrentIndex: Bool {
-    get throws { try connection.hasCurrentIndex }
+  /// Whether every item is in the search index, if perhaps under an older release's terms.
+  package var canSearch: Bool {
+    get throws { try connection.indexStates.canAnswer }
+  }
+
+  package var isIndexCurrent: Bool {
+    get throws { try connection.indexStates == .current }
+  }
+
+  /// False for a large archive of format 1, which has to read every id to tell what is covered.
+  package var knowsCoverageQuickly: Bool {
+    get throws { try connection.ledger.isKept || itemCount < 1_000_000 }
+  }
+
+  package var itemCount: Int {
+    get throws { try connection.itemCount }
   }
 
   package func value(of meta: Meta) throws -> Int? { try connection.value(of: meta) }

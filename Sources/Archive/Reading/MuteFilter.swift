@@ -14,7 +14,8 @@ package struct MuteFilter: Sendable {
   private var phrases: [ArraySlice<UInt8>: [Needles]] = [:]
   /// Single words that may go on, which no whole word of a title leads to.
   private var prefixes: [Needles] = []
-  private var sites: Set<String> = []
+  /// By domain.
+  private var sites: [String: [SitePath]] = [:]
   private var authors: Set<String> = []
 
   init(_ rules: [MuteRule]) {
@@ -23,7 +24,7 @@ package struct MuteFilter: Sendable {
       switch condition {
       case .text(let phrase) where phrase.isPrefix && phrase.words.count == 1: prefixes.append(phrase.needles)
       case .text(let phrase): phrases[ArraySlice(phrase.words[0].utf8), default: []].append(phrase.needles)
-      case .site(let domain): sites.insert(domain)
+      case .site(let site): sites[site.domain, default: []].append(site)
       case .author(let name): authors.insert(name)
       default: break
       }
@@ -42,7 +43,7 @@ package struct MuteFilter: Sendable {
 
   private func hidesSite(of item: Item) -> Bool {
     guard !sites.isEmpty, let address = item.url.flatMap(WebAddress.init) else { return false }
-    return !sites.isDisjoint(with: address.domains)
+    return address.domains.flatMap { sites[$0] ?? [] }.contains { $0.contains(address) }
   }
 
   private func hidesTitle(of item: Item) -> Bool {

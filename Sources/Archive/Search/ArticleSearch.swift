@@ -17,7 +17,7 @@ struct ArticleSearch {
     var remaining: [Query.Clause] = []
     for clause in query.distinctClauses {
       let words = clause.terms.compactMap(\.soughtPhrase).compactMap {
-        MatchExpression(.text($0), in: .articlesById, titlesOnly: false)
+        MatchExpression(.text($0), in: cache.target(.articlesById))
       }
       if words.count == clause.terms.count {
         expression = expression.and(MatchExpression(anyOf: words))

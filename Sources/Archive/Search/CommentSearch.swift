@@ -1,7 +1,7 @@
 import Basics
 import SearchText
 
-/// Finds the newest matching comments.
+/// Finds the newest or the oldest matching comments.
 ///
 /// Comments have no indexed word starts, which would triple the index, and FTS5 answers a prefix in time
 /// that grows with how common it is. So a common prefix is tried in cheaper ways first.
@@ -15,8 +15,9 @@ struct CommentSearch {
   let clauses: [Query.Clause]
   let visibility: Visibility
   let cache: SearchCache
+  var startsAtOldest = false
 
-  func newest(limit: Int, allowsApproximation: Bool) throws -> (ids: [Int], isExact: Bool) {
+  func first(limit: Int, allowsApproximation: Bool) throws -> (ids: [Int], isExact: Bool) {
     var exact = try scan(clauses)
     guard !exact.isDirect, limit < 1_000_000,
       let position = clauses.lastIndex(where: { $0.onlyTerm?.soughtPhrase?.isPrefix == true }),
@@ -47,13 +48,15 @@ struct CommentSearch {
     // Read on for as long as FTS5 would take, and only then ask it.
     reading.resume(after: stop)
     let more = try reading.run(limit: limit - found.ids.count, budget: prefixItems / Self.entriesPerRead)
-    found.ids += more.ids
+    found.rowids += more.rowids
     guard let stop = more.stoppedAt else { return (found.ids, true) }
     exact.resume(after: stop)
     return (try found.ids + exact.run(limit: limit - found.ids.count).ids, true)
   }
 
   private func scan(_ clauses: [Query.Clause]) throws -> Scan {
-    try Scan(clauses, in: .commentsById, visibility: visibility, cache: cache)
+    var scan = try Scan(clauses, in: .commentsById, visibility: visibility, cache: cache)
+    scan.isReversed = startsAtOldest
+    return scan
   }
 }

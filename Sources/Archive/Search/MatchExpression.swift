@@ -6,6 +6,15 @@ import SearchText
 ///
 /// Only folded words and facets go into it, always in quotes, so nothing typed is ever FTS5 syntax.
 struct MatchExpression {
+  /// The index that is asked, and how.
+  struct Target {
+    let index: SearchIndex
+    /// The versions of terms that its rows have.
+    let terms: [TermsVersion]
+    /// Whether words that are looked for must be in a story's title or site.
+    var titlesOnly = false
+  }
+
   /// A range of days is indexed by the shortest periods of which it touches no more than this many.
   private static let periodLimit = 8
 
@@ -27,12 +36,43 @@ struct MatchExpression {
       text: "(" + parts.map(\.text).joined(separator: " OR ") + ")", isExact: parts.allSatisfy(\.isExact))
   }
 
-  /// Returns nil if `index` cannot help with the condition.
-  init?(_ condition: Query.Condition, in index: SearchIndex, titlesOnly: Bool) {
+  init(allOf parts: [MatchExpression]) {
+    self.init(
+      text: "(" + parts.map(\.text).joined(separator: " AND ") + ")", isExact: parts.allSatisfy(\.isExact))
+  }
+
+  /// Returns nil if the index cannot help with one of the clause's alternatives.
+  init?(_ clause: Query.Clause, in target: Target) {
+    let alternatives = clause.terms.compactMap { $0.isNegated ? nil : Self($0.condition, in: target) }
+    guard alternatives.count == clause.terms.count else { return nil }
+    self.init(anyOf: alternatives)
+  }
+
+  /// What to take away for a clause that is one exclusion; nil unless the index knows that exactly.
+  init?(excludedBy clause: Query.Clause, in target: Target) {
+    var everywhere = target
+    everywhere.titlesOnly = false
+    guard let term = clause.onlyTerm, term.isNegated, let excluded = Self(term.condition, in: everywhere),
+      excluded.isExact
+    else { return nil }
+    self = excluded
+  }
+
+  /// Returns nil if the index cannot help with the condition.
+  init?(_ condition: Query.Condition, in target: Target) {
+    let index = target.index
     switch condition {
-    case .text(let phrase): self.init(phrase, in: index, titlesOnly: titlesOnly)
+    case .text(let phrase): self.init(phrase, in: index, titlesOnly: target.titlesOnly)
+    case .title(let phrase) where index.holdsStories:
+      // The column has the site's name too.
+      self.init(text: Self(phrase, in: index, titlesOnly: true).text, isExact: false)
+    case .title: self = .nothing
+    case .thread where index.holdsStories, .topLevel where index.holdsStories: self = .nothing
+    case .group(let clauses): self.init(group: clauses, in: target)
     case .author(let name): self.init(.author(name))
-    case .link(let address): self.init(.link(address))
+    case .link(let address):
+      // Older terms tell apart links that count as one now, but never the reverse.
+      self.init(anyOf: (target.terms + [.current]).uniqued.map { Self($0.facet(linkingTo: address)) })
     case .dead: self.init(.dead)
     case .never: self = .nothing
     case .type(let kind) where (kind == .comment) == index.holdsStories: self = .nothing
@@ -40,7 +80,9 @@ struct MatchExpression {
     case .type(.story):
       self = MatchExpression(.all).excluding(Self(anyOf: [Self(.type(.job)), Self(.type(.poll))]))
     case .type(let kind): self.init(.type(kind))
-    case .site(let domain) where index.holdsStories: self.init(.site(domain))
+    case .site(let site) where index.holdsStories:
+      let paths = target.terms.allSatisfy(\.hasPaths) ? Facet.paths(site.segments).suffix(1) : []
+      self.init(allOf: ([.site(site.domain)] + paths).map { Self($0, isExact: site.segments.isEmpty) })
     case .comments(let range) where index.holdsStories:
       self.init(range, steps: Facet.commentSteps, facet: Facet.minComments)
     case .points(let range) where index == .storiesById:
@@ -58,6 +100,15 @@ struct MatchExpression {
 
   func and(_ other: MatchExpression) -> MatchExpression {
     MatchExpression(text: "(\(text) AND \(other.text))", isExact: isExact && other.isExact)
+  }
+
+  private init?(group clauses: [Query.Clause], in target: Target) {
+    let required = clauses.compactMap { Self($0, in: target) }
+    let excluded = clauses.compactMap { Self(excludedBy: $0, in: target) }
+    guard !required.isEmpty || !excluded.isEmpty else { return nil }
+    let all = required.isEmpty ? Self(.all) : Self(allOf: required)
+    let rest = excluded.isEmpty ? all : all.excluding(Self(anyOf: excluded))
+    self.init(text: rest.text, isExact: rest.isExact && required.count + excluded.count == clauses.count)
   }
 
   private init(_ phrase: Phrase, in index: SearchIndex, titlesOnly: Bool) {

@@ -7,6 +7,8 @@ import SearchText
 final class Candidate {
   let item: Item
   private(set) lazy var document = IndexDocument(item)
+  /// The terms of a story's title, without its site's; none for a comment.
+  private(set) lazy var titleTerms = item.titleTerms
   /// The words that relevance goes by: a story's title, or a comment's text.
   private(set) lazy var words: (bytes: [UInt8], count: Int) = {
     let plain = item.isComment ? Markup.plainBytes(item.text ?? "") : Array((item.plainTitle ?? "").utf8)
@@ -17,8 +19,7 @@ final class Candidate {
   init(_ item: Item) { self.item = item }
 }
 
-/// Decides clauses by looking at an item itself. This is what a query means; the indexes only narrow
-/// down which items to look at.
+/// Decides clauses by looking at an item itself, where the index and the facts cannot.
 struct Matcher {
   private typealias Test = (Candidate) throws -> Bool
 
@@ -60,16 +61,25 @@ struct Matcher {
     }
     switch condition {
     case .text(let phrase): return containing(phrase.needles, titlesOnly: titlesOnly)
+    case .title(let phrase):
+      let needles = phrase.needles
+      return { needles.allSatisfy($0.titleTerms.contains(bytes:)) }
+    case .thread(let phrase):
+      let needles = phrase.needles
+      let storyTest = onStory { needles.allSatisfy($0.titleTerms.contains(bytes:)) }
+      return { try $0.item.isComment && storyTest($0) }
+    case .group(let clauses): return try Matcher(clauses, titlesOnly: titlesOnly, cache: cache).matches
+    case .topLevel: return { $0.item.isTopLevel }
     case .link(let address):
-      return containing([Array(" \(Facet.link(address).term) ".utf8)], titlesOnly: false)
+      let term = TermsVersion.current.facet(linkingTo: address).term
+      return containing([Array(" \(term) ".utf8)], titlesOnly: false)
     case .author(let name):
       return { $0.item.by?.utf8.elementsEqual(name.utf8) { $0.lowercased == $1.lowercased } ?? false }
-    case .site(let domain):
-      return onStory { $0.url.flatMap(WebAddress.init)?.domains.contains(domain) ?? false }
+    case .site(let site): return onStory { $0.url.flatMap(WebAddress.init).map(site.contains) ?? false }
     case .type(.comment): return { $0.item.isComment }
     case .type(let kind): return { kind.includes($0.item) }
     case .points(let range): return onStory { range.contains($0.points) }
-    case .comments(let range): return onStory { range.contains(max(0, $0.descendants ?? 0)) }
+    case .comments(let range): return onStory { range.contains($0.commentCount) }
     case .story(let id): return { $0.item.root == id }
     case .time(let range): return { $0.item.time.map(range.contains) ?? false }
     case .dead: return { $0.item.dead }
@@ -83,6 +93,12 @@ struct Matcher {
 
 extension Query.Clause {
   var needsText: Bool {
-    terms.contains { if case .text = $0.condition { true } else { false } }
+    mentions { if case .text = $0 { true } else { false } }
+  }
+}
+
+extension Item {
+  fileprivate var titleTerms: [UInt8] {
+    isPost && !Item.isBlank(title) ? IndexDocument.terms(of: plainTitle ?? "") : []
   }
 }

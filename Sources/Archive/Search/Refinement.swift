@@ -30,7 +30,7 @@ extension Scan {
     if walk.lastRowid != nil, walk.ids.count < limit {
       let more = try rest.run(limit: limit - walk.ids.count)
       walk.ids += more.ids
-      walk.lastRowid = walk.ids.count < limit ? nil : more.lastRowid
+      walk.lastRowid = walk.ids.count < limit ? nil : more.rowids.last
     }
     cache.walks[key] = walk.ids.count <= Self.longestRemembered ? walk : nil
     return Array(walk.ids.prefix(limit))

@@ -3,39 +3,29 @@ import HackerNews
 import SQLite
 import SearchText
 
-/// A plan for finding a query's matches in one index's order, and the walk that follows it.
-///
-/// Each clause goes to the cheapest place that can decide it: the MATCH expression, bounds on the rowid, a
-/// set of ids in memory, or last of all the item itself.
+/// A walk over a query's matches in one index's order.
 struct Scan {
   struct Outcome {
-    var ids: [Int] = []
+    var rowids: [Int] = []
     /// If the walk ran out of budget, the last id that it looked at.
     var stoppedAt: Int?
-    /// The rowid of the last match.
-    var lastRowid = Int.min
+
+    var ids: [Int] { rowids.map(SearchIndex.id(ofRowid:)) }
   }
 
   /// Looking at every item of a set this small is quicker than walking an index to find them.
   private static let smallSetLimit = 5000
-  /// A filter on comments' stories that passes more than this is common enough to check item by item.
-  private static let storyLimit = 50000
-  private static let commentLimit = 400_000
   /// Passing over this many of the index's matches takes about as long as reading one item.
-  private static let skipsPerRead = 8
+  private static let skipsPerRead = 16
 
   let index: SearchIndex
   let cache: SearchCache
   let clauses: [Query.Clause]
   let titlesOnly: Bool
   let visibility: Visibility
-  private var required: [MatchExpression] = []
-  private var excluded: [MatchExpression] = []
-  private var rowids: ClosedRange<Int>? = Int.min...0
-  private var ids: ClosedRange<Int>? = Item.validIds
-  private var sets: [(key: String, ids: IdSet, isNegated: Bool)] = []
-  /// The clauses that only the item can decide.
-  private var remaining: [Query.Clause] = []
+  /// Whether an index by id is walked from its oldest item.
+  var isReversed = false
+  private var plan: ScanPlan
 
   init(
     _ clauses: [Query.Clause], in index: SearchIndex, titlesOnly: Bool = false, visibility: Visibility,
@@ -46,199 +36,134 @@ struct Scan {
     self.titlesOnly = titlesOnly
     self.visibility = visibility
     self.cache = cache
-    for clause in clauses {
-      if try !plan(clause) { remaining.append(clause) }
-    }
+    plan = try ScanPlan(clauses, in: cache.target(index, titlesOnly: titlesOnly), cache: cache)
   }
 
   /// Whether the walk looks at a few items and at no index.
   var isDirect: Bool { smallSet != nil }
 
-  /// Requires `expression` on top of the clauses.
-  mutating func narrow(to expression: MatchExpression) { required.append(expression) }
+  /// Requires `expression` on top of the clauses, unless the walk is direct.
+  mutating func narrow(to expression: MatchExpression) { plan.required.append(expression) }
 
-  /// Requires `clause` without asking the index about it.
-  mutating func check(_ clause: Query.Clause) { remaining.append(clause) }
+  /// Requires `clause` without asking the index about it, unless the walk is direct.
+  mutating func check(_ clause: Query.Clause) { plan.remaining.append(clause) }
 
   /// Goes on after `id`, in an index by id.
   mutating func resume(after id: Int) {
-    ids = ClosedRange(from: 1, through: id - 1).flatMap { ids?.intersection($0) }
+    let rest = isReversed ? ClosedRange(from: id + 1, through: .max) : ClosedRange(from: 1, through: id - 1)
+    plan.ids = rest.flatMap { plan.ids?.intersection($0) }
   }
 
   mutating func resume(afterRowid rowid: Int) {
     guard index == .storiesByPoints else { return resume(after: -rowid) }
-    rowids = ClosedRange(from: rowid + 1, through: 0).flatMap { rowids?.intersection($0) }
+    plan.rowids = ClosedRange(from: rowid + 1, through: 0).flatMap { plan.rowids?.intersection($0) }
   }
 
   /// Finds up to `limit` matches, looking at no more than `budget` items.
   func run(limit: Int, budget: Int = .max) throws -> Outcome {
-    var outcome = Outcome()
-    guard limit > 0, let ids else { return outcome }
-    if let smallSet {
-      let matcher = try Matcher(clauses, titlesOnly: titlesOnly, cache: cache)
-      for candidate in try cache.candidates(smallSet.key, in: smallSet.ids, index: index)
-      where outcome.ids.count < limit {
-        guard visibility.shows(candidate.item), try matcher.matches(candidate) else { continue }
-        outcome.ids.append(candidate.item.id)
-      }
-      return outcome
+    guard limit > 0 else { return Outcome() }
+    var rowids: [Int] = []
+    let stoppedAt = try walk(budget: budget) { rowid in
+      rowids.append(rowid)
+      return rowids.count < limit
     }
-    guard let rows = try select("rowid") else { return outcome }
-    let matcher = try Matcher(remaining, titlesOnly: titlesOnly, cache: cache)
-    let lookup = try ItemLookup(cache.connection)
-    var reads = 0
-    var skips = 0
-    while outcome.ids.count < limit, try rows.step() {
-      let id = SearchIndex.id(ofRowid: rows[0])
-      if ids.contains(id), sets.allSatisfy({ $0.ids.contains(id) != $0.isNegated }) {
-        reads += 1
-        if try matcher.isEmpty || lookup.stored(id).map({ try matcher.matches(Candidate($0.item)) }) == true {
-          outcome.ids.append(id)
-          outcome.lastRowid = rows[0]
-        }
-      } else {
-        skips += 1
-      }
-      if reads + skips / Self.skipsPerRead >= budget, outcome.ids.count < limit {
-        outcome.stoppedAt = id
-        break
-      }
-    }
-    return outcome
+    return Outcome(rowids: rowids, stoppedAt: stoppedAt)
   }
 
   func count() throws -> Int {
-    guard remaining.isEmpty, sets.isEmpty else { return try run(limit: .max).ids.count }
-    return try select("count(*)")?.rows { $0[0] }.first ?? 0
+    if plan.remaining.isEmpty, plan.sets.isEmpty, plan.factFilters.isEmpty {
+      return try select("count(*)")?.rows { $0[0] }.first ?? 0
+    }
+    var count = 0
+    try walk { _ in
+      count += 1
+      return true
+    }
+    return count
   }
 
-  private var smallSet: (key: String, ids: IdSet, isNegated: Bool)? {
-    sets.filter { !$0.isNegated && $0.ids.ids.count <= Self.smallSetLimit }.min {
-      $0.ids.ids.count < $1.ids.ids.count
+  /// Whether the index alone leaves more than so many items. It reads none.
+  func mayMatch(moreThan limit: Int) throws -> Bool {
+    guard let rows = try select("rowid") else { return false }
+    for _ in 0...limit where try !rows.step() { return false }
+    return true
+  }
+
+  /// Visits the matches' rowids for as long as `visit` returns true. If that takes more than `budget` items, it
+  /// returns the last id that it looked at.
+  @discardableResult func walk(budget: Int = .max, visit: (_ rowid: Int) throws -> Bool) throws -> Int? {
+    guard let ids = plan.ids else { return nil }
+    if let smallSet {
+      try visitMatches(among: smallSet, visit: visit)
+      return nil
     }
+    let (nextRowid, isFromIndex) = try source(within: ids)
+    let matcher = try Matcher(plan.remaining, titlesOnly: titlesOnly, cache: cache)
+    let lookup = try ItemLookup(cache.connection)
+    func itemPasses(_ id: Int) throws -> Bool {
+      guard !matcher.isEmpty || !isFromIndex else { return true }
+      guard let item = try lookup.stored(id)?.item, index.holds(item), visibility.shows(item) else {
+        return false
+      }
+      return try matcher.matches(Candidate(item))
+    }
+    var reads = 0
+    var skips = 0
+    while let rowid = try nextRowid() {
+      let id = SearchIndex.id(ofRowid: rowid)
+      if try ids.contains(id) && passesUnread(id) {
+        reads += 1
+        if try itemPasses(id) && !visit(rowid) { return nil }
+      } else {
+        skips += 1
+      }
+      if reads + skips / Self.skipsPerRead >= budget { return id }
+    }
+    return nil
+  }
+
+  private var smallSet: ScanPlan.Members? {
+    plan.smallestSet.flatMap { $0.set.ids.count <= Self.smallSetLimit ? $0 : nil }
+  }
+
+  private func visitMatches(among members: ScanPlan.Members, visit: (_ rowid: Int) throws -> Bool) throws {
+    let matcher = try Matcher(clauses, titlesOnly: titlesOnly, cache: cache)
+    let candidates = try cache.candidates(members.key, in: members.set, index: index)
+    for candidate in isReversed ? candidates.reversed() : candidates {
+      let item = candidate.item
+      guard visibility.shows(item), try matcher.matches(candidate) else { continue }
+      guard try visit(index.rowid(id: item.id, score: item.score)) else { return }
+    }
+  }
+
+  /// The rowids to look at. With nothing to ask the index, a set spares the walk over all that is not in it.
+  private func source(within ids: ClosedRange<Int>) throws -> (next: () throws -> Int?, isFromIndex: Bool) {
+    if index == .commentsById, plan.required.isEmpty, plan.excluded.isEmpty, let members = plan.smallestSet {
+      var rest = members.set.ids.filter(ids.contains)[...]
+      return ({ [isReversed] in (isReversed ? rest.popFirst() : rest.popLast()).map(-) }, false)
+    }
+    let rows = try select("rowid")
+    return ({ try rows?.step() == true ? rows?[0] : nil }, true)
+  }
+
+  private func passesUnread(_ id: Int) throws -> Bool {
+    guard plan.sets.allSatisfy({ $0.set.contains(id) != $0.isNegated }) else { return false }
+    guard !plan.factFilters.isEmpty else { return true }
+    guard let facts = try cache.facts.facts(of: id) else { return false }
+    return try plan.factFilters.allSatisfy { try $0.passes(facts) }
   }
 
   private func select(_ column: String) throws -> Statement? {
-    guard let ids, let rowids = index == .storiesByPoints ? rowids : -ids.upperBound ... -ids.lowerBound
-    else {
-      return nil
-    }
+    guard let ids = plan.ids,
+      let rowids = index == .storiesByPoints ? plan.rowids : -ids.upperBound ... -ids.lowerBound
+    else { return nil }
     let table = index.rawValue
+    let order = isReversed ? "DESC" : "ASC"
     return try cache.connection
       .statement(
-        "SELECT \(column) FROM \(table) WHERE \(table) MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid"
+        "SELECT \(column) FROM \(table) WHERE \(table) MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid \(order)"
       )
-      .bind(expression().text).bind(rowids.lowerBound).bind(rowids.upperBound)
-  }
-
-  private func expression() throws -> MatchExpression {
-    var parts = required
-    // FTS5 steps every operand of an AND together. Nested rarest first, a common word is consulted only
-    // where the rare ones agree. The NOT, which excludes nothing, keeps FTS5 from flattening the nest.
-    if parts.count > 2 {
-      parts = try parts.map { (part: $0, rarity: try cache.rarity(of: $0.text, in: index)) }
-        .sorted { $0.rarity > $1.rarity }.map(\.part)
-    }
-    var result = parts.first ?? MatchExpression(.all)
-    for (position, part) in parts.enumerated().dropFirst() {
-      result = (position > 1 && position < 8 ? result.excluding(.nothing) : result).and(part)
-    }
-    let unwanted = excluded + (visibility.hiddenFacet.map { [MatchExpression($0)] } ?? [])
-    return unwanted.isEmpty ? result : result.excluding(MatchExpression(anyOf: unwanted))
-  }
-
-  /// Hands a clause to the index or to a set. Returns false if the item must still be checked.
-  private mutating func plan(_ clause: Query.Clause) throws -> Bool {
-    if let term = clause.onlyTerm {
-      if let (key, set) = try idSet(for: term.condition) {
-        sets.append((key, set, term.isNegated))
-        return true
-      }
-      if term.isNegated {
-        guard let expression = MatchExpression(term.condition, in: index, titlesOnly: false),
-          expression.isExact
-        else {
-          return false
-        }
-        excluded.append(expression)
-        return true
-      }
-      if try bound(by: term.condition) { return true }
-    }
-    let alternatives = clause.terms.compactMap {
-      $0.isNegated ? nil : MatchExpression($0.condition, in: index, titlesOnly: titlesOnly)
-    }
-    guard alternatives.count == clause.terms.count else { return false }
-    required.append(MatchExpression(anyOf: alternatives))
-    return alternatives.allSatisfy(\.isExact)
-  }
-
-  /// Narrows the rowids or the ids. Returns true if that decides the condition.
-  private mutating func bound(by condition: Query.Condition) throws -> Bool {
-    switch condition {
-    case .time(let times):
-      ids = try cache.connection.idBounds(of: ClosedRange(touching: times)).flatMap { ids?.intersection($0) }
-    case .points(let range) where index == .storiesByPoints:
-      let first = index.rowid(id: Item.validIds.upperBound, score: range.upperBound)
-      rowids = rowids?.intersection(first...index.rowid(id: 0, score: range.lowerBound))
-      // Scores beyond the key's range share its ends, so there the item decides.
-      let inner = 1..<SearchIndex.scores.upperBound
-      return (inner.contains(range.lowerBound) || range.lowerBound == .min)
-        && (inner.contains(range.upperBound) || range.upperBound == .max)
-    default: break
-    }
-    return false
-  }
-
-  private func idSet(for condition: Query.Condition) throws -> (key: String, ids: IdSet)? {
-    let key: String
-    switch condition {
-    case .read: key = "read"
-    case .bookmarked: key = "bookmarked"
-    case .tag(let tag): key = "tag:" + tag
-    case .story(let id): key = "story:\(id)"
-    case .site(let domain) where !index.holdsStories: key = "site:" + domain
-    case .points(let range) where !index.holdsStories: key = "points:\(range)"
-    case .comments(let range) where !index.holdsStories: key = "comments:\(range)"
-    default: return nil
-    }
-    return try (cache.markedIds(condition) ?? cache.set(key) { try threadMembers(condition) }).map {
-      (key, $0)
-    }
-  }
-
-  /// The items in the threads of the stories for which a condition holds, unless they are very many.
-  private func threadMembers(_ condition: Query.Condition) throws -> [Int]? {
-    let members = try cache.connection.statement("SELECT id FROM item WHERE story = ?")
-    if case .story(let id) = condition { return try [id] + members.bind(id).rows { $0[0] } }
-    let clause = Query.Clause([Query.Term(condition)])
-    let scan = try Scan([clause], in: .storiesByPoints, visibility: .everything, cache: cache)
-    let stories = try scan.run(limit: .max, budget: Self.storyLimit)
-    guard stories.stoppedAt == nil else { return nil }
-    var result: [Int] = []
-    for story in stories.ids.sorted() {
-      result += try members.bind(story).rows { $0[0] }
-      guard result.count <= Self.commentLimit else { return nil }
-    }
-    return result
-  }
-}
-
-/// Which dead and deleted items a search may find.
-struct Visibility: Equatable {
-  static let everything = Visibility(showsDead: true, showsDeleted: true)
-
-  let showsDead: Bool
-  let showsDeleted: Bool
-
-  func shows(_ item: Item) -> Bool { (showsDead || !item.dead) && (showsDeleted || !item.deleted) }
-
-  var hiddenFacet: Facet? {
-    switch (showsDead, showsDeleted) {
-    case (true, true): nil
-    case (true, false): .deleted
-    case (false, true): .dead
-    case (false, false): .hidden
-    }
+      .bind(plan.expression(hiding: visibility.hiddenFacet).text).bind(rowids.lowerBound).bind(
+        rowids.upperBound)
   }
 }

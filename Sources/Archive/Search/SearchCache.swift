@@ -3,29 +3,16 @@ import HackerNews
 import SQLite
 import SearchText
 
-/// Ids in ascending order.
-struct IdSet {
-  let ids: [Int]
-
-  init(_ ids: [Int]) { self.ids = ids.sorted() }
-
-  func contains(_ id: Int) -> Bool {
-    var low = 0
-    var high = ids.count
-    while low < high {
-      let middle = (low + high) / 2
-      if ids[middle] < id { low = middle + 1 } else { high = middle }
-    }
-    return low < ids.count && ids[low] == id
-  }
-}
-
 /// What one keystroke's search can leave for the next. It is dropped when either file changes.
 final class SearchCache {
   /// Keeps a long session's memory bounded.
   private static let entryLimit = 20000
 
   let connection: Connection
+  private(set) var states = IndexStates.unbuilt
+  private(set) var facts: FactReader
+  var storyFilters: [Query.Condition: StoryFilter] = [:]
+  var lexicons: [Corpus: Lexicon] = [:]
   var walks: [String: Walk] = [:]
   private var versions: [Int?] = []
   private var sets: [String: IdSet?] = [:]
@@ -34,13 +21,24 @@ final class SearchCache {
   private var recentHits: [Int: Candidate] = [:]
   private var rarities: [String: Int] = [:]
 
-  init(_ connection: Connection) { self.connection = connection }
+  init(_ connection: Connection) {
+    self.connection = connection
+    facts = FactReader(connection, states: states)
+  }
+
+  func target(_ index: SearchIndex, titlesOnly: Bool = false) -> MatchExpression.Target {
+    MatchExpression.Target(index: index, terms: states.terms(in: index), titlesOnly: titlesOnly)
+  }
 
   func dropIfStale() throws {
     let current = [
       try connection.integer("PRAGMA main.data_version"), try connection.integer("PRAGMA state.data_version"),
     ]
     if current != versions {
+      states = try connection.indexStates
+      facts = FactReader(connection, states: states)
+      storyFilters = [:]
+      lexicons = [:]
       sets = [:]
       candidateLists = [:]
       stories = [:]
@@ -50,6 +48,7 @@ final class SearchCache {
     }
     versions = current
     if sets.count > 16 { sets = [:] }
+    if storyFilters.count > 4 { storyFilters = [:] }
     if candidateLists.count > 2 { candidateLists = [:] }
     if rarities.count > Self.entryLimit { rarities = [:] }
   }
@@ -101,7 +100,7 @@ final class SearchCache {
     if let known = candidateLists[key + index.rawValue] { return known }
     let lookup = try ItemLookup(connection)
     let items = try set.ids.compactMap { try lookup.stored($0)?.item }
-    let loaded = items.filter { index.holdsStories ? $0.isPost : $0.isComment }
+    let loaded = items.filter(index.holds)
       .map { (rowid: index.rowid(id: $0.id, score: $0.score), candidate: Candidate($0)) }
       .sorted { $0.rowid < $1.rowid }.map(\.candidate)
     candidateLists[key + index.rawValue] = loaded

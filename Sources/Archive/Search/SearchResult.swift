@@ -13,9 +13,9 @@ extension SearchRequest {
 
   var commentWindow: Int {
     switch order {
-    case .recent: 0
+    case .recent, .oldest: 0
     case .relevance where isTyping: 200
-    case .relevance, .popular: 10000
+    case .relevance, .popular, .comments: 10000
     }
   }
 
@@ -31,4 +31,8 @@ package struct SearchResult: Sendable {
   package var rankedComments: Int?
   /// The matches that mutes kept out of `ids`.
   package var mutedIds: Set<Int> = []
+  /// After a loose search, the hits that an exact one would not have found.
+  package var looseIds: Set<Int> = []
+  /// After a loose search, all the words that it looked for.
+  package var loosePhrases: [Phrase] = []
 }

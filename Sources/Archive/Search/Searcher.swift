@@ -48,6 +48,7 @@ package final class Searcher {
   /// The first matches, whatever the request's offset and the user's mutes.
   func unfiltered(_ request: SearchRequest, limit: Int) throws -> SearchResult {
     try cache.dropIfStale()
+    guard request.matching == .exact else { return try looseMatches(request, limit: limit) }
     var result = SearchResult()
     let lists = try request.corpora.map { corpus in
       corpus == .stories
@@ -103,11 +104,11 @@ package final class Searcher {
     return try ranked(ids) { try score($0, for: request, relevance) }
   }
 
-  private func visibility(for query: Query) -> Visibility {
+  func visibility(for query: Query) -> Visibility {
     Visibility(showsDead: query.asks { $0 == .dead }, showsDeleted: reader.revealsRemoved)
   }
 
-  private func scan(_ query: Query, in index: SearchIndex, titlesOnly: Bool = false) throws -> Scan {
+  func scan(_ query: Query, in index: SearchIndex, titlesOnly: Bool = false) throws -> Scan {
     try Scan(
       query.distinctClauses, in: index, titlesOnly: titlesOnly, visibility: visibility(for: query),
       cache: cache)
@@ -117,6 +118,15 @@ package final class Searcher {
     let query = request.query
     switch request.order {
     case .recent: return try scan(query, in: .storiesById).refine(limit: limit, key: "recent")
+    case .oldest:
+      var oldestFirst = try scan(query, in: .storiesById)
+      oldestFirst.isReversed = true
+      return try oldestFirst.refine(limit: limit, key: "oldest")
+    case .comments:
+      return try MostDiscussed(
+        clauses: query.distinctClauses, visibility: visibility(for: query), cache: cache
+      )
+      .first(limit: limit)
     case .popular: return try popularStories(query, limit: limit)
     case .relevance:
       let relevance = Relevance(query)
@@ -152,8 +162,9 @@ package final class Searcher {
   {
     let window = request.commentWindow
     let search = CommentSearch(
-      clauses: request.query.distinctClauses, visibility: visibility(for: request.query), cache: cache)
-    let (ids, isExact) = try search.newest(
+      clauses: request.query.distinctClauses, visibility: visibility(for: request.query), cache: cache,
+      startsAtOldest: request.order == .oldest)
+    let (ids, isExact) = try search.first(
       limit: max(limit, window + 1), allowsApproximation: request.allowsApproximation)
     result.isExact = isExact
     if window > 0, ids.count > window { result.rankedComments = window }
@@ -164,16 +175,15 @@ package final class Searcher {
 
   /// What the request's order sorts by, highest first.
   private func score(_ id: Int, for request: SearchRequest, _ relevance: Relevance) throws -> Double {
-    if request.order == .recent { return Double(id) }
-    guard request.order == .relevance else {
-      let points =
-        "SELECT (SELECT score FROM item WHERE id = coalesce(hit.story, hit.id)) FROM item AS hit WHERE id = ?"
-      return Double(try reader.connection.integer(points, id) ?? 0)
+    func story() throws -> ItemFacts? { try cache.facts.facts(of: id).flatMap(cache.facts.storyFacts) }
+    switch request.order {
+    case .recent: return Double(id)
+    case .oldest: return Double(-id)
+    case .popular: return Double(try story()?.points ?? 0)
+    case .comments: return Double(try story()?.comments ?? 0)
+    case .relevance:
+      return try cache.hit(id).map { relevance.score($0, points: try story()?.points ?? 0) } ?? 0
     }
-    guard let candidate = try cache.hit(id) else { return 0 }
-    let item = candidate.item
-    return relevance.score(
-      candidate, points: try (item.isComment ? item.story.flatMap(cache.story) : item)?.score ?? 0)
   }
 
   private func ranked(_ ids: [Int], by score: (Int) throws -> Double) rethrows -> [Int] {

@@ -1,8 +1,11 @@
 import Basics
+import JSON
 import SQLite
 
 /// The words of one corpus, by how many items have them. The counts may lag behind the archive.
 struct Vocabulary {
+  typealias Entry = (word: String, items: Int)
+
   let corpus: Corpus
   let connection: Connection
 
@@ -25,27 +28,42 @@ struct Vocabulary {
       "SELECT items FROM vocabulary WHERE corpus = ? AND word = ?", corpus.rawValue, word) ?? 0
   }
 
-  /// The word that `word` most likely misspells: a near one that is far commoner.
-  func correction(of word: String) throws -> String? {
-    let typed = Array(word.utf8)
-    guard typed.count >= 3, typed.contains(where: { !$0.isDigit }), let first = word.first else { return nil }
-    // Words with another first letter are too many to read, so only those one slip away are looked up.
-    let rest = word.dropFirst()
-    let slips =
-      "abcdefghijklmnopqrstuvwxyz".flatMap { ["\($0)\(rest)", "\($0)\(word)"] }
-      + [String(rest), "\(rest.prefix(1))\(first)\(rest.dropFirst())"]
-    let candidates = try words(startingWith: String(first)) + slips.map { ($0, try count(of: $0)) }
-    let allowed = typed.count >= 6 ? 2 : 1
-    let ownCount = try count(of: word)
-    return candidates.filter { $0.items > ownCount * 10 && abs($0.word.utf8.count - typed.count) <= allowed }
-      .map { (word: $0.word, rank: (Spelling.distance(typed, Array($0.word.utf8)), -$0.items)) }
-      .filter { $0.rank.0 <= allowed }.min { $0.rank < $1.rank }?.word
+  /// Those of the words that it has.
+  func entries(among words: [String]) throws -> [Entry] {
+    try connection.rows(
+      "SELECT word, items FROM vocabulary WHERE corpus = ? AND word IN (SELECT value FROM json_each(?))",
+      corpus.rawValue, words.jsonBytes
+    ) { ($0.text(0) ?? "", $0[1]) }
   }
 
-  private func words(startingWith prefix: String) throws -> [(word: String, items: Int)] {
+  /// The word that `word` most likely misspells: a near one that is far commoner.
+  func correction(of word: String) throws -> String? {
+    let ownCount = try count(of: word)
+    return try nearWords(to: word, commonerThan: ownCount * 10).first?.word
+  }
+
+  /// The words one slip away, commonest first. If there are none, a long word gets those two slips away.
+  func nearWords(to word: String, commonerThan least: Int) throws -> [Entry] {
+    let typed = Array(word.utf8)
+    guard typed.count >= 3, typed.contains(where: { !$0.isDigit }) else { return [] }
+    var near = try entries(among: Spelling.slips(of: word)).filter { $0.items > least }
+    if near.isEmpty, typed.count >= 6 {
+      // Words with another start are too many to read.
+      let alike = try words(
+        startingWith: String(word.prefix(2)), lengths: (word.count - 2)...(word.count + 2))
+      near = alike.filter {
+        $0.items > least && (1...2).contains(Spelling.distance(typed, Array($0.word.utf8)))
+      }
+    }
+    return near.sorted { ($0.items, $1.word) > ($1.items, $0.word) }
+  }
+
+  func words(startingWith prefix: String, lengths: ClosedRange<Int> = 0...1000) throws -> [Entry] {
     try connection.rows(
-      "SELECT word, items FROM vocabulary WHERE corpus = ? AND word >= ? AND word < ?",
-      corpus.rawValue, prefix, prefix + "\u{10FFFF}"
+      """
+      SELECT word, items FROM vocabulary
+      WHERE corpus = ? AND word >= ? AND word < ? AND length(word) BETWEEN ? AND ?
+      """, corpus.rawValue, prefix, prefix + "\u{10FFFF}", lengths.lowerBound, lengths.upperBound
     ) { ($0.text(0) ?? "", $0[1]) }
   }
 }

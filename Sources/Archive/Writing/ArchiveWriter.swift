@@ -2,7 +2,6 @@ import Basics
 import HackerNews
 import Platform
 import SQLite
-import SearchText
 import Storage
 
 /// The one way into the archive, for sync and import alike. It never touches the state file.
@@ -12,6 +11,8 @@ package final class ArchiveWriter {
     case upgrade, rebuildIndex
   }
 
+  /// An archive of up to so many items has its index upgraded at once, in a second or two.
+  package static let quickUpgradeItems = 20000
   /// Above this, a commit waits a moment for readers to let the log start over.
   private static let logSizeLimit = 256 << 20
   /// What even an upgrade or a prune leaves free on the disk, for the commit itself and for opening the files.
@@ -20,6 +21,7 @@ package final class ArchiveWriter {
   package let location: ArchiveLocation
   /// Called just before each commit. If it throws, the transaction is rolled back.
   package var willCommit: () throws -> Void = {}
+  let onProgress: Progress.Listener
   let connection: Connection
   /// What a write that makes the archive grow leaves free, so that `prune` can still work.
   var roomToLeave: Int { maySpendSpareRoom ? Self.leastRoom : location.spareRoom }
@@ -29,12 +31,16 @@ package final class ArchiveWriter {
 
   init(
     _ location: ArchiveLocation, holding locks: [FileLock], defersIndex: Bool = false,
-    onChore: (Chore) -> Void = { _ in }
+    onProgress: @escaping Progress.Listener = { _ in }, onChore: (Chore) -> Void = { _ in }
   ) throws {
     self.location = location
+    self.onProgress = onProgress
     self.locks = locks
     sideFiles = SideFiles(of: location.path)
-    connection = try Self.connect(to: location) { onChore(.upgrade) }
+    connection = try Self.connect(to: location) {
+      onChore(.upgrade)
+      onProgress(Progress("Upgrading the archive"))
+    }
     // A power cut may lose the last commits, but together with the record that they were made.
     try connection.execute(
       script: """
@@ -43,10 +49,10 @@ package final class ArchiveWriter {
         """)
     // An upgrade's log may hold the last of the room.
     if isShortOfSpace { try emptyLog() }
-    if try !defersIndex && !connection.hasCurrentIndex {
-      if try itemCount > 0 { onChore(.rebuildIndex) }
-      try rebuildIndex()
-    }
+    guard !defersIndex, try !isIndexCurrent else { return }
+    let canAnswer = try connection.indexStates.canAnswer
+    if try !canAnswer && itemCount > 0 { onChore(.rebuildIndex) }
+    if try !canAnswer || itemCount <= Self.quickUpgradeItems { try upgradeIndex() }
   }
 
   /// Makes an empty archive. That takes one transaction, and so no lock.
@@ -55,8 +61,7 @@ package final class ArchiveWriter {
   private static func connect(to location: ArchiveLocation, onUpgrade: () -> Void) throws -> Connection {
     try FileFormat.archive.openForWriting(location.path) { connection, oldFormat in
       if oldFormat == 0 {
-        try connection.createEmptyIndex()
-        try connection.set(.indexVersion, to: IndexDocument.version)
+        try connection.createEmptyIndex(as: .current)
       } else {
         // A small archive is done before anyone could read of it.
         if try connection.pagesSize > 100 << 20 { onUpgrade() }
@@ -67,7 +72,7 @@ package final class ArchiveWriter {
   }
 
   package var itemCount: Int {
-    get throws { try connection.integer("SELECT sum(items) FROM tally") ?? 0 }
+    get throws { try connection.itemCount }
   }
 
   package func value(of meta: Meta) throws -> Int? { try connection.value(of: meta) }

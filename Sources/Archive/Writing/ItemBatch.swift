@@ -1,6 +1,7 @@
 import Basics
 import HackerNews
 import SQLite
+import SearchText
 
 /// A copy of an item on its way into the archive. Folding its text is most of the cost of storing it,
 /// so that is done here, where another thread can do it.
@@ -12,7 +13,7 @@ package struct Arrival: Sendable {
   package init(_ item: Item, from source: Source) {
     self.item = item
     self.source = source
-    indexRows = IndexRow.rows(for: item)
+    indexRows = IndexRow.rows(for: item, version: .current)
   }
 }
 
@@ -33,7 +34,7 @@ struct ItemBatch {
   private let insert: Statement
   private let replace: Statement
   private var roots: ThreadRoots
-  private var index = IndexChanges()
+  private var index: IndexChanges
   private var tally = TallyChanges()
   private var newIds: [Int] = []
   private var redatedIds: [Int] = []
@@ -46,6 +47,7 @@ struct ItemBatch {
     replace = try connection.statement("REPLACE \(row)")
     lookup = try ItemLookup(connection)
     roots = try ThreadRoots(connection)
+    index = IndexChanges(try connection.indexStates)
   }
 
   mutating func store(_ arrival: Arrival) throws -> ItemChange {
@@ -54,7 +56,7 @@ struct ItemBatch {
     try new.bind(to: insert).run()
     guard connection.changes == 0, let old = try lookup.stored(new.item.id) else {
       roots.note(new.item, previousRoot: nil)
-      index.add(arrival.indexRows)
+      index.add(new.item, currentRows: arrival.indexRows)
       tally.count(new.item)
       if !new.isStub { newIds.append(new.item.id) }
       return ItemChange(before: nil, after: new.item)
@@ -78,7 +80,9 @@ struct ItemBatch {
   }
 
   mutating func finish() throws {
-    try roots.finish()
+    for id in try roots.finish() {
+      if let refiled = try lookup.stored(id) { index.noteFacts(of: refiled.item) }
+    }
     try tally.write(to: connection)
     try index.write(to: connection)
     for run in newIds.runs {

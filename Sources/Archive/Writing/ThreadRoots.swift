@@ -10,6 +10,7 @@ struct ThreadRoots {
   private var known: [Int: Int] = [:]
   private var written: [Int] = []
   private var moved: [(id: Int, from: Int)] = []
+  private var refiled: [Int] = []
 
   init(_ connection: Connection) throws {
     self.connection = connection
@@ -34,8 +35,8 @@ struct ThreadRoots {
     if previousRoot == nil { written.append(item.id) }
   }
 
-  /// Passes the batch's roots on to the replies that were stored before it.
-  mutating func finish() throws {
+  /// Passes the batch's roots on to the replies that were stored before it, and returns their ids.
+  mutating func finish() throws -> [Int] {
     for (id, oldRoot) in moved { try moveReplies(of: id, from: oldRoot) }
     var adopted: [(id: Int, root: Int)] = []
     for run in written.runs {
@@ -46,12 +47,18 @@ struct ThreadRoots {
       adopted += orphans.compactMap { orphan in known[orphan.parent].map { (orphan.id, $0) } }
     }
     while let (id, root) = adopted.popLast() {
-      try connection.run("UPDATE item SET story = ? WHERE id = ?", root, id)
+      try file(id, under: root)
       adopted += try connection.integers(Self.orphansOfParent, id).map { ($0, root) }
     }
+    return refiled
   }
 
   static let orphansOfParent = "SELECT id FROM item WHERE story IS NULL AND type = 'comment' AND parent = ?"
+
+  private mutating func file(_ id: Int, under root: Int?) throws {
+    try connection.run("UPDATE item SET story = ? WHERE id = ?", root, id)
+    refiled.append(id)
+  }
 
   private mutating func moveReplies(of id: Int, from oldRoot: Int) throws {
     let members = try connection.rows("SELECT parent, id FROM item WHERE story = ?", oldRoot) {
@@ -62,7 +69,7 @@ struct ThreadRoots {
     var parents = [id]
     while let parent = parents.popLast() {
       for reply in replies.removeValue(forKey: parent) ?? [] {
-        try connection.run("UPDATE item SET story = ? WHERE id = ?", root, reply)
+        try file(reply, under: root)
         known[reply] = root
         parents.append(reply)
       }

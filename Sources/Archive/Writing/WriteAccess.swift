@@ -1,3 +1,4 @@
+import Basics
 import Platform
 import Storage
 
@@ -14,10 +15,10 @@ package enum WriteAccess: Sendable {
 extension ArchiveWriter {
   /// Opens the archive for writing; nil while another process is in the way.
   ///
-  /// An index that is unfinished, or from another release, is rebuilt first, unless `defersIndex`.
+  /// Unless `defersIndex`, an index that cannot answer searches is built first, and a small one is upgraded.
   package static func open(
     _ location: ArchiveLocation, for access: WriteAccess, defersIndex: Bool = false,
-    onChore: (Chore) -> Void = { _ in }
+    onProgress: @escaping Progress.Listener = { _ in }, onChore: (Chore) -> Void = { _ in }
   ) throws -> ArchiveWriter? {
     guard let lock = try location.lock(access == .alone ? .exclusive : .shared) else { return nil }
     var locks = [lock]
@@ -25,10 +26,11 @@ extension ArchiveWriter {
       guard let turn = try location.takeTurn(at: .longSync) else { return nil }
       locks.append(turn)
     }
-    // Nothing else may write during an upgrade or a rebuild.
+    // Nothing else may write while the file's format is upgraded, or its index built from nothing.
     let isAloneForChores = try access != .alone && hasChores(at: location)
     if isAloneForChores, try !lock.change(to: .exclusive) { return nil }
-    let writer = try ArchiveWriter(location, holding: locks, defersIndex: defersIndex, onChore: onChore)
+    let writer = try ArchiveWriter(
+      location, holding: locks, defersIndex: defersIndex, onProgress: onProgress, onChore: onChore)
     if isAloneForChores, try !lock.change(to: .shared) { return nil }
     return writer
   }
@@ -38,6 +40,6 @@ extension ArchiveWriter {
     let format = FileFormat.archive
     let connection = try format.openForReading(location.path).connection
     let version = try format.version(of: connection)
-    return try version > 0 && (version < format.currentVersion || !connection.hasCurrentIndex)
+    return try version > 0 && (version < format.currentVersion || !connection.indexStates.canAnswer)
   }
 }

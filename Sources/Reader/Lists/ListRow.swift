@@ -14,10 +14,13 @@ package struct ListedItem: Sendable {
   var excerpt: String?
   /// Set where the list itself says how many comments are new.
   var newComments: Int?
+  var isLoose = false
 }
 
 extension ListedItem {
-  init(_ hit: Hit) { self.init(entry: hit.entry, story: hit.story, excerpt: hit.snippet) }
+  init(_ hit: Hit) {
+    self.init(entry: hit.entry, story: hit.story, excerpt: hit.snippet, isLoose: hit.match == .loose)
+  }
 }
 
 enum ListRow {
@@ -36,6 +39,8 @@ struct RowLayout {
   let theme: Theme
   let isCompact: Bool
   var showsDates = true
+  /// Whether a compact row has its date too, as a search's hits come from any year.
+  var datesCompactRows = false
 
   private var width: Int { theme.proseWidth }
 
@@ -70,7 +75,8 @@ struct RowLayout {
     guard !isCompact else {
       let text = item.isComment ? Line((item.by ?? "") + ": ", .bold) + (excerpt ?? Line()) : rank + headline
       let count = item.descendants.map { Line(max(0, $0).counting(width < 100 ? "cmt" : "comment"), .dim) }
-      let facts = width < 60 ? news ?? Line() : theme.joined([news, count])
+      let date = item.time.flatMap { datesCompactRows ? Line("\(theme.calendar.day(of: $0))", .dim) : nil }
+      let facts = width < 60 ? news ?? Line() : theme.joined([news, count, date])
       return [fitted(lead + text, to: width - facts.width - 2).padded(to: width - facts.width - 1) + facts]
     }
     let facts = theme.joined([

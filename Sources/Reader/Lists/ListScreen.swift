@@ -6,7 +6,7 @@ import Services
 import Settings
 
 /// The lists, as tabs; or one member's items.
-final class ListScreen: Screen {
+final class ListScreen: ThreadList {
   /// In the order of the digits that choose them. The raw values are remembered.
   private enum Tab: String, CaseIterable {
     case days, top, new, best, ask, show, job, active, bookmarks, catchup
@@ -26,6 +26,7 @@ final class ListScreen: Screen {
   private let member: String?
   private var tab = Tab.days
   private var minPoints = 0
+  private var catchupRequest: CatchupRequest
   private var view: ListView
   private var catchup: CatchupSource?
   private var snapshotTime: Int?
@@ -34,6 +35,7 @@ final class ListScreen: Screen {
   init(context: ScreenContext) throws {
     self.context = context
     member = nil
+    catchupRequest = CatchupRequest(minPoints: context.options.minPoints)
     view = try ListView(PagedSource(Page<Ranking>.empty, listRows: ListRow.rows), context: context)
     let services = context.services
     tab = try services.recall(.list).flatMap(Tab.init) ?? .days
@@ -45,6 +47,7 @@ final class ListScreen: Screen {
   init(member: String, context: ScreenContext) throws {
     self.context = context
     self.member = member
+    catchupRequest = CatchupRequest()
     view = try ListView(MemberSource(member, services: context.services), context: context)
   }
 
@@ -58,6 +61,21 @@ final class ListScreen: Screen {
   }
 
   func refreshMarks() { view.forgetMarks() }
+
+  func reload() throws {
+    let ids = view.idsFromSelection
+    if let member {
+      view = try ListView(MemberSource(member, services: context.services), context: context)
+    } else {
+      try load(from: view.selectedDay)
+    }
+    view.select(firstOf: ids)
+  }
+
+  func openNeighbour(forward: Bool) throws -> Action? {
+    guard try view.selectNeighbour(forward: forward), let hit = view.selectedHit else { return nil }
+    return try context.open(hit.entry.item.id)
+  }
 
   func content() throws -> ScreenContent {
     let body = try view.rows.isEmpty ? emptyLines() : view.lines()
@@ -78,7 +96,7 @@ final class ListScreen: Screen {
         Line(minPoints > 0 ? "\(minPoints)+" : "all", .bold), view.selectedDay.map { Line($0.description) },
       ]
     case .catchup:
-      hints.insert(("M", "mark all read"), at: 1)
+      hints.insert(contentsOf: [("M", "mark all read"), ("t", "points")], at: 1)
       facts.append(Line("\(catchupRequest.minPoints(under: context.services.settings))+ points"))
     case .bookmarks:
       facts.append(bookmarkQuery.source.nonEmpty.map { Line("/" + $0.prefix(14)) })
@@ -97,7 +115,6 @@ final class ListScreen: Screen {
   /// Returns nil for a key that does not choose what is listed.
   private func handleTabs(_ key: Key) throws -> Action? {
     let position = Tab.allCases.firstIndex(of: tab) ?? 0
-    let selected = view.selectedHit?.entry.item.id
     if let next = key.digit.map({ $0 - 1 }) ?? [Key.tab: position + 1, .backTab: position - 1][key] {
       tab = Tab.allCases[(next + Tab.allCases.count) % Tab.allCases.count]
       try load()
@@ -105,16 +122,9 @@ final class ListScreen: Screen {
       return .stay
     }
     switch (key, tab) {
-    case ("r", _), ("t", .days):
-      if key == "t" {
-        minPoints = Self.thresholds.first { $0 > minPoints } ?? 0
-        context.message = minPoints > 0 ? "Stories with \(minPoints) points or more" : "All stories"
-      }
-      try load(from: view.selectedDay)
-      if let selected { view.select(id: selected) }
-      if key == "t" {
-        try context.services.remember(String(minPoints), as: .threshold)
-      }
+    case ("r", _): try reload()
+    case ("t", .days), ("t", .catchup): return try stepThreshold()
+    case ("D", .days), ("D", .catchup): return try markDay()
     case ("g", .days), (.home, .days):
       try load()
     case ("G", .days), (.end, .days):
@@ -157,7 +167,25 @@ final class ListScreen: Screen {
     return view.selectedDay == day ? .stay : context.say("There are no such stories on \(day)")
   }
 
-  private var catchupRequest: CatchupRequest { CatchupRequest(minPoints: context.options.minPoints) }
+  private func stepThreshold() throws -> Action {
+    let current = tab == .days ? minPoints : catchupRequest.minPoints(under: context.services.settings)
+    let next = Self.thresholds.first { $0 > current } ?? 0
+    if tab == .days { minPoints = next } else { catchupRequest.minPoints = next }
+    try reload()
+    if tab == .days { try context.services.remember(String(next), as: .threshold) }
+    return context.say(next > 0 ? "Stories with \(next) points or more" : "All stories")
+  }
+
+  /// Marks the selected day's listed stories as read, or if they all are, as unread.
+  private func markDay() throws -> Action {
+    guard let day = view.selectedDay else { return .stay }
+    let entries = try context.services.entries(for: view.selectedDayItems)
+    let isRead = !entries.allSatisfy(\.isRead)
+    try context.services.mark(entries.map(\.item.id), read: isRead)
+    view.forgetMarks()
+    return context.say(
+      "Marked \(entries.count.counting("story", "stories")) of \(day) as \(isRead ? "read" : "unread")")
+  }
 
   private func load(from day: Day? = nil) throws {
     let services = context.services

@@ -28,12 +28,30 @@ final class ListView {
 
   var mutedCount: Int { source.mutedCount }
 
+  /// The selected item and those below it, nearest first.
+  var idsFromSelection: [Int] { rows.dropFirst(scroller.selected).compactMap { $0.hit?.entry.item.id } }
+
+  /// The stories of the day that the selection is under.
+  var selectedDayItems: [Item] {
+    guard selectedDay != nil,
+      let heading = rows.prefix(scroller.selected + 1).lastIndex(where: { $0.hit == nil })
+    else { return [] }
+    return rows.dropFirst(heading + 1).prefix { $0.hit != nil }.compactMap { $0.hit?.entry.item }
+  }
+
   func forgetMarks() { fresh = [:] }
 
-  func select(id: Int) {
-    if let row = rows.firstIndex(where: { $0.hit?.entry.item.id == id }) {
-      scroller.select(row, in: geometry)
-    }
+  /// Selects the first of these items that it has loaded.
+  func select(firstOf ids: [Int]) {
+    let rowOfId = Dictionary(zip(rows.map { $0.hit?.entry.item.id }, 0...)) { first, _ in first }
+    if let row = ids.lazy.compactMap({ rowOfId[$0] }).first { scroller.select(row, in: geometry) }
+  }
+
+  /// Returns false at the list's end.
+  func selectNeighbour(forward: Bool) throws -> Bool {
+    let before = selectedHit?.entry.item.id
+    _ = try handle(forward ? .down : .up)
+    return selectedHit?.entry.item.id != before
   }
 
   /// Handles the keys that move. Returns false for any other.
@@ -108,6 +126,7 @@ final class ListView {
     }
     var hit = hit
     hit.entry = try context.services.entry(for: item)
+    if hit.bookmark != nil { hit.bookmark = try context.services.bookmark(item.id) ?? hit.bookmark }
     if item.isPost, hit.entry.isRead || hit.newComments != nil {
       hit.newComments = min(hit.newComments ?? .max, try context.services.unreadCommentCount(in: item.id))
     }

@@ -9,11 +9,11 @@ package struct SearchAnswer: Sendable {
   /// What `submit` returned for the request.
   let ticket: Int
   var hits: [ListedItem] = []
-  /// The query that the hits are for, which is another than the one asked if that found nothing.
-  var query: Query
-  var isNearMiss = false
-  var isExact = true
+  var highlighter = Highlighter(Query())
+  var notices: [Notice] = []
   var mutedCount = 0
+  /// False if the hits are few, and an answer with more help is on its way.
+  var isFinal = true
   var failure: String?
 }
 
@@ -25,14 +25,12 @@ package protocol SearchQueue: AnyObject {
 }
 
 extension Services {
-  /// Gives the answer; if that is empty, a near miss may follow.
+  /// Gives the exact hits at once. If those are few, a second answer follows with what else there is.
   package func answer(_ request: SearchRequest, ticket: Int, to deliver: (SearchAnswer) -> Void) throws {
-    let first = try SearchAnswer(try search(request), ticket: ticket)
+    var first = try SearchAnswer(try search(request), ticket: ticket)
+    first.isFinal = !Self.hasMoreHelp(for: request, hitCount: first.hits.count)
     deliver(first)
-    guard first.hits.isEmpty, first.mutedCount == 0, let miss = try nearMiss(for: request) else { return }
-    var second = try SearchAnswer(miss, ticket: ticket)
-    second.isNearMiss = true
-    deliver(second)
+    if !first.isFinal { deliver(try SearchAnswer(try searchHelpfully(request), ticket: ticket)) }
   }
 }
 
@@ -40,29 +38,21 @@ extension SearchAnswer {
   fileprivate init(_ results: SearchResults, ticket: Int) throws {
     let page = try results.page.whole()
     self.init(
-      ticket: ticket, hits: page.rows.map(ListedItem.init), query: results.request.query,
-      isExact: !page.notices.contains(.onlyCommonCompletions), mutedCount: page.mutedCount)
+      ticket: ticket, hits: page.rows.map(ListedItem.init), highlighter: results.highlighter,
+      notices: page.notices,
+      mutedCount: page.mutedCount)
   }
 }
 
 /// Searches on a thread of its own. A newer request interrupts the one that is running.
 final class SearchThread: SearchQueue, Sendable {
-  /// Readable when there are answers to take.
-  let wakeDescriptor: Int32
-  private let signalDescriptor: Int32
   private let latest = Atomic(0)
   private let requests = Channel<(ticket: Int, request: SearchRequest)>()
-  private let answers = Channel<SearchAnswer>()
+  private let inbox: Inbox
 
-  init(services: Services) throws {
-    (wakeDescriptor, signalDescriptor) = try makeWakePipe()
-    _ = try Worker { [self] in
-      // Signals are for the thread that owns the terminal.
-      var all = sigset_t()
-      sigfillset(&all)
-      pthread_sigmask(SIG_BLOCK, &all, nil)
-      serve(with: services)
-    }
+  init(services: Services, inbox: Inbox) throws {
+    self.inbox = inbox
+    try Inbox.startWorker { [self] in serve(with: services) }
   }
 
   func submit(_ request: SearchRequest) -> Int {
@@ -78,12 +68,6 @@ final class SearchThread: SearchQueue, Sendable {
     requests.close()
   }
 
-  func takeAnswers() -> [SearchAnswer] {
-    var drained = [UInt8](repeating: 0, count: 256)
-    while read(wakeDescriptor, &drained, drained.count) > 0 {}
-    return answers.receiveAll()
-  }
-
   private func serve(with services: Services) {
     while let (ticket, request) = requests.receive() {
       let isStale = { @Sendable [self] in latest.load(ordering: .relaxed) != ticket }
@@ -91,13 +75,10 @@ final class SearchThread: SearchQueue, Sendable {
       do {
         try services.with { $0.isCancelled = isStale }.answer(request, ticket: ticket, to: deliver)
       } catch {
-        if !isStale() { deliver(SearchAnswer(ticket: ticket, query: request.query, failure: "\(error)")) }
+        if !isStale() { deliver(SearchAnswer(ticket: ticket, failure: "\(error)")) }
       }
     }
   }
 
-  private func deliver(_ answer: SearchAnswer) {
-    answers.send(answer)
-    _ = write(signalDescriptor, "!", 1)
-  }
+  private func deliver(_ answer: SearchAnswer) { inbox.send(.answer(answer)) }
 }

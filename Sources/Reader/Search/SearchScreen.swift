@@ -5,10 +5,12 @@ import SearchText
 import Services
 
 /// A box whose results follow every key.
-final class SearchScreen: Screen {
+final class SearchScreen: ThreadList {
   private static let periods: [(name: String, days: Int?)] = [
     ("all time", nil), ("past day", 1), ("past week", 7), ("past month", 30), ("past year", 365),
   ]
+
+  private static let choosingKeys: Set<Key> = [.down, .pageUp, .pageDown, .control("p"), .control("n")]
 
   private let context: ScreenContext
   private var editor: LineEditor
@@ -24,8 +26,6 @@ final class SearchScreen: Screen {
   private let history: [String]
   private var historyPosition = -1
   private var draft = ""
-  /// Whether Enter came before the answer did.
-  private var opensFirstHit = false
 
   init(_ text: String, scope: SearchRequest.Scope?, order: SearchRequest.Order?, context: ScreenContext)
     throws
@@ -38,49 +38,49 @@ final class SearchScreen: Screen {
     ask()
   }
 
-  var isWaiting: Bool { answer == nil }
+  /// Whether there is nothing to show yet.
+  var isBlank: Bool { isWaiting && hits.isEmpty }
+
+  private var isWaiting: Bool { answer?.isFinal != true }
 
   private var hits: [ListedItem] { answer?.hits ?? [] }
+
+  /// The hits, with a heading above the loose ones.
+  private var rows: [ListRow] {
+    var rows = hits.map(ListRow.hit)
+    if let first = hits.firstIndex(where: \.isLoose) { rows.insert(.heading("Loose matches"), at: first) }
+    return rows
+  }
+
+  private var selectedHit: ListedItem? { rows[safe: scroller.selected]?.hit }
 
   func receive(_ new: SearchAnswer) {
     guard new.ticket == ticket else { return }
     answer = new
+    scroller.settle(in: geometry)
     if let failure = new.failure { context.message = failure }
   }
 
-  /// Whether an Enter that had to wait for the answer is due now.
-  func takeWaitingEnter() -> Bool {
-    guard opensFirstHit, !isWaiting else { return false }
-    opensFirstHit = false
-    return true
+  /// Whether the key acts on hits that are still on their way.
+  func awaitsHits(for key: Key) -> Bool {
+    isWaiting && (key == .enter ? hits.isEmpty : Self.choosingKeys.contains(key))
   }
 
   func handle(_ key: Key) throws -> Action {
     let typed = editor.text
-    opensFirstHit = false
     switch key {
     case .escape:
       context.searches.cancel()
       return .back
     case .help: return .pass
-    case .enter:
-      opensFirstHit = isWaiting
-      guard let answer, let hit = hits[safe: scroller.selected] else { return .stay }
-      if let text = typed.trimmed.nonEmpty { try context.services.addToSearchHistory(text) }
-      return request.scope == .articles
-        ? try context.handle("a", on: hit.entry.item)
-        : try context.open(hit.entry.item.id, highlighter: Highlighter(answer.query))
+    case .enter: return try openSelected()
     case .tab, .backTab: scope = request.scope.cycled(by: key == .tab ? 1 : -1)
     case .control("o"): order = request.order.cycled(by: 1)
     case .control("t"): period = (period + 1) % Self.periods.count
     case .control("r"), .control("s"): recall(by: key == .control("r") ? 1 : -1)
     case .up where scroller.selected == 0 && (typed.isEmpty || historyPosition >= 0): recall(by: 1)
     case .up, .down, .pageUp, .pageDown, .control("p"), .control("n"):
-      _ = scroller.handle(key, in: geometry)
-      if hits.count == request.limit, scroller.selected + context.bodyHeight > hits.count {
-        request.limit *= 4
-        ticket = context.searches.submit(request)
-      }
+      move(by: key)
       return .stay
     default:
       editor.handle(key)
@@ -91,11 +91,19 @@ final class SearchScreen: Screen {
     return .stay
   }
 
+  func openNeighbour(forward: Bool) throws -> Action? {
+    let before = scroller.selected
+    move(by: forward ? .down : .up)
+    return scroller.selected == before ? nil : try openSelected()
+  }
+
+  func reload() { ticket = context.searches.submit(request) }
+
   func refreshMarks() throws {
     let entries = try context.services.entries(for: hits.map(\.entry.item))
     for (position, entry) in entries.enumerated() { answer?.hits[position].entry = entry }
     // A search screen further up may have cancelled this one's request.
-    if isWaiting { ask() }
+    if isWaiting { reload() }
   }
 
   func content() throws -> ScreenContent {
@@ -105,8 +113,9 @@ final class SearchScreen: Screen {
     let (listWidth, listHeight) = listSize
     scroller.settle(in: geometry)
     let layout = layout
+    let rows = rows
     var list = scroller.visible(in: geometry).flatMap {
-      layout.lines(.hit(hits[$0]), isSelected: $0 == scroller.selected)[$1]
+      layout.lines(rows[$0], isSelected: $0 == scroller.selected)[$1]
     }
     if hits.isEmpty { list = [Line()] + layout.lines(.note(try emptyText())) }
     list += Array(repeating: Line(), count: max(0, listHeight - list.count))
@@ -127,6 +136,20 @@ final class SearchScreen: Screen {
     return ScreenContent(header: box, body: [summary] + list, hints: hints, cursor: cursor)
   }
 
+  private func openSelected() throws -> Action {
+    guard let item = selectedHit?.entry.item else { return .stay }
+    if let text = editor.text.trimmed.nonEmpty { try context.services.addToSearchHistory(text) }
+    return request.scope == .articles
+      ? try context.handle("a", on: item) : try context.open(item.id, highlighter: answer?.highlighter)
+  }
+
+  private func move(by key: Key) {
+    _ = scroller.handle(key, in: geometry)
+    guard hits.count == request.limit, scroller.selected + context.bodyHeight > hits.count else { return }
+    request.limit *= 4
+    reload()
+  }
+
   private func ask() {
     answer = nil
     scroller = Scroller()
@@ -141,11 +164,16 @@ final class SearchScreen: Screen {
     }
     do {
       request = try form.request(calendar: calendar)
+      // No story could pass such a filter, whatever Tab has chosen.
+      if request.scope == .stories, request.query.impliesComments {
+        form.scope = .comments
+        request = try form.request(calendar: calendar)
+      }
       ticket = context.searches.submit(request)
     } catch {
       context.searches.cancel()
       ticket = nil
-      answer = SearchAnswer(ticket: 0, query: Query(), failure: error.description)
+      answer = SearchAnswer(ticket: 0, failure: error.description)
     }
   }
 
@@ -165,17 +193,19 @@ final class SearchScreen: Screen {
 
   private var layout: RowLayout {
     var theme = context.theme(width: listSize.width)
-    theme.highlighter = Highlighter(answer?.query ?? Query())
+    theme.highlighter = answer?.highlighter ?? Highlighter(Query())
     // The preview has the details, so on a small screen more hits are worth more than longer rows.
-    return RowLayout(theme: theme, isCompact: context.options.isCompact || listSize.height < 24)
+    return RowLayout(
+      theme: theme, isCompact: context.options.isCompact || listSize.height < 24, datesCompactRows: true)
   }
 
   private var geometry: Scroller.Geometry {
-    let hits = hits
+    let rows = rows
     let layout = layout
-    return Scroller.Geometry(count: hits.count, height: listSize.height) {
-      layout.isCompact ? 1 : layout.lines(.hit(hits[$0])).count
-    }
+    return Scroller.Geometry(
+      count: rows.count, height: listSize.height,
+      rowHeight: { layout.isCompact ? 1 : layout.lines(rows[$0]).count },
+      isSelectable: { rows[$0].hit != nil })
   }
 
   private var summary: Line {
@@ -190,10 +220,13 @@ final class SearchScreen: Screen {
   }
 
   private func emptyText() throws -> String {
-    guard let answer else { return "Searching..." }
+    guard let answer, answer.isFinal else { return "Searching..." }
     if let failure = answer.failure { return failure }
     if try context.services.highestId() == 0 {
       return "The archive is empty. To fill it, quit and run: hnarchive sync"
+    }
+    if answer.notices.contains(where: { if case .onlyCommentsMatch = $0 { true } else { false } }) {
+      return "No story matches."
     }
     return request.scope == .articles
       ? "No saved article matches. 'hnarchive sync --articles' saves some."
@@ -202,7 +235,7 @@ final class SearchScreen: Screen {
 
   /// The selected hit from its start, or from just above its first match if that is further down.
   private func preview(width: Int, height: Int) throws -> [Line] {
-    guard let hit = hits[safe: scroller.selected] else { return [] }
+    guard let hit = selectedHit else { return [] }
     var theme = layout.theme
     theme.width = width
     let item = hit.entry.item
@@ -230,9 +263,26 @@ final class SearchScreen: Screen {
 extension SearchAnswer {
   /// The most important thing to know about the hits.
   fileprivate var note: String? {
-    if isNearMiss { return "no match; showing: \(query.source)" }
-    if mutedCount > 0 { return "\(mutedCount) muted" }
-    return isExact ? nil : "common completions only"
+    let muted = mutedCount > 0 ? "\(mutedCount) muted" : nil
+    let isApproximate = notices.contains(.onlyCommonCompletions)
+    return notices.lazy.compactMap(\.brief).first ?? muted
+      ?? (isApproximate ? "common completions only" : nil)
+  }
+}
+
+extension Notice {
+  /// The notice in a few words, if it is one that the search screen shows.
+  fileprivate var brief: String? {
+    switch self {
+    case .respelled(_, let shown): "no match; showing: \(shown)"
+    case .onlyCommentsMatch(let count, let isLowerBound):
+      "\(count.grouped)\(isLowerBound ? "+" : "") in comments: press Tab"
+    case .foreignSyntax(let hint):
+      hint.replacement.map { "did you mean \($0)?" } ?? "\(hint.typed) is not needed"
+    case .needsOtherScope(.stories): "comments have no title; try thread:"
+    case .indexIsOutdated: "for every spelling of a link, run: \(Remedy.reindex.command)"
+    default: nil
+    }
   }
 }
 

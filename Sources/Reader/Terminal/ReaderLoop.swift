@@ -11,12 +11,24 @@ package enum ReaderLoop {
 
   package static func run(_ start: Navigator.Start, services: Services, options: ReaderOptions) throws {
     let environment = services.settings.environment
-    let searches = try SearchThread(services: services)
+    let inbox = try Inbox()
+    let searches = try SearchThread(services: services, inbox: inbox)
     defer { searches.stop() }
     let navigator = try Navigator(start, services: services, searches: searches, options: options)
     CurrentProcess.catchStopSignals()
     let terminal = try Terminal(accent: options.theme.accent, isUnicode: options.theme.glyphs == .unicode)
     defer { terminal.close() }
+
+    func perform(_ effects: [Effect]) {
+      for effect in effects {
+        do {
+          if case .fetchThread(let id) = effect { try inbox.fetchThread(around: id, with: services) }
+          try terminal.perform(effect, environment: environment)
+        } catch {
+          navigator.report(error)
+        }
+      }
+    }
 
     var drawDeadline = monotonicSeconds() + searchPatience
     var waitingKey: Key?
@@ -28,12 +40,15 @@ package enum ReaderLoop {
       navigator.resize(columns: size.columns, rows: size.rows)
       if let key {
         let wasSearching = navigator.isSearching
-        for effect in navigator.handle(key) {
-          do { try terminal.perform(effect, environment: environment) } catch { navigator.report(error) }
-        }
+        perform(navigator.handle(key))
         if !wasSearching { drawDeadline = monotonicSeconds() + searchPatience }
       }
-      for answer in searches.takeAnswers() { navigator.receive(answer) }
+      for message in inbox.takeAll() {
+        switch message {
+        case .answer(let answer): perform(navigator.receive(answer))
+        case .fetched(let id, let failure): navigator.finishFetch(of: id, failure: failure)
+        }
+      }
       guard !navigator.isFinished else { return }
       let patience = navigator.isSearching ? drawDeadline - monotonicSeconds() : 0
       if patience <= 0 {
@@ -44,7 +59,7 @@ package enum ReaderLoop {
       let isResized = terminal.size != size
       let idleSeconds = patience > 0 ? patience : 1
       let seconds = waitingKey != nil || isResized ? 0 : idleSeconds
-      guard terminal.wait(seconds: seconds, orFor: searches.wakeDescriptor) else { return }
+      guard terminal.wait(seconds: seconds, orFor: inbox.wakeDescriptor) else { return }
     } while CurrentProcess.stopSignal == nil
   }
 }

@@ -17,7 +17,7 @@ final class Terminal {
     HN_KEY_ERASE_WORD.rawValue: .control("w"), HN_KEY_DELETE_WORD.rawValue: .deleteWord,
   ]
   private static let plainPunctuation: [Character: String] = [
-    "‘": "'", "’": "'", "“": "\"", "”": "\"", "–": "-", "—": "-", "…": ".", "·": "-", "•": "*", "\u{A0}": " ",
+    "‘": "'", "’": "'", "“": "\"", "”": "\"", "–": "-", "—": "-", "…": ".", "·": "-", "•": "*",
   ]
 
   private let isUnicode: Bool
@@ -83,6 +83,7 @@ final class Terminal {
     switch effect {
     case .suspend: hn_screen_suspend()
     case .redraw: hn_screen_invalidate()
+    case .fetchThread: break
     case .copy(let text): try Clipboard.copy(text)
     case .browse(let url):
       // The browser may be one for the terminal.
@@ -98,6 +99,7 @@ final class Terminal {
     guard isUnicode else {
       return text.map { character in
         if character.isASCII { return String(character) }
+        if character.isWhitespace { return .spaces(character.displayWidth) }
         let folded = FoldedText(String(character)).words.joined()
         let plain = Self.plainPunctuation[character] ?? (character.isUppercase ? folded.uppercased() : folded)
         return plain.utf8.count == 1 && character.displayWidth == 1

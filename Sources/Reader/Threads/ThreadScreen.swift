@@ -27,20 +27,32 @@ final class ThreadScreen: Screen {
     self.highlighter = highlighter ?? Highlighter(Query())
     outline = Outline(depths: discussion.rows.map(\.depth))
     tracker = ReadTracker(discussion.rows)
-    let rowOfId = Dictionary(zip(discussion.rows.map(\.entry.item.id), 0...)) { first, _ in first }
     savedPlace = try context.services.place(in: discussion.rows[0].entry.item.id)
-    if let place = savedPlace {
-      outline.setFolded(place.folded.compactMap { rowOfId[$0] }, true)
-      scroller.selected = outline.position(of: rowOfId[place.selected] ?? rowOfId[place.top] ?? 0)
-      let topRow = rowOfId[place.top]
-      scroller.top = topRow.map(outline.position) ?? scroller.selected
-      scroller.topLine = topRow == nil ? 0 : place.topLine
-    }
-    if let row = rowOfId[id], rows[row].entry.item.isComment { target = row }
+    if let savedPlace { restore(savedPlace) }
+    target = rows.firstIndex { $0.entry.item.id == id && $0.entry.item.isComment }
   }
 
   private var rows: [Discussion.Row] { discussion.rows }
   private var selected: Int { outline.shown[safe: scroller.selected] ?? 0 }
+
+  private var place: ThreadPlace {
+    func id(_ row: Int) -> Int { rows[row].entry.item.id }
+    return ThreadPlace(
+      selected: id(selected), top: id(outline.shown[scroller.top]), topLine: scroller.topLine,
+      folded: outline.folded.sorted().map(id))
+  }
+
+  func reload() throws {
+    let place = place
+    discussion = try context.services.wholeThread(containing: rows[0].entry.item.id)
+    outline = Outline(depths: rows.map(\.depth))
+    tracker = ReadTracker(rows)
+    scroller = Scroller()
+    found = nil
+    laidOut = nil
+    target = nil
+    restore(place)
+  }
 
   func handle(_ key: Key) throws -> Action {
     settle()
@@ -106,6 +118,7 @@ final class ThreadScreen: Screen {
       ? [("n/N", "next/previous match"), ("Esc", "stop finding"), ("?", "keys")]
       : [
         ("h/l", "fold"), ("n/N", "top-level"), ("Tab", "unread"), ("q", "back"), ("p", "parent"),
+        ("]", "next story"),
         ("/", "find"), ("f", "bookmark"), ("o", "link"), ("a", "article"), ("?", "keys"),
       ]
     return ScreenContent(
@@ -125,13 +138,20 @@ final class ThreadScreen: Screen {
       return tracker.note(row, showsStart: range.lowerBound == 0, showsEnd: showsEnd || rows[row].depth == 0)
         ? row : nil
     }
-    func id(_ row: Int) -> Int { rows[row].entry.item.id }
-    let place = ThreadPlace(
-      selected: id(selected), top: id(outline.shown[scroller.top]), topLine: scroller.topLine,
-      folded: outline.folded.sorted().map(id))
+    let place = place
     guard !read.isEmpty || place != savedPlace else { return }
     savedPlace = place
-    try context.services.noteReading(read.map(id), upTo: place, in: id(0))
+    try context.services.noteReading(
+      read.map { rows[$0].entry.item.id }, upTo: place, in: rows[0].entry.item.id)
+  }
+
+  private func restore(_ place: ThreadPlace) {
+    let rowOfId = Dictionary(zip(rows.map(\.entry.item.id), 0...)) { first, _ in first }
+    outline.setFolded(place.folded.compactMap { rowOfId[$0] }, true)
+    scroller.selected = outline.position(of: rowOfId[place.selected] ?? rowOfId[place.top] ?? 0)
+    let topRow = rowOfId[place.top]
+    scroller.top = topRow.map(outline.position) ?? scroller.selected
+    scroller.topLine = topRow == nil ? 0 : place.topLine
   }
 
   private func handle(_ key: Key, onRow row: Int) throws -> Action {
@@ -246,8 +266,10 @@ final class ThreadScreen: Screen {
     if row == 0, discussion.lacksItems || discussion.hasGuessedOrder {
       let lack =
         discussion.lacksItems ? "Some comments are not archived" : "Some replies are not in the site's order"
-      lines += Line("\(lack); run: \(Remedy.syncThread(rows[0].entry.item.id).command)", .italic).wrapped(
-        to: layout.theme.proseWidth)
+      let remedy =
+        context.options.mayFetch
+        ? "F fetches the thread" : "run: \(Remedy.syncThread(rows[0].entry.item.id).command)"
+      lines += Line("\(lack); \(remedy)", .italic).wrapped(to: layout.theme.proseWidth)
     }
     let next = rows[safe: isFolded ? hidden.upperBound : row + 1]
     if rows[row].entry.item.type != "pollopt" || next?.entry.item.type != "pollopt" {

@@ -49,6 +49,7 @@ extension Hit: JSONRow {
     var object = entry.json(calendar: calendar)
     object.add("snippet", snippet)
     object.add("story_title", story?.title)
+    object.add("match", match?.rawValue)
     return object
   }
 }

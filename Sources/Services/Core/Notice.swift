@@ -1,4 +1,5 @@
 import HackerNews
+import SearchText
 
 /// Something that the user should know about an answer. Each front end words it in its own way.
 package enum Notice: Equatable, Sendable {
@@ -22,8 +23,17 @@ package enum Notice: Equatable, Sendable {
   case noUnreadComments
   case caughtUp(minPoints: Int)
   case noMatches
-  /// The hits are those of `shown`, which is the query respelled, or else without one word.
-  case showingNearMiss(typed: String, shown: String, withoutWord: String?)
+  /// Only loose hits follow.
+  case noExactMatches
+  /// The hits are those of `shown`.
+  case respelled(typed: String, shown: String)
+  /// No story matches, but so many comments do, or with `isLowerBound` at least so many.
+  case onlyCommentsMatch(count: Int, isLowerBound: Bool)
+  case foreignSyntax(SyntaxHint)
+  /// The query has a condition that nothing in the searched scope can pass.
+  case needsOtherScope(SearchRequest.Scope)
+  /// The index is an older release's, which tells some spellings of one link apart.
+  case indexIsOutdated
   case onlyCommonCompletions
   case onlyNewestRanked(count: Int)
   /// The limit was reached. The rest starts at `nextOffset`, where the request has offsets.
@@ -44,12 +54,13 @@ package enum Notice: Equatable, Sendable {
       .syncThread(id)
     case .frontPagesNotFetched(let days, _): .syncFrontPages(days)
     case .profileNotArchived(let name, _): .syncMember(name)
+    case .indexIsOutdated: .reindex
     default: nil
     }
   }
 }
 
-/// The sync that would mend what a notice or an error is about.
+/// The command that would mend what a notice or an error is about.
 package enum Remedy: Equatable, Sendable {
   case sync
   case syncThread(Int)
@@ -59,12 +70,15 @@ package enum Remedy: Equatable, Sendable {
   case syncArticles(of: Int?)
   case syncActiveFeed
   case syncFrontPages(ClosedRange<Day>)
+  case reindex
 
-  package var command: String { (["hnarchive", "sync"] + arguments).joined(separator: " ") }
+  package var command: String {
+    (["hnarchive", self == .reindex ? "reindex" : "sync"] + arguments).joined(separator: " ")
+  }
 
   private var arguments: [String] {
     switch self {
-    case .sync: []
+    case .sync, .reindex: []
     case .syncThread(let id): [String(id)]
     case .syncDays(let days, let storiesOnly):
       [days.map { "--day \($0.spelled)" } ?? "--all"] + (storiesOnly ? ["--stories-only"] : [])

@@ -1,4 +1,5 @@
 import Archive
+import Basics
 import HackerNews
 import Settings
 import Storage
@@ -16,6 +17,7 @@ package struct Services: Sendable {
     package var isCancelled: (@Sendable () -> Bool)?
     /// Hears of a long wait before it starts. Without it, a request fails as `busy` rather than wait.
     package var onDelay: (@Sendable (Delay) -> Void)?
+    package var onProgress: Progress.Listener = { _ in }
   }
 
   /// How often a request starts over when a file that it cannot lock is written to under it.
@@ -56,7 +58,7 @@ package struct Services: Sendable {
     }
   }
 
-  /// Like `read`, with a search index that this release can use.
+  /// Like `read`, with a search index that has every item.
   func withSearcher<Result>(_ body: (Searcher) throws -> Result) throws(ServiceError) -> Result {
     try typingErrors {
       while true {
@@ -65,11 +67,11 @@ package struct Services: Sendable {
         ) {
           searcher in
           try searcher.reader.snapshot {
-            try searcher.reader.hasCurrentIndex ? Optional(body(searcher)) : nil
+            try searcher.reader.canSearch ? Optional(body(searcher)) : nil
           }
         }
         if let result { return result }
-        try rebuildIndex()
+        try buildIndex()
       }
     }
   }

@@ -10,7 +10,9 @@ extension Services {
     try location.checkHeaders()
     var hasSaidSo = false
     while true {
-      let writer = try ArchiveWriter.open(location, for: access, defersIndex: defersIndex) { chore in
+      let writer = try ArchiveWriter.open(
+        location, for: access, defersIndex: defersIndex, onProgress: options.onProgress
+      ) { chore in
         options.onDelay?(chore == .upgrade ? .upgradingArchive : .rebuildingIndex)
       }
       if let writer {
@@ -32,9 +34,17 @@ extension Services {
     try prepareForSearching()
   }
 
-  /// Opens the archive, and rebuilds its index if need be, so that the first search does not have to.
+  /// Opens the archive, and builds its index if need be, so that the first search does not have to.
   package func prepareForSearching() throws(ServiceError) { try withSearcher { _ in } }
 
+  /// An older release's index misses other spellings of a link. If that is quickly mended, and may be, it is.
+  func upgradeSmallIndex() {
+    let isDue = try? withoutMutes.read {
+      try !$0.isIndexCurrent && $0.itemCount <= ArchiveWriter.quickUpgradeItems
+    }
+    if isDue == true { _ = try? writer(for: .shortFetch, waits: false) }
+  }
+
   /// Opening a writer does it. If another process was at it meanwhile, there is nothing left to do.
-  func rebuildIndex() throws { _ = try writer(for: .shortFetch, waits: options.onDelay != nil) }
+  func buildIndex() throws { _ = try writer(for: .shortFetch, waits: options.onDelay != nil) }
 }

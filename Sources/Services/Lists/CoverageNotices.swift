@@ -7,6 +7,8 @@ import SearchText
 extension ArchiveReader {
   /// A last sync that is older than this is worth a mention.
   private static let staleAge = 3 * 3600
+  /// Today is never whole, so a long period needs only this share of its days.
+  private static let ampleShare = 0.99
 
   /// Says so if the archive may lack stories of these local days with `minPoints` or more.
   func storyNotices(on localDays: ClosedRange<Day>, minPoints: Int, calendar: Calendar) throws -> [Notice] {
@@ -23,9 +25,10 @@ extension ArchiveReader {
     return age > Self.staleAge ? [.lastSyncIsOld(seconds: age)] : []
   }
 
-  /// Says so if too little is archived for an empty result to mean much.
+  /// Says so if too little of the period is archived for an empty list or a count to mean much.
   func searchNotices(for request: SearchRequest, calendar: Calendar) throws -> [Notice] {
     guard request.scope != .articles else { return [.onlySavedArticlesSearched] }
+    guard try knowsCoverageQuickly else { return [] }
     var period: ClosedRange<Day>? = Day.all
     var minPoints = 0
     for term in request.query.clauses.compactMap(\.onlyTerm) where !term.isNegated {
@@ -43,7 +46,7 @@ extension ArchiveReader {
     let covered = try coverage(of: days).count {
       storiesOnly ? $0.hasStories(from: minPoints) : $0.hasEverything
     }
-    guard covered < days.count else { return [] }
+    guard Double(covered) < Self.ampleShare * Double(days.count) else { return [] }
     return [
       .thinCoverage(
         days: period == Day.all ? nil : days, covered: covered, of: days.count, storiesOnly: storiesOnly)

@@ -18,6 +18,7 @@ package struct SearchForm: Sendable {
   /// Without a choice, the query decides.
   package var scope: SearchRequest.Scope?
   package var order: SearchRequest.Order?
+  package var isLoose = false
   package var minPoints = 0
   /// Epoch seconds.
   package var times: ClosedRange<Int>?
@@ -30,6 +31,7 @@ package struct SearchForm: Sendable {
 
   /// Dates are read in `calendar`.
   package func request(calendar: Calendar) throws(ServiceError) -> SearchRequest {
+    if isLoose, order != nil { throw .invalidRequest("a loose search has an order of its own") }
     var query = standing
     do {
       query.clauses += try Query(parsing: text, calendar: calendar, isUnfinished: progress != .finished)
@@ -40,6 +42,7 @@ package struct SearchForm: Sendable {
     if minPoints > 0 { query.require(.points(minPoints...Int.max)) }
     if let times { query.require(.time(times)) }
     var request = SearchRequest(query, scope: scope, order: order)
+    request.matching = isLoose ? .loose : .exact
     request.offset = offset
     request.limit = limit
     request.isTyping = progress == .typing

@@ -4,111 +4,124 @@ import SearchText
 
 /// An item that a search has found.
 package struct Hit: Sendable {
+  package enum Match: String, Sendable {
+    case exact, loose
+  }
+
   package let entry: Entry
   /// A comment's story.
   package let story: Item?
   /// The part of the item, or of its article, that shows why it matched.
   package let snippet: String
+  /// Set only among the hits of a search that may have loose ones.
+  package var match: Match?
 }
 
 /// The hits of one request.
 package struct SearchResults: Sendable {
-  /// After a near miss, this is not the request that was made.
+  /// After a respelling, this is not the request that was made.
   package let request: SearchRequest
   package var page: Page<Hit>
   /// Among the hits of all pages; 0 if there are none.
   package let highestId: Int
+  /// Finds the words that made them hits.
+  package let highlighter: Highlighter
 }
 
 extension Services {
   private static let hitsPerPage = 1000
 
   package func search(_ request: SearchRequest) throws(ServiceError) -> SearchResults {
-    try withSearcher { searcher in try results(try searcher.search(request), of: request, in: searcher.reader)
-    }
+    if request.query.mentionsLink { upgradeSmallIndex() }
+    return try withSearcher { try results(try $0.search(request), of: request, in: $0.reader) }
   }
 
-  /// For people: if nothing matches, the hits are a near miss's, and notices say what may be the matter.
-  package func searchHelpfully(_ request: SearchRequest, typed: String) throws(ServiceError) -> SearchResults
-  {
+  /// How many matches would be listed. The page counts those that mutes hide.
+  package func count(_ request: SearchRequest) throws(ServiceError) -> Page<Int> {
+    guard request.matching == .exact else { throw .invalidRequest("loose hits cannot be counted") }
+    if request.query.mentionsLink { upgradeSmallIndex() }
     let calendar = calendar
     return try withSearcher { searcher in
-      let reader = searcher.reader
-      let exact = try searcher.search(request)
-      guard exact.ids.isEmpty, request.offset == 0 else { return try results(exact, of: request, in: reader) }
-      let doubts = try reader.searchNotices(for: request, calendar: calendar)
-      guard let miss = try searcher.nearMiss(for: request) else {
-        return try results(exact, of: request, leading: [.noMatches] + doubts, in: reader)
-      }
-      var found = miss.result
-      found.mutedIds.formUnion(exact.mutedIds)
-      return try results(found, of: miss.request, leading: [miss.notice(typed: typed)] + doubts, in: reader)
+      let (shown, muted) = try searcher.count(request)
+      let doubts = try searcher.reader.searchNotices(
+        for: request, calendar: calendar)
+      return Page(
+        rows: [shown], mutedCount: muted, notices: try searcher.reader.notices(about: request) + doubts)
     }
-  }
-
-  /// The hits of the query respelled, or else less one word; nil if neither finds anything.
-  package func nearMiss(for request: SearchRequest) throws(ServiceError) -> SearchResults? {
-    try withSearcher { searcher in
-      try searcher.nearMiss(for: request).map { try results($0.result, of: $0.request, in: searcher.reader) }
-    }
-  }
-
-  /// How many matches would be listed, and how many more the mutes hide.
-  package func count(_ request: SearchRequest) throws(ServiceError) -> (shown: Int, muted: Int) {
-    try withSearcher { try $0.count(request) }
   }
 
   func results(_ result: SearchResult, of request: SearchRequest, closing: [Notice], in reader: ArchiveReader)
     throws -> SearchResults
   {
-    var page = try page(of: result.ids[...], request: request, closing: closing, in: reader)
+    let hasLooseHits = request.matching != .exact || !result.looseIds.isEmpty
+    let style = HitStyle(
+      scope: request.scope,
+      highlighter: Highlighter(phrases: request.query.soughtPhrases + result.loosePhrases),
+      looseIds: hasLooseHits ? result.looseIds : nil)
+    var page = try page(of: result.ids[...], style: style, closing: closing, in: reader)
     page.mutedCount = result.mutedIds.count
-    return SearchResults(request: request, page: page, highestId: result.ids.max() ?? 0)
+    return SearchResults(
+      request: request, page: page, highestId: result.ids.max() ?? 0, highlighter: style.highlighter)
   }
 
-  private func results(
+  func results(
     _ result: SearchResult, of request: SearchRequest, leading: [Notice] = [], in reader: ArchiveReader
   ) throws -> SearchResults {
     var closing: [Notice] = result.isExact ? [] : [.onlyCommonCompletions]
     if let count = result.rankedComments { closing.append(.onlyNewestRanked(count: count)) }
-    if result.ids.count == request.limit {
+    if result.ids.count == request.limit, request.matching != .exact || result.looseIds.isEmpty {
       closing.append(.mayHaveMore(nextOffset: request.offset + request.limit))
     }
     var results = try results(result, of: request, closing: closing, in: reader)
-    results.page.notices.insert(contentsOf: leading, at: 0)
+    results.page.notices.insert(contentsOf: try reader.notices(about: request) + leading, at: 0)
     return results
   }
 
   private func page(
-    of ids: ArraySlice<Int>, request: SearchRequest, closing: [Notice], in reader: ArchiveReader
+    of ids: ArraySlice<Int>, style: HitStyle, closing: [Notice], in reader: ArchiveReader
   )
     throws -> Page<Hit>
   {
-    let highlighter = Highlighter(request.query)
     let hits = try reader.snapshot {
-      try reader.entries(ids.prefix(Self.hitsPerPage)).map {
-        try reader.hit(for: $0, in: request.scope, highlighter)
+      try reader.entries(ids.prefix(Self.hitsPerPage)).map { entry in
+        var hit = try reader.hit(for: entry, in: style.scope, style.highlighter)
+        hit.match = style.looseIds.map { $0.contains(entry.item.id) ? .loose : .exact }
+        return hit
       }
     }
     let rest = ids.dropFirst(Self.hitsPerPage)
     guard !rest.isEmpty else { return Page(rows: hits, notices: closing) }
     return Page(rows: hits) { () throws(ServiceError) in
-      try withoutMutes.read { try page(of: rest, request: request, closing: closing, in: $0) }
+      try withoutMutes.read { try page(of: rest, style: style, closing: closing, in: $0) }
     }
   }
 }
 
+/// How the ids of one answer become hits.
+private struct HitStyle: Sendable {
+  let scope: SearchRequest.Scope
+  let highlighter: Highlighter
+  let looseIds: Set<Int>?
+}
+
 extension ArchiveReader {
+  /// What there is to say about the query itself, whatever it finds.
+  fileprivate func notices(about request: SearchRequest) throws -> [Notice] {
+    var notices = SyntaxHint.all(in: request.query.source).map(Notice.foreignSyntax)
+    if request.scope == .stories, request.query.impliesComments {
+      notices.append(.needsOtherScope(.comments))
+    }
+    if request.scope == .comments, request.query.asks({ if case .title = $0 { true } else { false } }) {
+      notices.append(.needsOtherScope(.stories))
+    }
+    if request.query.mentionsLink, try !isIndexCurrent { notices.append(.indexIsOutdated) }
+    return notices
+  }
+
   func hit(for entry: Entry, in scope: SearchRequest.Scope, _ highlighter: Highlighter) throws -> Hit {
     let articleText = scope == .articles ? try article(entry.item.id)?.asComment : nil
     return Hit(
       entry: entry, story: try story(of: entry.item),
       snippet: highlighter.snippet(of: articleText ?? entry.item))
-  }
-}
-
-extension NearMiss {
-  fileprivate func notice(typed: String) -> Notice {
-    .showingNearMiss(typed: typed, shown: request.query.source, withoutWord: droppedWord)
   }
 }

@@ -62,11 +62,13 @@ struct Command: Sendable {
   let examples: [String]
   /// Whether a word such as `-wasm` is part of a query rather than a mistake.
   var takesQuery = false
+  /// What to say while it takes long.
+  var activity: String?
   let run: @Sendable (Context) throws -> Void
 
   static let all: [Command] = [
     .sync, .browse, .day, .feed, .search, .show, .article, .user, .open, .mark, .bookmarks, .catchup, .mute,
-    .state, .status, .import, .export, .verify,
+    .state, .status, .import, .export, .verify, .reindex,
     .backup, .restore, .prune, .config, .completions, .help,
   ]
 }

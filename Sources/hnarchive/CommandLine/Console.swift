@@ -7,18 +7,18 @@ import Settings
 /// Results on standard output, through a pager where that suits; everything else on standard error.
 final class Console {
   let isTerminal: Bool
-  private(set) var output = Output(descriptor: STDOUT_FILENO, name: "standard output")
   var theme: Theme
+  let statusLine = StatusLine()
 
-  private let errors = Output(descriptor: STDERR_FILENO, name: "standard error")
+  private var destination = Output(descriptor: STDOUT_FILENO, name: "standard output")
   private let environment: [String: String]
   private var pager: Subprocess?
   /// Hints that wait until the pager has given the screen back.
   private var heldHints: [String] = []
-  private var lastProgressTime: Double?
+  private var isTicking = false
 
   init(settings: Settings) {
-    isTerminal = output.isTerminal
+    isTerminal = destination.isTerminal
     environment = settings.environment
     theme = Theme(calendar: settings.calendar)
     theme.glyphs = Locale.isUnicode(environment: environment) ? .unicode : .ascii
@@ -28,8 +28,14 @@ final class Console {
     if case let width = settings.number(.width), width > 0 {
       theme.width = max(20, width)
     } else {
-      theme.width = isTerminal ? output.columns ?? 80 : nil
+      theme.width = isTerminal ? destination.columns ?? 80 : nil
     }
+  }
+
+  /// Where results go. Once there are some, the screen may be another program's.
+  var output: Output {
+    stopTicking()
+    return destination
   }
 
   func print(_ text: String = "") throws { try print(Line(text)) }
@@ -39,6 +45,7 @@ final class Console {
 
   /// Sends the results that follow through `$PAGER`, if they are for a terminal.
   func startPager() throws {
+    stopTicking()
     let command = environment["PAGER"] ?? "if command -v less >/dev/null; then exec less; else exec cat; fi"
     guard isTerminal, pager == nil, !command.isEmpty, command != "cat", environment["TERM"] != "dumb" else {
       return
@@ -46,7 +53,7 @@ final class Console {
     try output.flush()
     // Unless the user has said otherwise, less shows colours and leaves short output on the screen.
     pager = try Subprocess(script: "export LESS=\"${LESS--FX} -R\"; " + command, pipesInput: true)
-    if let input = pager?.input { output = Output(descriptor: input, name: "the pager") }
+    if let input = pager?.input { destination = Output(descriptor: input, name: "the pager") }
     // Ctrl-C is for the pager, which would otherwise be left without its parent.
     signal(SIGINT, SIG_IGN)
   }
@@ -54,44 +61,34 @@ final class Console {
   func hint(_ text: String) {
     guard pager == nil else { return heldHints.append(text) }
     // So that a hint follows the results that it is about.
-    if isTerminal { try? output.flush() }
-    clearProgress()
-    Self.write(text.printable + "\n", to: errors)
+    if isTerminal { try? destination.flush() }
+    statusLine.say(text)
   }
 
-  /// Redraws the progress line, on a terminal and no more than ten times a second.
-  func progress(_ text: @autoclosure () -> String) {
-    guard monotonicSeconds() - (lastProgressTime ?? 0) >= 0.1, errors.isTerminal else { return }
-    lastProgressTime = monotonicSeconds()
-    Self.write("\r" + Line(text()).split(at: (errors.columns ?? 80) - 1).head.text + "\u{1B}[K", to: errors)
+  /// Shows that `activity` goes on, until the first result is printed.
+  func startTicking(as activity: String) {
+    isTicking = true
+    statusLine.startTicking(as: activity)
   }
 
-  func clearProgress() {
-    if lastProgressTime != nil { Self.write("\r\u{1B}[K", to: errors) }
-    lastProgressTime = nil
+  func stopTicking() {
+    if isTicking { statusLine.stopTicking() }
+    isTicking = false
   }
+
+  func clearProgress() { statusLine.clear() }
 
   /// Flushes the results, and waits for the pager.
   func finish() throws {
     defer {
       pager?.finish()
       pager = nil
+      stopTicking()
       clearProgress()
       for text in heldHints { hint(text) }
     }
     try output.flush()
   }
 
-  static func report(_ error: any Error) { say("hnarchive: \(error)") }
-
-  /// Writes a line to standard error at once, from any thread.
-  static func say(_ text: String) {
-    write(text.printable + "\n", to: Output(descriptor: STDERR_FILENO, name: "standard error"))
-  }
-
-  /// A failure to write to standard error has nowhere to be reported.
-  private static func write(_ text: String, to stream: Output) {
-    try? stream.write(text.utf8)
-    try? stream.flush()
-  }
+  static func report(_ error: any Error) { StatusLine.write("hnarchive: \(error)".printable + "\n") }
 }

@@ -23,14 +23,17 @@ final class Context {
     console = Console(settings: settings)
     calendar = settings.calendar
     let isQuiet = arguments.has("--quiet")
+    let statusLine = console.statusLine
     services = Services(settings: settings).with { options in
+      options.onProgress = { if !isQuiet { statusLine.show($0) } }
       options.appliesMutes = !arguments.has("--no-mute")
       options.revealsRemoved = arguments.has("--removed")
-      options.onDelay = { if !isQuiet { Console.say($0.text) } }
+      options.onDelay = { if !isQuiet { statusLine.say($0.text) } }
     }
   }
 
   var location: ArchiveLocation { services.location }
+  var onProgress: Progress.Listener { services.options.onProgress }
   var wantsJSON: Bool { arguments.has("--json") }
   var isQuiet: Bool { arguments.has("--quiet") }
 
@@ -112,7 +115,9 @@ extension Notice {
   /// Whether it says what the rows are, so that it has to come first.
   fileprivate var leadsRows: Bool {
     switch self {
-    case .showingNearMiss, .noMatches, .thinCoverage, .searchedThreadIsPartial, .onlySavedArticlesSearched,
+    case .respelled, .onlyCommentsMatch, .foreignSyntax, .needsOtherScope, .indexIsOutdated, .noMatches,
+      .noExactMatches,
+      .thinCoverage, .searchedThreadIsPartial, .onlySavedArticlesSearched,
       .archiveUnreadable:
       true
     default: false

@@ -12,6 +12,7 @@ extension Context {
     if let jitter = try arguments.seconds("--jitter") { wait(seconds: jitter * (try services.jitterShare())) }
     let session = try SyncSession(
       writer: try services.writer(for: access, waits: false), settings: settings, maxSeconds: maxSeconds)
+    session.upgradesIndex = access == .longSync
     session.isRefreshing = arguments.has("--refresh")
     CurrentProcess.catchStopSignals()
     defer {
@@ -19,7 +20,10 @@ extension Context {
       CurrentProcess.releaseStopSignals()
     }
     if !isQuiet {
-      session.onProgress = { [console] progress in console.progress(Self.describe(progress)) }
+      session.onProgress = { [console] progress, seconds in
+        console.statusLine.show(
+          text: progress.text(rate: seconds > 0.5 ? Double(progress.done) / seconds : nil))
+      }
       session.onNotice = { [console] in console.hint($0) }
     }
     let report = try session.run { try work(session) }
@@ -51,21 +55,9 @@ extension Context {
   private func wait(seconds: Double) {
     let end = monotonicSeconds() + seconds
     while case let left = end - monotonicSeconds(), left > 0 {
-      if !isQuiet { console.progress("Starting in \(Int(left.rounded(.up)).asDuration)") }
+      if !isQuiet { console.statusLine.show(text: "Starting in \(Int(left.rounded(.up)).asDuration)") }
       pause(seconds: min(left, 1))
     }
-  }
-
-  /// "New items: 1,200 of 40,000 items, 950 a second, 41 seconds left".
-  static func describe(_ progress: SyncProgress) -> String {
-    var text = "\(progress.phase): \(progress.done.grouped)"
-    if let total = progress.total, total >= progress.done { text += " of \(total.grouped)" }
-    text += " \(progress.unit)"
-    guard progress.seconds > 0.5, progress.done > 0 else { return text }
-    let rate = Double(progress.done) / progress.seconds
-    text += rate >= 1 ? ", \(Int(rate).grouped) a second" : ", \(Int(rate * 60)) a minute"
-    guard let total = progress.total, total > progress.done else { return text }
-    return text + ", \(Int(Double(total - progress.done) / rate).asDuration) left"
   }
 }
 

@@ -15,12 +15,14 @@ extension Command {
       Option("--state-only", "Copy only your bookmarks, read marks and mutes, to FILE.state"),
       Option("--force", "Replace a backup even if it has data that your files have lost"), .quiet,
     ],
-    examples: ["backup /mnt/backup/hn.db", "backup ~/Documents/hn.db --state-only"]
+    examples: ["backup /mnt/backup/hn.db", "backup ~/Documents/hn.db --state-only"],
+    activity: "Copying"
   ) { context in
     let arguments = context.arguments
     let destination = ArchiveLocation(path: try arguments.onlyWord("a file to write"))
     var backup = try Backup(of: context.location, to: destination, isForced: arguments.has("--force"))
     backup.checkForStop = CurrentProcess.checkForStop
+    backup.onProgress = context.onProgress
     CurrentProcess.catchStopSignals()
 
     if let damaged = try backup.copyState() {

@@ -45,7 +45,8 @@ extension Command {
       "bookmarks add 8863 --tag startups --note 'The famous comment'", "bookmarks tag:startups",
       "bookmarks export --format markdown", "bookmarks import favorites.toml",
     ],
-    takesQuery: true
+    takesQuery: true,
+    activity: "Working"
   ) { context in
     let arguments = context.arguments
     let named = arguments.words.first.flatMap(Action.init)

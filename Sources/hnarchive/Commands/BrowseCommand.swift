@@ -10,12 +10,21 @@ extension Command {
   static let browse = Command(
     name: "browse", summary: "Open the full-screen reader; also what no command does", forms: ["[ID]"],
     details: "With an id, it opens at that story or comment. In the reader, ? lists the keys.",
-    options: [Option("--min-points", value: "N", "Start with this threshold")],
+    options: [Option("--min-points", value: "N", "Start with this threshold"), .readerFetch],
     examples: ["browse", "browse 8863"]
   ) { context in
     try context.arguments.allowWords(1)
-    try context.openReader(at: context.arguments.words.first.map { .thread(try Item.id(from: $0)) } ?? .lists)
+    guard let id = try context.arguments.words.first.map(Item.id(from:)) else {
+      return try context.openReader(at: .lists)
+    }
+    let open = { try context.openReader(at: .thread(id)) }
+    let isArchived = (try? context.services.item(id)) != nil
+    try isArchived || !hasTerminal ? open() : context.fetchIfAsked(.threads(around: [id]), then: open)
   }
+}
+
+extension Option {
+  static let readerFetch = Option("--fetch", "Let the reader's key F fetch a thread that is not archived")
 }
 
 /// Whether both the keyboard and the screen are a terminal.
@@ -24,7 +33,8 @@ var hasTerminal: Bool { isatty(STDIN_FILENO) == 1 && isatty(STDOUT_FILENO) == 1 
 extension Context {
   /// Flags that filter become part of the query, where they can be seen and changed.
   func searchInReader() throws {
-    try arguments.forbid(["--stdin", "--count", "--offset", "--limit", "--removed"], with: "-i")
+    try arguments.forbid(
+      ["--stdin", "--count", "--offset", "--limit", "--removed", "--loose", "--exact"], with: "-i")
     let filters = [
       try arguments.number("--min-points").map { "points>=\($0) " },
       try arguments.period(in: calendar).map { "date:\($0.spelled) " },
@@ -46,7 +56,13 @@ extension Context {
     options.theme.isStyled = true
     options.isCompact = settings.isOn(.compact)
     options.minPoints = try arguments.number("--min-points")
+    options.mayFetch = arguments.has("--fetch")
+    console.stopTicking()
     // From here on, a message on standard error would land in the middle of the screen.
-    try ReaderLoop.run(start, services: services.with { $0.onDelay = nil }, options: options)
+    let silent = services.with { options in
+      options.onDelay = nil
+      options.onProgress = { _ in }
+    }
+    try ReaderLoop.run(start, services: silent, options: options)
   }
 }

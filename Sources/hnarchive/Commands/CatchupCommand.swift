@@ -17,7 +17,8 @@ extension Command {
       Option("--mark-read", "Mark what is listed as read"),
       Option("--format", choices: Digest.names, "Print a digest"), .limit,
     ],
-    examples: ["catchup", "catchup --min-points 300 --format html --mark-read"]
+    examples: ["catchup", "catchup --min-points 300 --format html --mark-read"],
+    activity: "Reading"
   ) { context in
     let arguments = context.arguments
     try arguments.allowWords(0)

@@ -16,7 +16,8 @@ extension Command {
       Option("--unread", "Only unread stories"),
       Option("--front", "The day's real front page, which 'sync --front' stores"), .limit, .plain, .fetch,
     ],
-    examples: ["day 2024-05-01 --min-points 300", "day 7d --top 10 --unread"]
+    examples: ["day 2024-05-01 --min-points 300", "day 7d --top 10 --unread"],
+    activity: "Reading"
   ) { context in
     let arguments = context.arguments
     try arguments.allowWords(1)

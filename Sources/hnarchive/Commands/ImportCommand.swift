@@ -17,7 +17,8 @@ extension Command {
         "--date-order", choices: Timestamp.FieldOrder.names,
         "Whether 5/6/2016 in a CSV file is month or day first"), .quiet,
     ],
-    examples: ["import items.jsonl.gz"]
+    examples: ["import items.jsonl.gz"],
+    activity: "Importing"
   ) { context in
     let paths = context.arguments.words
     guard !paths.isEmpty else { throw context.arguments.missing("a file") }
@@ -38,7 +39,8 @@ extension Command {
       report in
       guard !context.isQuiet else { return }
       let rate = Int(Double(report.read) / max(0.001, monotonicSeconds() - start))
-      context.console.progress("Importing: \(report.read.counting("item")), \(rate.grouped) a second")
+      context.console.statusLine.show(
+        text: "Importing: \(report.read.counting("item")), \(rate.grouped) a second")
     } onProblem: { report, message, isWholeFile in
       if isWholeFile || report.badRecords <= shownProblems { context.console.hint("hnarchive: \(message)") }
     }

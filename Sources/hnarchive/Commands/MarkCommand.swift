@@ -17,7 +17,8 @@ extension Command {
       Option("--day", value: "DATE", "Mark the stories of these days"),
       Option("--min-points", value: "N", "With --day: only stories with N points or more"),
     ],
-    examples: ["mark read 8863 121003", "mark read --day yesterday"]
+    examples: ["mark read 8863 121003", "mark read --day yesterday"],
+    activity: "Marking"
   ) { context in
     let arguments = context.arguments
     guard let word = arguments.words.first else { throw arguments.missing("'read' or 'unread'") }

@@ -1,10 +1,8 @@
 import Archive
 import Basics
 import HackerNews
-import SQLite
 import Services
 import Storage
-import UserData
 
 extension Command {
   static let prune = Command(
@@ -22,7 +20,8 @@ extension Command {
       Option("--removed", "Erase what authors deleted after it was archived"),
       Option("--dry-run", "Only say what would go"), .quiet,
     ],
-    examples: ["prune --before 2024 --below-points 10 --dry-run", "prune --before 365d --comments-only"]
+    examples: ["prune --before 2024 --below-points 10 --dry-run", "prune --before 365d --comments-only"],
+    activity: "Pruning"
   ) { context in
     let arguments = context.arguments
     try arguments.allowWords(0)
@@ -36,9 +35,12 @@ extension Command {
     try context.location.requireArchive()
     let isDryRun = arguments.has("--dry-run")
     let sizeBefore = context.location.size
-    let request = PruneRequest(
-      rule: removesItems ? rule : nil, erases: arguments.has("--removed"), context: context)
-    let counts = try isDryRun ? request.count() : request.run()
+    try context.location.requireStateFolder()
+    if removesItems, !context.location.hasState {
+      context.warn("there is no \(context.location.statePath), so no bookmark is spared")
+    }
+    let request = PruneRequest(rule: removesItems ? rule : nil, erases: arguments.has("--removed"))
+    let counts = try isDryRun ? context.services.countToPrune(request) : context.prune(request)
     let freed = isDryRun ? 0 : max(0, sizeBefore - context.location.size)
     let parts = [
       removesItems
@@ -58,49 +60,12 @@ extension Command {
   }
 }
 
-private struct PruneRequest {
-  let rule: PruneRule?
-  let erases: Bool
-  let context: Context
-  private var location: ArchiveLocation { context.location }
-
-  func count() throws -> PruneCounts {
-    try checkState()
-    let reader = try ArchiveReader(location)
-    var counts = try rule.map { try reader.countToPrune(by: $0, sparing: try bookmarks()) } ?? PruneCounts()
-    if erases { counts.erased = try reader.countToErase() }
+extension Context {
+  fileprivate func prune(_ request: PruneRequest) throws -> PruneCounts {
+    let (counts, hasIndex) = try services.prune(request)
+    if !hasIndex {
+      warn("the disk is too full to bring the search index up to date; make more room, and prune again")
+    }
     return counts
-  }
-
-  func run() throws -> PruneCounts {
-    try checkState()
-    do {
-      let writer = try context.services.writer(for: .alone, waits: true, defersIndex: true)
-      var counts = try rule.map { try writer.prune($0, sparing: try bookmarks()) } ?? PruneCounts()
-      if erases { counts.erased = try writer.eraseRemovedContent() }
-      if try !writer.compact() {
-        context.warn(
-          "the disk is too full to bring the search index up to date; make more room, and prune again")
-      }
-      return counts
-    } catch let error as DatabaseError where error.isOutOfSpace {
-      let needed = location.spareRoom + SideFiles(of: location.path).logSize
-      throw Failure(
-        "the disk is too full even to prune \(location.path), which needs about \(needed.asSize) free. "
-          + "Or back it up to another disk, prune that copy with --db, delete the archive and restore the copy"
-      )
-    }
-  }
-
-  private func checkState() throws {
-    try location.requireStateFolder()
-    if rule != nil, !location.hasState {
-      context.warn("there is no \(location.statePath), so no bookmark is spared")
-    }
-  }
-
-  /// From every state file that the archive has, in case they could not be merged.
-  private func bookmarks() throws -> [Int] {
-    try location.statePlaces.flatMap { try UserState(readingFile: $0).bookmarks() }.map(\.id)
   }
 }

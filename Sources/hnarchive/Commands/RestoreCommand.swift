@@ -16,7 +16,8 @@ extension Command {
       Option("--archive-only", "Restore only the archive, and leave your own data as it is"),
       Option("--force", "Replace files that are there"), .quiet,
     ],
-    examples: ["restore /mnt/backup/hn.db", "restore /mnt/backup/hn.db --archive-only --force"]
+    examples: ["restore /mnt/backup/hn.db", "restore /mnt/backup/hn.db --archive-only --force"],
+    activity: "Copying"
   ) { context in
     let arguments = context.arguments
     let location = context.location
@@ -26,6 +27,7 @@ extension Command {
     restoration.includesState = !arguments.has("--archive-only")
     restoration.isForced = arguments.has("--force")
     restoration.checkForStop = CurrentProcess.checkForStop
+    restoration.onProgress = context.onProgress
     CurrentProcess.catchStopSignals()
 
     let oldState = try restoration.run()

@@ -9,14 +9,17 @@ extension Command {
     name: "search", summary: "Search titles, story texts and comments",
     forms: ["QUERY...", "-i [QUERY]", "--stdin"],
     details: """
-      All words must match, whole and in any case. Also: word*, "a phrase", -word, a OR b, by:NAME, \
-      site:github.com, story:ID, type:story|ask|show|job|poll|comment, points:100.., comments:50..200, date:DATE, \
-      is:read|unread|bookmarked|dead, tag:NAME, or a pasted URL. A minus excludes a filter too.
+      All words must match, whole and in any case. Also: word*, "a phrase", -word, a OR b, (a b) OR (c d), -(a b), \
+      title:WORD, by:NAME, site:github.com/rust-lang, story:ID, thread:WORD, type:story|ask|show|job|poll|comment, \
+      points:100.., comments:50..200, date:DATE, is:read|unread|bookmarked|dead|toplevel, tag:NAME, or a pasted URL. \
+      A minus excludes a filter too. If there are few hits, loose ones follow, except in JSON.
       """,
     options: [
       Option("--in", choices: SearchRequest.Scope.names, "What to search (default: stories)"),
       Option(
         "--sort", choices: SearchRequest.Order.names, "The order (default: popular for stories, else recent)"),
+      Option("--loose", "Rank by how well the words fit, in any form or spelling"),
+      Option("--exact", "Show no loose hits, and correct no spelling"),
       Option("--min-points", value: "N", "Only stories with N points or more, or their comments"),
       Option("--since", value: "DATE", "Only from this day on"),
       Option("--until", value: "DATE", "Only up to this day"),
@@ -24,18 +27,22 @@ extension Command {
       Option("--count", "Print only the number of matches"),
       Option("--limit", value: "N", "List at most N (default: 30); 0 lists all"),
       Option("--offset", value: "N", "Skip the first N"),
-      Option("--interactive", short: "-i", "Search as you type, in the reader"),
+      Option("--interactive", short: "-i", "Search as you type, in the reader"), .readerFetch,
       Option("--stdin", "Answer one unfinished query a line with one line of JSON"), .removed,
     ],
     examples: [
       "search rust async", "search '\"type system\"' by:pg --in comments",
-      "search site:github.com points:500.. date:2024",
+      "search --loose nypd parking tickets", "search site:github.com points:500.. date:2024",
     ],
-    takesQuery: true
+    takesQuery: true,
+    activity: "Searching"
   ) { context in
     let arguments = context.arguments
     if arguments.has("--interactive") { return try context.searchInReader() }
+    try arguments.forbid(["--fetch"], with: "a search outside the reader")
     var form = SearchForm(text: arguments.words.joined(separator: " "))
+    form.isLoose = arguments.has("--loose")
+    if form.isLoose { try arguments.forbid(["--sort", "--count", "--exact"], with: "--loose") }
     form.scope = try arguments.choice("--in")
     form.order = try arguments.choice("--sort")
     form.limit = try arguments.limit(default: 30)
@@ -56,12 +63,13 @@ private func answer(_ given: SearchForm, _ context: Context) throws {
   let request = try form.request(calendar: context.calendar)
   let services = context.services
   if context.arguments.has("--count") {
-    let (count, mutedCount) = try services.count(request)
-    context.noteMuted(mutedCount)
-    return try context.report(String(count), json: ["count": count])
+    let counted = try services.count(request)
+    try context.report(String(counted.rows[0]), json: ["count": counted.rows[0]])
+    return context.tell(about: counted)
   }
+  let bends = !context.arguments.has("--exact")
   try context.present(
-    context.wantsJSON ? services.search(request) : services.searchHelpfully(request, typed: form.text))
+    context.wantsJSON ? services.search(request) : services.searchHelpfully(request, bends: bends))
 }
 
 /// Words on the command line apply to every query that is read.
@@ -69,6 +77,7 @@ private func answerKeystrokes(_ given: SearchForm, _ context: Context) throws {
   try context.arguments.forbid(["--count"], with: "--stdin")
   let services = context.services
   try services.prepareForSearching()
+  context.console.stopTicking()
   var form = given
   form.standing = try Query(parsing: given.text, calendar: context.calendar)
   form.progress = .typing

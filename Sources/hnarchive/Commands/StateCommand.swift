@@ -17,7 +17,8 @@ extension Command {
       Option("--output", value: "FILE", "Export to a file, which is replaced only once the new one is whole"),
       .quiet,
     ],
-    examples: ["state export --output laptop.state.jsonl", "state import laptop.state.jsonl"]
+    examples: ["state export --output laptop.state.jsonl", "state import laptop.state.jsonl"],
+    activity: "Working"
   ) { context in
     let arguments = context.arguments
     guard let word = arguments.words.first else { throw arguments.missing("'export' or 'import'") }

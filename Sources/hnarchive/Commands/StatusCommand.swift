@@ -12,7 +12,8 @@ extension Command {
       complete. Missing ids are those up to the highest known that are neither stored nor recorded as absent; \
       pending ones are those that a sync has undertaken to fetch.
       """,
-    options: [.limit], examples: ["status", "status 2024-05"]
+    options: [.limit], examples: ["status", "status 2024-05"],
+    activity: "Reading"
   ) { context in
     try context.arguments.allowWords(1)
     let limit = try context.arguments.limit()

@@ -43,7 +43,8 @@ extension Command {
       "sync", "sync 8863", "sync --since 2025-09-01 --until 2025-09-30",
       "sync --quiet --jitter 15m --max-time 14m",
       "sync --articles --max-time 2m",
-    ]
+    ],
+    activity: "Syncing"
   ) { context in
     if context.arguments.has("--articles") { return try syncArticles(context) }
     var favorites = (found: 0, added: 0)

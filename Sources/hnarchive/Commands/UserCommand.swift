@@ -11,7 +11,8 @@ extension Command {
     options: [
       Option("--in", choices: SearchRequest.Scope.names, "What to list (default: all)"), .limit, .fetch,
     ],
-    examples: ["user pg --limit 20"]
+    examples: ["user pg --limit 20"],
+    activity: "Searching"
   ) { context in
     var request = MemberRequest(name: try context.arguments.onlyWord("a name"))
     request.scope = try context.arguments.choice("--in") ?? .all

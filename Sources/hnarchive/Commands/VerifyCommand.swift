@@ -7,14 +7,15 @@ extension Command {
     name: "verify", summary: "Check the files, and the search index against the items",
     details: "This reads and folds every item, so it takes about as long as importing them did.",
     options: [Option("--repair", "Rebuild whatever can be derived from the items"), .quiet],
-    examples: ["verify --repair"]
+    examples: ["verify --repair"],
+    activity: "Checking"
   ) { context in
     try context.arguments.allowWords(0)
-    let found = try context.location.verify()
+    let found = try context.location.verify(onProgress: context.onProgress)
     var problems = found
     if context.arguments.has("--repair"), !found.isEmpty, found.allSatisfy(\.isRepairable) {
-      try context.services.writer(for: .alone, waits: true).repair()
-      problems = try context.location.verify()
+      try context.services.writer(for: .alone, waits: true).repair(found)
+      problems = try context.location.verify(onProgress: context.onProgress)
     }
     let repaired = found.filter { !problems.contains($0) }.map(\.description)
     for text in repaired { context.hint("Repaired: \(text)") }

@@ -24,15 +24,19 @@ extension Context {
   /// Prints stories and comments with what made them match.
   func present(_ results: SearchResults) throws {
     guard !wantsJSON else { return try present(results.page, printRow: print(json:)) }
-    console.theme.highlighter = Highlighter(results.request.query)
+    console.theme.highlighter = results.highlighter
     let layout = ListLayout(theme: console.theme, highestId: results.highestId, showsDates: true)
     var needsHeader = true
+    // Loose hits that were not asked for are set apart.
+    var needsLooseHeading = results.request.matching == .exact
     try present(results.page) { hit in
-      if needsHeader {
-        try startPager()
-        try console.print(layout.header)
-        needsHeader = false
+      if needsHeader { try startPager() }
+      if hit.match == .loose, needsLooseHeading {
+        try console.print((needsHeader ? [] : [Line()]) + [console.theme.looseHeading])
+        needsLooseHeading = false
       }
+      if needsHeader { try console.print(layout.header) }
+      needsHeader = false
       let excerpt = hit.snippet == hit.entry.item.plainTitle ? nil : hit.snippet.nonEmpty
       try console.print(layout.rows(hit.entry, story: hit.story, excerpt: excerpt))
     }

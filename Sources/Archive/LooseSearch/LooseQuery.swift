@@ -1,0 +1,63 @@
+import Basics
+import SearchText
+
+/// A query taken apart into what must hold and the words that may bend.
+struct LooseQuery {
+  struct Word: Hashable {
+    let text: String
+    let isPrefix: Bool
+
+    var isStopWord: Bool { StopWords.contains(text) }
+  }
+
+  /// A reading of one word, or of two neighbours.
+  struct Sense {
+    let places: ClosedRange<Int>
+    var reading: Reading
+  }
+
+  /// Filters, quoted phrases and exclusions.
+  let strict: [Query.Clause]
+  let words: [Word]
+  var senses: [Sense] = []
+
+  init(_ query: Query, lexicon: Lexicon) throws {
+    strict = Query(clauses: query.clauses.filter { !$0.isBare }).distinctClauses
+    words = query.clauses.filter(\.isBare).flatMap(\.soughtPhrases).flatMap(\.looseWords)
+    for (place, word) in words.enumerated() {
+      if words.firstIndex(of: word) == place {
+        let readings = try lexicon.readings(of: word, isFiltered: !strict.isEmpty)
+        let splits = word.isStopWord ? [] : try lexicon.splits(of: word.text)
+        senses += (readings + splits).map { Sense(places: place...place, reading: $0) }
+      }
+      guard let next = words[safe: place + 1], let join = try lexicon.join(word.text, next.text) else {
+        continue
+      }
+      senses.append(Sense(places: place...(place + 1), reading: join))
+    }
+  }
+
+  /// Whether a sense says enough to be worth looking up. Stop words do only if there is nothing else.
+  func isTelling(_ sense: Sense) -> Bool {
+    sense.places.count > 1 || !words[sense.places.lowerBound].isStopWord || words.allSatisfy(\.isStopWord)
+  }
+}
+
+extension Lexicon {
+  /// A word's forms, completions and corrections.
+  func readings(of word: LooseQuery.Word, isFiltered: Bool) throws -> [Reading] {
+    let completions = word.isPrefix ? [try completions(of: word.text)] : []
+    guard !word.isStopWord else { return [try itself(word.text)] + completions }
+    let own = try [forms(of: word.text)] + completions
+    // If a filter leaves a real word without hits, another word's are no answer.
+    let isReal = own.contains { $0.items > 0 }
+    let isUnderWay = completions.contains { $0.items > 0 }
+    return isUnderWay || (isReal && isFiltered) ? own : try own + corrections(of: word.text)
+  }
+}
+
+extension Phrase {
+  var looseWords: [LooseQuery.Word] {
+    words.enumerated().map { LooseQuery.Word(text: $1, isPrefix: isPrefix && $0 == words.count - 1) }
+  }
+}

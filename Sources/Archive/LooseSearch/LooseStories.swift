@@ -1,0 +1,135 @@
+import Basics
+import HackerNews
+import SearchText
+
+/// Ranks stories by how well they fit a query, at a cost that does not grow with the archive.
+///
+/// Each sense's stories are listed best first, and the lists share a budget. What they show gives each story an
+/// estimate, and the best estimates are then worked out from the stories themselves.
+struct LooseStories {
+  /// How many entries all lists together may have.
+  private static let listBudget = 60000
+  private static let rescoredLimit = 300
+  /// How many stories that have all the words are rescored whatever the lists showed.
+  private static let wholeMatchLimit = 50
+  /// A close story has this much of the query, and this much of the best story's fit.
+  private static let closeFit = (least: 0.3, shareOfBest: 0.55)
+
+  private var query: LooseQuery
+  private let exactClauses: [Query.Clause]
+  private let visibility: Visibility
+  private let cache: SearchCache
+  private let storyCount: Int
+
+  init(_ query: Query, visibility: Visibility, cache: SearchCache) throws {
+    let lexicon = try cache.lexicon(.stories)
+    self.query = try LooseQuery(query, lexicon: lexicon)
+    self.visibility = visibility
+    self.cache = cache
+    exactClauses = query.distinctClauses
+    storyCount = lexicon.size
+  }
+
+  /// Everything that is looked for, apart from stop words.
+  var phrases: [Phrase] { query.senses.filter(query.isTelling).flatMap(\.reading.phrases) }
+
+  mutating func ranked(limit: Int, onlyClose: Bool) throws -> [Int] {
+    let lists = try readLists()
+    let fit = LooseFit(query, storyCount: storyCount)
+    let estimated = estimates(from: lists.rowids, weights: fit.weights, limit: max(limit, Self.rescoredLimit))
+    let wholeMatches = try exactMatches() + (lists.areWhole ? [] : matchesOfEveryWord())
+    let chosen = (wholeMatches + estimated.prefix(Self.rescoredLimit)).uniqued
+    let scored = try chosen.compactMap { try cache.hit($0)?.item }.map { story in
+      (id: story.id, fit: fit.fit(of: story), prior: LooseFit.prior(points: story.points))
+    }
+    let best = scored.sorted { ($0.fit + $0.prior, $0.id) > ($1.fit + $1.prior, $1.id) }
+    guard onlyClose else {
+      let known = Set(chosen)
+      return best.map(\.id) + estimated.dropFirst(Self.rescoredLimit).filter { !known.contains($0) }
+    }
+    let least = max(Self.closeFit.least, Self.closeFit.shareOfBest * (scored.map(\.fit).max() ?? 0))
+    return best.filter { $0.fit >= least }.map(\.id)
+  }
+
+  /// A list for each sense. The rare ones come first, and leave what they do not need to the common ones.
+  private mutating func readLists() throws -> (rowids: [[Int]], areWhole: Bool) {
+    var lists = [[Int]](repeating: [], count: query.senses.count)
+    var areWhole = true
+    var budget = Self.listBudget
+    let telling = query.senses.indices.filter { query.isTelling(query.senses[$0]) }
+    let rarestFirst = telling.sorted { query.senses[$0].reading.items < query.senses[$1].reading.items }
+    for (done, position) in rarestFirst.enumerated() {
+      let reading = query.senses[position].reading
+      let share = budget / (rarestFirst.count - done)
+      let found = try scan(query.strict, requiring: [reading.phrases]).run(limit: share, budget: share)
+      lists[position] = found.rowids
+      budget -= found.rowids.count
+      if found.stoppedAt != nil || found.rowids.count == share { areWhole = false }
+      query.senses[position].reading.items = max(reading.items, found.rowids.count)
+    }
+    return (lists, areWhole)
+  }
+
+  /// The ids of the best of the listed stories, best first.
+  private func estimates(from lists: [[Int]], weights: [[Double]], limit: Int) -> [Int] {
+    var estimates: [Int: Estimate] = Dictionary(minimumCapacity: lists.reduce(0) { $0 + $1.count })
+    for place in query.words.indices {
+      let weighted = query.senses.indices.filter { query.senses[$0].places.contains(place) }.map { position in
+        (weight: weights[position][place - query.senses[position].places.lowerBound], list: lists[position])
+      }
+      for (weight, list) in weighted.sorted(by: { $0.weight > $1.weight }) {
+        for rowid in list { estimates[rowid, default: Estimate()].add(weight, at: place) }
+      }
+    }
+    let scored = estimates.lazy.map { rowid, estimate in
+      (score: estimate.fit + LooseFit.prior(points: SearchIndex.points(ofRowid: rowid)), rowid: rowid)
+    }
+    return scored.first(limit) { ($0.score, $1.rowid) > ($1.score, $0.rowid) }.map {
+      SearchIndex.id(ofRowid: $0.rowid)
+    }
+  }
+
+  private func exactMatches() throws -> [Int] {
+    try Scan(exactClauses, in: .storiesByPoints, visibility: visibility, cache: cache)
+      .run(limit: Self.wholeMatchLimit, budget: Self.listBudget / 10).ids
+  }
+
+  /// Finds the story with few points whose words are all too common for their lists to reach it.
+  private func matchesOfEveryWord() throws -> [Int] {
+    let known = query.senses.filter {
+      query.isTelling($0) && $0.reading.items > 0 && $0.reading.kind != .split
+    }
+    let byWord = query.words.indices.map { place in
+      known.filter { $0.places.contains(place) }.flatMap(\.reading.phrases)
+    }
+    let required = byWord.enumerated().filter { !$1.isEmpty && !query.words[$0].isStopWord }.map(\.element)
+    guard required.count > 1 else { return [] }
+    return try scan(query.strict, requiring: required).run(
+      limit: Self.wholeMatchLimit, budget: Self.listBudget / 10
+    ).ids
+  }
+
+  /// The stories that pass `clauses`, and have one of each group of phrases in their title or site.
+  private func scan(_ clauses: [Query.Clause], requiring groups: [[Phrase]]) throws -> Scan {
+    let words = groups.map { Query.Clause($0.map { Query.Term(.text($0)) }) }
+    var scan = try Scan(clauses, in: .storiesByPoints, visibility: visibility, cache: cache)
+    guard !scan.isDirect else {
+      return try Scan(clauses + words, in: .storiesByPoints, visibility: visibility, cache: cache)
+    }
+    let titles = cache.target(.storiesByPoints, titlesOnly: true)
+    for expression in words.compactMap({ MatchExpression($0, in: titles) }) { scan.narrow(to: expression) }
+    return scan
+  }
+}
+
+/// A story's fit, as far as the lists show it.
+private struct Estimate {
+  private(set) var fit = 0.0
+  private var lastPlace = -1
+
+  /// Of each word's senses, only the first that is added counts.
+  mutating func add(_ weight: Double, at place: Int) {
+    if place != lastPlace { fit += weight }
+    lastPlace = place
+  }
+}

@@ -1,0 +1,118 @@
+import HackerNews
+import Reader
+import Support
+import Testing
+
+struct ReaderActionTests {
+  let stories = [
+    Item.story(1, "Walrus one", score: 600).with { $0.url = "https://a.example/1" },
+    Item.story(2, "Walrus two", score: 200).with { ($0.url, $0.descendants) = ("https://b.example/2", 1) },
+    Item.story(3, "Walruses", score: 150).with {
+      $0.text = "See (http://c.example/try) or http://c.example/a_(b)."
+    },
+    Item.story(4, "Earlier walrus", score: 110, time: mayDay - day),
+  ]
+  let reader: TestReader
+
+  init() throws {
+    reader = try TestReader(stories)
+    try reader.archive.writer.refreshVocabularyIfStale()
+  }
+
+  @Test func keysInOneBurstActOnTheirTextsHits() throws {
+    reader.type("/walrus ")
+    reader.press(.down, .down, .enter, "f", "o")
+    #expect(reader.effects == [])
+    try reader.answer()
+    #expect(reader.text.hasPrefix(" Earlier walrus"))
+    #expect(try reader.archive.services.bookmarkedIds() == [4])
+    #expect(reader.effects == [.browse(stories[3].discussionURL)])
+  }
+
+  @Test func escapeDropsKeysThatWait() throws {
+    reader.type("/walrus")
+    reader.press(.enter, .escape)
+    try reader.answer()
+    #expect(reader.text.contains("[Days]"))
+  }
+
+  @Test func hitsHaveDatesAndLooseOnesAHeading() throws {
+    reader.type("/walrus ")
+    try reader.answer()
+    let lines = reader.show().map(\.text)
+    #expect(lines[4].contains("Earlier walrus"))
+    #expect(lines[4].contains("2024-04-30"))
+    #expect(lines[5].contains("Loose matches"))
+    reader.press(.down, .down, .down)
+    #expect(reader.selection.contains("Walruses"))
+  }
+
+  @Test func aStoryFilterSwitchesToComments() throws {
+    try reader.archive.store([.comment(5, on: 2, "Tusks")])
+    try reader.restart(at: .search("story:2", scope: .stories, order: nil))
+    try reader.answer()
+    #expect(reader.selection.contains("Tusks"))
+  }
+
+  @Test func tagsAndANoteAreWrittenAndChanged() throws {
+    reader.type("#Seals, ice\neLook again\n")
+    #expect(try reader.archive.services.bookmark(1)?.tags == ["seals", "ice"])
+    reader.press("#", .control("w"), .enter)
+    #expect(try reader.archive.services.bookmark(1)?.tags == ["seals"])
+    #expect(try reader.archive.services.bookmark(1)?.note == "Look again")
+  }
+
+  @Test func aMuteTakesEffectAtOnce() throws {
+    reader.type("jm\n")
+    #expect(try reader.archive.services.mutes().map(\.text) == ["site:b.example"])
+    #expect(!reader.text.contains("Walrus two"))
+    #expect(reader.selection.contains("Walruses"))
+  }
+
+  @Test func aDayIsMarkedReadAndUnread() throws {
+    reader.type("jD")
+    #expect(try reader.readIds(among: 1...4) == [1, 2, 3])
+    reader.type("D")
+    #expect(try reader.readIds(among: 1...4) == [])
+  }
+
+  @Test func aThreadLeadsToItsListsNext() throws {
+    reader.type("\n]]]")
+    #expect(reader.text.hasPrefix(" Earlier walrus"))
+    reader.type("]")
+    #expect(reader.text.contains("the list's last"))
+    reader.type("[q")
+    #expect(reader.selection.contains("Walruses"))
+    #expect(reader.text.contains("[Days]"))
+  }
+
+  @Test func openingALinkMarksItsStoryRead() throws {
+    reader.type("jo")
+    #expect(try reader.readIds(among: 1...4) == [2])
+  }
+
+  @Test func catchUpHasAThreshold() throws {
+    reader.type("0")
+    #expect(reader.text.contains("Walrus two"))
+    reader.type("t")
+    #expect(!reader.text.contains("Walrus two"))
+    #expect(reader.text.contains("Walrus one"))
+  }
+
+  @Test func bareAddressesAreLinks() throws {
+    reader.type("jj\n12")
+    #expect(reader.effects == [.browse("http://c.example/try"), .browse("http://c.example/a_(b)")])
+  }
+
+  @Test func aThreadIsFetchedOnlyIfThatIsAllowed() throws {
+    reader.type("j\nF")
+    #expect(reader.effects == [])
+    try reader.restart(at: .thread(2), mayFetch: true)
+    #expect(reader.text.contains("F fetches"))
+    reader.type("FF")
+    #expect(reader.effects == [.fetchThread(around: 2)])
+    try reader.archive.store([.comment(5, on: 2, "Tusks")])
+    reader.finishFetch(of: 2)
+    #expect(reader.text.contains("Tusks"))
+  }
+}
