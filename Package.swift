@@ -9,7 +9,7 @@ let package = Package(
       name: "hnarchive",
       dependencies: [
         "Archive", "Basics", "HackerNews", "Interchange", "JSON", "Platform", "Presentation", "Reader",
-        "SQLite", "SearchText", "Services", "Settings", "Storage", "Sync", "UserData", "Website",
+        "SearchText", "Services", "Settings", "Storage", "Sync", "Website",
       ]),
     .target(
       name: "Website",

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
-IMPORT = re.compile(r"^\s*(?:@\w+\s+|package\s+|private\s+)*import\s+(\w+)", re.MULTILINE)
+IMPORT = re.compile(r"^\s*(?:@\w+\s+|package\s+|internal\s+|private\s+)*import\s+(\w+)", re.MULTILINE)
 
 
 def faults_of(target: dict[str, Any], modules: set[str]) -> list[str]:

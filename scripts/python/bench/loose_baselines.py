@@ -15,8 +15,8 @@ from .corpus import Corpus, fold
 DEPTH = 100
 # Left out of the baselines' queries, which makes them both quicker and better.
 STOP_WORDS = frozenset(
-    "a an and are as at be by for from how i in is it its my of on or s that the this to was we what why with "
-    "you your".split()
+    "a an and are as at be by for from how i in is it its my of on or s that the this to was we what why "
+    "with you your".split()
 )
 
 
