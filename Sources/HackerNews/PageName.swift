@@ -72,6 +72,7 @@ extension PageName {
     name.leaveEdition()
     name.dropIdleParameters()
     name.nameVideo()
+    name.nameTweet()
     return name
   }
 
@@ -99,9 +100,11 @@ extension PageName {
     site = Self.aliases[site] ?? site
     // With parameters, an index page is a program that they steer.
     if parameters.isEmpty { path = path.removingSuffix("/index.html") ?? path }
+    path = path.removingSuffix(".amp") ?? path
+    if site.hasPrefix("bbc."), let (section, rest) = path.cut(at: "/amp/") { path = section + "/" + rest }
     // Without an article in the path, "amp" is a name like any other, as in github.com/amp.
     guard namesArticle else { return }
-    path = path.removingSuffix("/amp") ?? path.removingSuffix(".amp") ?? path
+    path = path.removingSuffix("/amp") ?? path
     path = path.removingSuffix(".amp.html").map { $0 + ".html" } ?? path
     path = path.removingPrefix("/amp/").map { "/" + $0 } ?? path
   }
@@ -110,8 +113,7 @@ extension PageName {
     guard !parameters.isEmpty else { return }
     let isArticle = namesArticle
     let isPublisher = Self.publishers.contains { site == $0 || site.hasSuffix("." + $0) }
-    let isTweet = site == "twitter.com" && path.split(separator: "/").contains("status")
-    guard !isTweet, !(isArticle && isPublisher) else { return parameters = [] }
+    guard !(isArticle && isPublisher) else { return parameters = [] }
     // "&amp;" is how a link looks that was copied from a page's source.
     let unescaped = parameters.map { $0.removingPrefix("amp;") ?? $0 }
     parameters = unescaped.map(Self.decoded).filter { parameter in
@@ -130,6 +132,15 @@ extension PageName {
     site = "youtube.com"
     path = "/watch"
     parameters = ["v=" + video]
+  }
+
+  /// Its number alone names a tweet: the author's name can change, and "/photo/1" may follow.
+  private mutating func nameTweet() {
+    guard site == "twitter.com",
+      let number = path.cut(at: "/status/")?.after.prefix(while: \.isNumber).nonEmpty
+    else { return }
+    path = "/status/" + number
+    parameters = []
   }
 
   private static func decoded(_ parameter: String) -> String {

@@ -53,11 +53,12 @@ extension Notice {
       guard let replacement = hint.replacement else {
         return "'\(hint.typed)' is looked for as a word; leave it out, as all words must match anyway."
       }
-      return "'\(hint.typed)' is looked for as words; did you mean '\(replacement)'?"
+      return "'\(hint.typed)' means nothing special here; did you mean '\(replacement)'?"
     case .needsOtherScope(.stories): return "Comments have no title; thread:WORD looks in their story's."
     case .needsOtherScope: return "Only comments can pass that filter; --in comments searches them."
     case .indexIsOutdated:
       return "Other spellings of the link may be missed until the index is upgraded; \(command) does that."
+    case .moreLooseHits: return "There may be more loose matches; --loose lists them."
     case .onlyCommonCompletions: return "Only common completions of the last word were looked for."
     case .onlyNewestRanked(let count):
       return "Only the newest \(count.grouped) matching comments are ranked; older ones follow, newest first."
@@ -80,7 +81,7 @@ extension Notice.ArchiveTrouble {
 extension Delay {
   package var text: String {
     switch self {
-    case .waitingForWriter: "Waiting for another sync or import to finish."
+    case .waitingForWriter: "Waiting for another sync, import or reindex to finish."
     case .upgradingArchive: "Upgrading the archive; this happens once."
     case .rebuildingIndex: "Rebuilding the search index; this happens once, and can be stopped."
     }

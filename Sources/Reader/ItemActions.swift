@@ -65,7 +65,7 @@ extension ScreenContext {
 
   private func askForTags(of item: Item) throws -> Action {
     let old = try services.bookmark(item.id)?.tags ?? []
-    return ask("Tags: ", text: old.map { $0 + ", " }.joined()) { [self] text in
+    return ask("Tags, with commas between: ", text: old.map { $0 + ", " }.joined()) { [self] text in
       let new = Bookmark.tags(from: [text])
       guard new != old else { return .stay }
       var edit = BookmarkEdit(ids: [item.id])

@@ -29,7 +29,7 @@ package enum KeyGuide {
         ("1 to 9, 0", "Days, Top, New, Best, Ask, Show, Jobs, Active, Bookmarks, Catch-up"),
         ("n N", "Next and previous day"),
         ("d", "Go to a date"), ("t", "Step the threshold: all, 100, 300, 500"),
-        ("D", "Mark the day as read or unread"),
+        ("D", "Mark the day as read, or take that back"),
         ("r", "Load again what a sync has added"),
         ("M", "In Catch-up: mark everything as read"),
       ]

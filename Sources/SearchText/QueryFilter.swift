@@ -11,6 +11,8 @@ enum QueryFilter {
     "thread": "thread:\"who is hiring\"",
   ]
 
+  static func isName(_ name: String) -> Bool { examples[name.lowercased()] != nil }
+
   /// Returns nil if `word` is text rather than a filter. With `isPrefix`, the last word of a value may go on.
   static func parse(_ word: String, isPrefix: Bool, calendar: Calendar) throws(Failure) -> Query.Term? {
     let name = String(bytes: word.utf8.prefix(while: \.isLetter)).lowercased()
@@ -41,9 +43,13 @@ enum QueryFilter {
   private static func term(_ name: String, value: String, calendar: Calendar) throws(Failure) -> Query.Term {
     switch name {
     case "site":
-      guard let address = WebAddress(value) ?? WebAddress("https://" + value.drop { $0 == "." || $0 == "*" })
+      let place = value.removingSuffix("/*") ?? value
+      guard let address = WebAddress(place) ?? WebAddress("https://" + place.drop { $0 == "." || $0 == "*" })
       else {
         throw .usage("'\(value)' is not a site")
+      }
+      guard !address.path.hasSuffix("*") else {
+        throw .usage("a path goes by whole segments, without '*'")
       }
       return Query.Term(.site(SitePath(address)))
     case "story": return Query.Term(.story(try Item.id(from: value)))

@@ -14,7 +14,7 @@ extension Query {
     guard text.unicodeScalars.dropFirst(Self.characterLimit).isEmpty else {
       throw .usage("the query is longer than \(Self.characterLimit.grouped) characters")
     }
-    let words = QueryWord.split(text)
+    let words = QueryWord.spreadingFilters(over: QueryWord.split(text))
     var parser = QueryParser(
       tokens: try QueryToken.tokens(of: words, isUnfinished: isUnfinished)[...], calendar: calendar,
       isUnfinished: isUnfinished)

@@ -28,7 +28,7 @@ private struct Parentheses {
     /// The positions of the words that open and close it.
     let first: Int
     var last: Int?
-    /// Whether it follows a minus or an OR, or an OR follows it.
+    /// Whether it follows a minus, a filter's name or an OR, or an OR follows it.
     var isOperand: Bool
     var holdsOr = false
 
@@ -44,7 +44,8 @@ private struct Parentheses {
       let followsOr = words[safe: position - 1]?.isOr == true
       for (depth, isNegated) in word.openings.enumerated() {
         open.append(pairs.count)
-        pairs.append(Pair(first: position, isOperand: isNegated || (followsOr && depth == 0)))
+        pairs.append(
+          Pair(first: position, isOperand: isNegated || word.opensFilterGroup || (followsOr && depth == 0)))
       }
       let closed = open.suffix(word.closingCount)
       open.removeLast(closed.count)

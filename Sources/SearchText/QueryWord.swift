@@ -15,6 +15,8 @@ struct QueryWord {
   private var isOpen = false
   /// How many of the parentheses at its end close none of its own.
   private(set) var closingCount = 0
+  /// Whether its parenthesis came after a filter's name, and so opens a group wherever it stands.
+  private(set) var opensFilterGroup = false
 
   var isOr: Bool { source == "OR" }
 
@@ -40,6 +42,33 @@ struct QueryWord {
       word.append(scalar, isInQuotes: &isInQuotes)
     }
     return word.source.isEmpty ? words : words + [word]
+  }
+
+  /// The words with `by:(a OR b)` written out as `(by:a OR by:b)`.
+  static func spreadingFilters(over words: [QueryWord]) -> [QueryWord] {
+    var filter: (name: String, depth: Int)?
+    return words.map { word in
+      var (marks, rest) = cutAfterMarks(word.source)
+      let opening =
+        filter == nil ? rest.cut(at: ":(").flatMap { QueryFilter.isName($0.before) ? $0 : nil } : nil
+      if let opening {
+        filter = (opening.before, -marks.count { $0 == "(" })
+        (marks, rest) = cutAfterMarks(marks + "(" + opening.after)
+      }
+      guard let (name, depth) = filter, !word.isOr else { return word }
+      let hasValue = rest.contains { $0 != ")" }
+      var spread = split(marks + (hasValue ? name + ":" : "") + rest).first ?? word
+      spread.opensFilterGroup = opening != nil
+      spread.isOpen = word.isOpen
+      let depthAfter = depth + spread.openings.count - spread.closingCount
+      filter = depthAfter > 0 ? (name, depthAfter) : nil
+      return spread
+    }
+  }
+
+  private static func cutAfterMarks(_ text: String) -> (marks: String, rest: String) {
+    let marks = text.prefix { $0 == "(" || $0 == "-" }
+    return (String(marks), String(text[marks.endIndex...]))
   }
 
   /// For each parenthesis at its start, whether a minus stands before it.
@@ -76,7 +105,7 @@ struct QueryWord {
   private mutating func append(_ scalar: Unicode.Scalar, isInQuotes: inout Bool) {
     defer { source.unicodeScalars.append(scalar) }
     // A quote opens only at the start of a word or a filter's value, so that 13" is no phrase.
-    let mayOpen = body.allSatisfy { $0 == "(" } || body.hasSuffix(":") || body.hasSuffix("(-")
+    let mayOpen = body.allSatisfy { $0 == "(" } || [":", ":(", "(-"].contains(where: body.hasSuffix)
     if Self.quotes.contains(scalar), isInQuotes || mayOpen || body.hasSuffix("-(") {
       isQuoted = isQuoted || body.isEmpty
       hasQuotes = true

@@ -17,7 +17,13 @@ package struct SyntaxHint: Equatable, Sendable {
       let word = words[position]
       guard let next = words[safe: position + 1] else { return filterHint(for: word) }
       if word.source == "NOT" {
-        return SyntaxHint(typed: "NOT " + next.source, replacement: "-" + next.source)
+        let rest = words[(position + 1)...]
+        let end = next.openings.isEmpty ? nil : rest.firstIndex { $0.closingCount > 0 }
+        let operand = rest[...(end ?? position + 1)].map(\.source).joined(separator: " ")
+        return SyntaxHint(typed: "NOT " + operand, replacement: "-" + operand)
+      }
+      if word.source == "||" || (word.source == "|" && words.count == 3), position > 0 {
+        return SyntaxHint(typed: word.source, replacement: "OR")
       }
       if word.source == "AND", position > 0 { return SyntaxHint(typed: "AND", replacement: nil) }
       return filterHint(for: word)
@@ -26,6 +32,10 @@ package struct SyntaxHint: Equatable, Sendable {
   }
 
   private static func filterHint(for word: QueryWord) -> SyntaxHint? {
+    let comparison = ["score", "votes"].lazy.compactMap(word.body.removingPrefix).first
+    if !word.isQuoted, let comparison, comparison.first.map("<=>".contains) == true {
+      return SyntaxHint(typed: word.source, replacement: (word.isNegated ? "-" : "") + "points" + comparison)
+    }
     guard !word.isQuoted, let (name, value) = word.body.cut(at: ":"), !value.isEmpty, value.first != ":"
     else {
       return nil

@@ -45,6 +45,21 @@ struct LooseSearchTests {
 
   @Test func aQuotedWordDoesNotBend() throws { #expect(try loose("\"ticket\" nypd prices").ids == [5]) }
 
+  @Test func aQuotedPhraseIsFoundBesideAWrongWord() throws {
+    #expect(try loose("\"dark mode\" zebra").ids == [3])
+    #expect(try help("\"dark mode\" zebra").rows.map(\.entry.item.id) == [3])
+  }
+
+  @Test func aTitleWithTheSameSlipDoesNotHideTheOthers() throws {
+    let spelled = (1...150).map { Item.story($0, "Kubernetes in practice \($0)") }
+    let others = (200...2000).map { Item.story($0, "Something else \($0)") }
+    let archive = try TestArchive(spelled + others + (151...153).map { .story($0, "Kuberentes at home") })
+    try archive.writer.refreshVocabularyIfStale()
+    let page = try archive.services.searchHelpfully(try archive.request("kuberentes")).page
+    #expect(page.rows.count { $0.match == .loose } == 10)
+    #expect(page.notices.contains(.moreLooseHits))
+  }
+
   @Test func commentsNeedEveryWordInSomeForm() throws {
     let found = try loose("parked walrus", in: .comments)
     #expect(found.ids == [71, 70])

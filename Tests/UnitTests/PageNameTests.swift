@@ -12,6 +12,8 @@ struct PageNameTests {
     ("youtu.be/aaaaaaaaaaa?t=5", "m.youtube.com/watch?feature=share&v=aaaaaaaaaaa"),
     ("en.m.wikipedia.org/wiki/Moss", "en.wikipedia.org/wiki/Moss"),
     ("x.com/a/status/1?s=20", "twitter.com/a/status/1"),
+    ("mobile.twitter.com/A/status/1/photo/1", "twitter.com/a/status/1"),
+    ("bbc.co.uk/news/amp/technology-123", "bbc.co.uk/news/technology-123.amp"),
     ("amp.paper.example/a-harbour-closes/amp/", "paper.example/a-harbour-closes"),
     ("www.google.com/amp/s/paper.example/2024/a.amp.html", "paper.example/2024/a.html"),
     ("paper-example.cdn.ampproject.org/c/s/paper.example/a", "paper.example/a"),

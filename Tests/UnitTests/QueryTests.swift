@@ -53,6 +53,17 @@ struct QueryTests {
     #expect(try Query(parsing: text, calendar: calendar) == Query(parsing: equivalent, calendar: calendar))
   }
 
+  @Test(arguments: [
+    ("by:(x OR y) c", "by:x OR by:y c"),
+    ("-site:(a.example OR b.example)", "-(site:a.example OR site:b.example)"),
+    ("title:(a -b) c", "title:a -title:b c"),
+    ("(type:( ask OR show ) a) OR b", "(type:ask OR type:show a) OR b"),
+    ("thread:(\"who is\" OR b)", "thread:\"who is\" OR thread:b"), ("site:a.example/b/*", "site:a.example/b"),
+  ])
+  func aFilterSpreadsOverItsGroup(text: String, equivalent: String) throws {
+    #expect(try Query(parsing: text, calendar: calendar) == Query(parsing: equivalent, calendar: calendar))
+  }
+
   @Test func theDeepestAndLongestQueryFitsTheIndexsParser() throws {
     let words = (1...55).map { "w\($0)*" }.joined(separator: " ")
     let nested =

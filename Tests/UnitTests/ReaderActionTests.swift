@@ -69,11 +69,11 @@ struct ReaderActionTests {
     #expect(reader.selection.contains("Walruses"))
   }
 
-  @Test func aDayIsMarkedReadAndUnread() throws {
-    reader.type("jD")
+  @Test func markingADayReadCanBeTakenBack() throws {
+    reader.type("ujD")
     #expect(try reader.readIds(among: 1...4) == [1, 2, 3])
     reader.type("D")
-    #expect(try reader.readIds(among: 1...4) == [])
+    #expect(try reader.readIds(among: 1...4) == [1])
   }
 
   @Test func aThreadLeadsToItsListsNext() throws {

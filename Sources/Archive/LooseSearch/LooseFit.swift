@@ -10,6 +10,9 @@ struct LooseFit {
   private static let pathWorth = 0.7
   private static let textWorth = 0.4
   private static let correctionWorth = 0.8
+  private static let splitWorth = 0.8
+  /// A word is surely a slip if a correction is this many times commoner.
+  private static let slipRatio = 50
   private static let otherFormWorth = 0.95
   private static let stopWordWorth = 0.5
   /// How much a title of twice the usual length loses, as BM25's `b`.
@@ -101,8 +104,13 @@ struct LooseFit {
     var own = [Double](repeating: 0, count: query.words.count)
     let single = query.senses.map { sense -> Double in
       guard sense.places.count == 1, sense.reading.items > 0 else { return 0 }
-      let worth = query.isTelling(sense) ? 1 : stopWordWorth
-      return rarity(sense.reading) * worth * (sense.reading.kind == .correction ? correctionWorth : 1)
+      if sense.reading.kind == .correction { return rarity(sense.reading) * correctionWorth }
+      // That few titles have the same slip does not make it telling.
+      let meant = query.senses.first { other in
+        other.places == sense.places && other.reading.kind == .correction
+          && other.reading.items >= slipRatio * sense.reading.items
+      }
+      return rarity((meant ?? sense).reading) * (query.isTelling(sense) ? 1 : stopWordWorth)
     }
     for (sense, weight) in zip(query.senses, single) where sense.reading.kind == .forms {
       own[sense.places.lowerBound] = max(own[sense.places.lowerBound], weight)
@@ -112,7 +120,7 @@ struct LooseFit {
       switch sense.reading.kind {
       case .forms, .correction: return [weight]
       // Another spelling may be far rarer than the one that was typed, but is worth no more.
-      case .split: return [typed > 0 ? min(weight, typed) : weight]
+      case .split: return [typed > 0 ? min(weight, typed) * splitWorth : weight]
       case .join:
         guard sense.reading.items > 0 else { return [0, 0] }
         return sense.places.map {

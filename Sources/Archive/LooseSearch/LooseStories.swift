@@ -37,17 +37,24 @@ struct LooseStories {
     let lists = try readLists()
     let fit = LooseFit(query, storyCount: storyCount)
     let estimated = estimates(from: lists.rowids, weights: fit.weights, limit: max(limit, Self.rescoredLimit))
-    let wholeMatches = try exactMatches() + (lists.areWhole ? [] : matchesOfEveryWord())
-    let chosen = (wholeMatches + estimated.prefix(Self.rescoredLimit)).uniqued
+    let wholeMatches =
+      try matches(of: exactClauses, limit: Self.wholeMatchLimit)
+      + (lists.areWhole ? [] : matchesOfEveryWord())
+    // A quoted phrase is enough to be found by, even if every other word is wrong.
+    let hasPhrase = query.strict.contains { !$0.soughtPhrases.isEmpty }
+    let phraseMatches = try hasPhrase ? matches(of: query.strict, limit: Self.wholeMatchLimit) : []
+    let chosen = (wholeMatches + phraseMatches + estimated.prefix(Self.rescoredLimit)).uniqued
     let scored = try chosen.compactMap { try cache.hit($0)?.item }.map { story in
       (id: story.id, fit: fit.fit(of: story), prior: LooseFit.prior(points: story.points))
     }
     let best = scored.sorted { ($0.fit + $0.prior, $0.id) > ($1.fit + $1.prior, $1.id) }
     guard onlyClose else {
-      let known = Set(chosen)
-      return best.map(\.id) + estimated.dropFirst(Self.rescoredLimit).filter { !known.contains($0) }
+      let listed = (best.map(\.id) + estimated).uniqued
+      guard listed.count < limit else { return listed }
+      return try (listed + matches(of: hasPhrase ? query.strict : exactClauses, limit: limit)).uniqued
     }
-    let least = max(Self.closeFit.least, Self.closeFit.shareOfBest * (scored.map(\.fit).max() ?? 0))
+    let bestFit = scored.map(\.fit).max() ?? 0
+    let least = max(hasPhrase ? 0 : Self.closeFit.least, Self.closeFit.shareOfBest * bestFit)
     return best.filter { $0.fit >= least }.map(\.id)
   }
 
@@ -89,9 +96,9 @@ struct LooseStories {
     }
   }
 
-  private func exactMatches() throws -> [Int] {
-    try Scan(exactClauses, in: .storiesByPoints, visibility: visibility, cache: cache)
-      .run(limit: Self.wholeMatchLimit, budget: Self.listBudget / 10).ids
+  private func matches(of clauses: [Query.Clause], limit: Int) throws -> [Int] {
+    try Scan(clauses, in: .storiesByPoints, visibility: visibility, cache: cache)
+      .run(limit: limit, budget: max(limit, Self.listBudget / 10)).ids
   }
 
   /// Finds the story with few points whose words are all too common for their lists to reach it.

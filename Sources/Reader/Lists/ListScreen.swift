@@ -31,6 +31,7 @@ final class ListScreen: ThreadList {
   private var catchup: CatchupSource?
   private var snapshotTime: Int?
   private var bookmarkQuery = Query()
+  private var markedByDay: [Day: [Int]] = [:]
 
   init(context: ScreenContext) throws {
     self.context = context
@@ -176,15 +177,19 @@ final class ListScreen: ThreadList {
     return context.say(next > 0 ? "Stories with \(next) points or more" : "All stories")
   }
 
-  /// Marks the selected day's listed stories as read, or if they all are, as unread.
+  /// Marks the selected day's listed stories as read. If they all are, it takes back only what it marked.
   private func markDay() throws -> Action {
     guard let day = view.selectedDay else { return .stay }
-    let entries = try context.services.entries(for: view.selectedDayItems)
-    let isRead = !entries.allSatisfy(\.isRead)
-    try context.services.mark(entries.map(\.item.id), read: isRead)
+    let unread = try context.services.entries(for: view.selectedDayItems).filter { !$0.isRead }.map(\.item.id)
+    let isRead = !unread.isEmpty
+    guard let ids = isRead ? unread : markedByDay.removeValue(forKey: day) else {
+      return context.say("Every story of \(day) is read")
+    }
+    if isRead { markedByDay[day] = ids }
+    try context.services.mark(ids, read: isRead)
     view.forgetMarks()
     return context.say(
-      "Marked \(entries.count.counting("story", "stories")) of \(day) as \(isRead ? "read" : "unread")")
+      "Marked \(ids.count.counting("story", "stories")) of \(day) as \(isRead ? "read" : "unread")")
   }
 
   private func load(from day: Day? = nil) throws {

@@ -35,6 +35,8 @@ package enum Notice: Equatable, Sendable {
   /// The index is an older release's, which tells some spellings of one link apart.
   case indexIsOutdated
   case onlyCommonCompletions
+  /// As many loose hits as are ever given unasked follow the exact ones.
+  case moreLooseHits
   case onlyNewestRanked(count: Int)
   /// The limit was reached. The rest starts at `nextOffset`, where the request has offsets.
   case mayHaveMore(nextOffset: Int?)

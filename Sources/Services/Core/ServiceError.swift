@@ -74,7 +74,7 @@ package enum ServiceError: Error, Equatable, CustomStringConvertible {
     case .storyHasNoArticle(let id): return "item \(id) links to no article"
     case .articleNotSaved(let id):
       return "the article is not saved; '\(Remedy.syncArticles(of: id).command)' gets it"
-    case .busy(let path): return "another sync or import is writing to \(path)"
+    case .busy(let path): return "another sync, import or reindex is writing to \(path)"
     case .cancelled: return "the request was cancelled"
     case .damaged(let file, let finding):
       let part = file == .state ? "--state-only" : "--archive-only"

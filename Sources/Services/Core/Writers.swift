@@ -4,9 +4,10 @@ import Storage
 
 /// Who may write to the archive, and who waits.
 extension Services {
-  /// If another process is in the way, this waits for it or fails as `busy`.
-  package func writer(for access: WriteAccess, waits: Bool, defersIndex: Bool = false) throws -> ArchiveWriter
-  {
+  /// If another process is in the way, this waits for it, up to a monotonic `deadline`, or fails as `busy`.
+  package func writer(
+    for access: WriteAccess, waits: Bool, until deadline: Double = .infinity, defersIndex: Bool = false
+  ) throws -> ArchiveWriter {
     try location.checkHeaders()
     var hasSaidSo = false
     while true {
@@ -20,7 +21,7 @@ extension Services {
         if !location.hasState { _ = try? FileFormat.state.openForWriting(location.statePath) }
         return writer
       }
-      guard waits else { throw ServiceError.busy(path: location.path) }
+      guard waits, monotonicSeconds() < deadline else { throw ServiceError.busy(path: location.path) }
       if !hasSaidSo { options.onDelay?(.waitingForWriter) }
       hasSaidSo = true
       pause(seconds: 0.1)

@@ -7,7 +7,7 @@ import SearchText
 extension ArchiveReader {
   /// A last sync that is older than this is worth a mention.
   private static let staleAge = 3 * 3600
-  /// Today is never whole, so a long period needs only this share of its days.
+  /// A long period needs only this share of its days.
   private static let ampleShare = 0.99
 
   /// Says so if the archive may lack stories of these local days with `minPoints` or more.
@@ -43,10 +43,12 @@ extension ArchiveReader {
     }
     guard let days = period.flatMap({ calendar.siteDays?.intersection($0) }) else { return [] }
     let storiesOnly = request.scope == .stories
-    let covered = try coverage(of: days).count {
-      storiesOnly ? $0.hasStories(from: minPoints) : $0.hasEverything
-    }
-    guard Double(covered) < Self.ampleShare * Double(days.count) else { return [] }
+    let all = try coverage(of: days)
+    let lacking = all.filter { !(storiesOnly ? $0.hasStories(from: minPoints) : $0.hasEverything) }
+    let covered = days.count - lacking.count
+    // Today is never whole, which is no news unless it is much of the period.
+    let excused = days.count > 7 && lacking.last?.day == Day(utc: calendar.now) ? 1 : 0
+    guard Double(covered + excused) < Self.ampleShare * Double(days.count) else { return [] }
     return [
       .thinCoverage(
         days: period == Day.all ? nil : days, covered: covered, of: days.count, storiesOnly: storiesOnly)

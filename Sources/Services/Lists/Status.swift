@@ -10,6 +10,8 @@ package struct Status: Sendable {
   package let counts: ArchiveStatus
   package let path: String
   package let bytes: Int
+  /// False until `reindex`, or enough syncs, have upgraded an older release's search index.
+  package let isIndexCurrent: Bool
   /// The threshold from which stories count as notable.
   package let notablePoints: Int
   /// The site's UTC days, oldest first.
@@ -35,7 +37,9 @@ extension Services {
       let coverage = try reader.coverage(of: Day.launch...max(.launch, present))
       let byLevel = Dictionary(grouping: coverage) { $0.level(notablePoints: notablePoints) }
       return Status(
-        counts: try reader.status(), path: location.path, bytes: location.size, notablePoints: notablePoints,
+        counts: try reader.status(), path: location.path, bytes: location.size,
+        isIndexCurrent: try reader.isIndexCurrent,
+        notablePoints: notablePoints,
         days: byLevel.mapValues { $0.map(\.day) })
     }
   }

@@ -6,7 +6,7 @@ import SearchText
 extension Services {
   /// With fewer exact hits than this, loose ones follow.
   private static let enoughHits = 5
-  private static let looseHitLimit = 10
+  static let looseHitLimit = 10
   /// While typing, matching comments are counted only this far.
   private static let quickCountLimit = 100
 

@@ -72,6 +72,9 @@ extension Services {
     if result.ids.count == request.limit, request.matching != .exact || result.looseIds.isEmpty {
       closing.append(.mayHaveMore(nextOffset: request.offset + request.limit))
     }
+    if request.matching == .exact, result.looseIds.count == Self.looseHitLimit {
+      closing.append(.moreLooseHits)
+    }
     var results = try results(result, of: request, closing: closing, in: reader)
     results.page.notices.insert(contentsOf: try reader.notices(about: request) + leading, at: 0)
     return results

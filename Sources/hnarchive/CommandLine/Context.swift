@@ -105,7 +105,7 @@ final class Context {
     switch notice {
     case .archiveUnreadable: warn(notice.text)
     case .noStories, .caughtUp, .mayHaveMore(nextOffset: nil): if !wantsJSON { hint(notice.text) }
-    case .mayHaveMore: if !wantsJSON, console.isTerminal { hint(notice.text) }
+    case .mayHaveMore, .moreLooseHits: if !wantsJSON, console.isTerminal { hint(notice.text) }
     default: hint(notice.text)
     }
   }

@@ -104,8 +104,9 @@ extension Progress {
     if let total, total >= done { text += " of \(total.grouped)" }
     text += " \(unit)"
     guard let rate, rate > 0 else { return text }
-    text += rate >= 1 ? ", \(Int(rate).grouped) a second" : ", \(Int(rate * 60)) a minute"
-    guard let total, total > done else { return text }
-    return text + ", \(Int(Double(total - done) / rate).asDuration) left"
+    let speed = rate >= 1 ? ", \(Int(rate).grouped) a second" : ", \(Int(rate * 60)) a minute"
+    guard let total, total > done else { return text + speed }
+    let left = ", \(Int(Double(total - done) / rate).asDuration) left"
+    return (text + speed + left).count < 80 ? text + speed + left : text + left
   }
 }

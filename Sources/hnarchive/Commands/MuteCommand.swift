@@ -11,8 +11,9 @@ extension Command {
     name: "mute", summary: "Hide words, sites and authors from every list",
     forms: ["add|remove WORD|site:SITE|by:NAME...", "[list]"],
     details: """
-      A word or a quoted phrase is looked for whole, in titles. A site takes in its subdomains. An author's \
-      comments are hidden too. Bookmarks are never hidden, and --no-mute shows everything.
+      A word or a quoted phrase is looked for whole, in titles. A site takes in its subdomains, and can \
+      have a path, as in site:medium.com/@name. An author's comments are hidden too. \
+      Bookmarks are never hidden, and --no-mute shows everything.
       """,
     keywords: Action.names, options: [.limit],
     examples: ["mute add crypto 'large language' site:x.com by:someone", "mute list"]

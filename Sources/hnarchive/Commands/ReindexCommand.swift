@@ -17,7 +17,7 @@ extension Command {
     try context.arguments.allowWords(0)
     let deadline = monotonicSeconds() + (try context.arguments.seconds("--max-time") ?? .infinity)
     try context.location.requireArchive()
-    let writer = try context.services.writer(for: .longSync, waits: true, defersIndex: true)
+    let writer = try context.services.writer(for: .longSync, waits: true, until: deadline, defersIndex: true)
     CurrentProcess.catchStopSignals()
     let isDone = try writer.upgradeIndex {
       CurrentProcess.stopSignal != nil || monotonicSeconds() >= deadline

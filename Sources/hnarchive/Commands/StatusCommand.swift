@@ -51,6 +51,9 @@ private func printSummary(_ context: Context) throws {
     ),
     ("Pending", counts.pending.counting("id")),
   ]
+  if !status.isIndexCurrent, counts.items > 0 {
+    rows.append(("Search index", "from an older release; syncs upgrade it, or 'hnarchive reindex' at once"))
+  }
   let labels: [(CoverageLevel, String)] = [
     (.complete, "Complete"), (.stories, "All stories"), (.notable, "\(status.notablePoints)+ points"),
     (.partial, "Partial"), (.none, "Nothing"),
