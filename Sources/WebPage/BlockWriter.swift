@@ -11,7 +11,7 @@ struct BlockWriter {
     var heading: Int?
   }
 
-  private static let blockNames: Set = [
+  static let blockNames: Set = [
     "p", "div", "section", "article", "main", "header", "footer", "aside", "figure", "figcaption", "table",
     "caption", "tr", "dl", "dt", "dd", "hr", "br",
     "address", "details", "summary", "center", "form", "fieldset", "blockquote", "ul", "ol", "li", "h1", "h2",

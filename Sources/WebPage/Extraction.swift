@@ -4,7 +4,7 @@ import Platform
 
 extension Article {
   /// A text shorter than this, on a page that asks for money or a login, is only a teaser.
-  private static let teaserLength = 2000
+  private static let teaserLength = 1200
   private static let paywallPhrases = [
     "subscribe to continue", "subscribe to read", "subscribe now to", "to continue reading",
     "to keep reading", "sign in to read", "log in to read",
@@ -52,7 +52,7 @@ extension Article {
 
   private mutating func extract(from html: String) throws(Failure) {
     let page = try Element.parse(html)
-    let heads = page.descendants { ["title", "meta", "base", "h1"].contains($0.name) }
+    let heads = page.descendants { ["title", "meta", "base", "link", "h1"].contains($0.name) }
     let address = WebAddress(url)
     let base =
       heads.first { $0.name == "base" }?.attributes["href"].flatMap { address?.resolving($0) } ?? address
@@ -64,9 +64,13 @@ extension Article {
     let wording = page.text.collapsed.utf8.map(\.lowercased)
     func says(_ phrases: [String]) -> Bool { phrases.contains { wording.contains(bytes: Array($0.utf8)) } }
 
-    let content = MainContent(of: page)
-    blocks = BlockWriter.blocks(of: content.root, base: base)
-    if !content.isDeclared { trimNavigation() }
+    // A page can be served from elsewhere than where its own links say that it lives.
+    let canonical = heads.first {
+      $0.attributes["rel"] == "canonical" || $0.attributes["property"] == "og:url"
+    }
+    let home = (canonical?.attributes["href"] ?? canonical?.attributes["content"]).flatMap(WebAddress.init)
+    blocks = BlockWriter.blocks(of: MainContent(of: page, at: home ?? address).root, base: base)
+    trimNavigation()
     if case .heading = blocks.first, let heading = blocks.first?.plainText, blocks.count > 1,
       title?.cut(at: heading) != nil, title != heading
     {
@@ -105,5 +109,7 @@ extension Article {
     else { return }
     let text = min(firstProse, firstHeading ?? .max)...last
     blocks = blocks.enumerated().filter { text.contains($0) || linkShare($1) < 60 }.map(\.element)
+    // What such a heading was above has gone.
+    while case .heading = blocks.last { blocks.removeLast() }
   }
 }

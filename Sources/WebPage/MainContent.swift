@@ -1,145 +1,156 @@
 import Basics
+import HackerNews
 
-/// Finds the part of a page that is its text, and cuts navigation and banners out of it.
+/// Finds the part of a page that is its text, and cuts navigation, banners and teasers out of it.
 struct MainContent {
-  private static let neverText: Set = [
-    "head", "script", "style", "noscript", "svg", "canvas", "iframe", "object", "video", "audio", "button",
-    "select", "textarea", "dialog", "nav", "annotation",
-  ]
-  private static let usuallyFurniture: Set = ["header", "footer", "aside", "form", "menu"]
-  private static let furnitureRoles: Set = [
-    "navigation", "banner", "contentinfo", "complementary", "search", "dialog", "alertdialog", "menu",
-    "menubar",
-  ]
-  private static let furnitureWords: Set = [
-    "nav", "navbar", "navigation", "navheader", "navfooter", "menu", "sidebar", "sphinxsidebar", "footer",
-    "masthead", "breadcrumb", "breadcrumbs", "cookie",
-    "cookies", "consent", "banner", "share", "sharing", "social", "related", "recommended", "comments",
-    "disqus", "newsletter", "subscribe", "signup",
-    "advert", "advertisement", "ad", "ads", "promo", "sponsor", "toc", "headerlink", "permalink", "skip",
-    "popup", "modal",
-    "pagination", "toolbar", "editsection",
-  ]
-  private static let commentClasses: Set<Substring> = [
-    "comments", "comments-area", "comment-list", "commentlist",
-  ]
-  /// Elements that hold parts of a page, as opposed to parts of a text.
-  private static let containers: Set = [
-    "html", "body", "div", "main", "article", "section", "center", "form", "table", "tbody", "tr", "td",
+  /// With this much prose, a page has an article.
+  private static let articleLength = 300
+  private static let paragraphs: Set = ["p", "pre", "blockquote"]
+  /// Elements that are parts of a text, as opposed to parts of a page.
+  private static let textParts: Set = [
+    "p", "pre", "blockquote", "ul", "ol", "dl", "li", "dt", "dd", "figure", "h1", "h2", "h3", "h4", "h5",
+    "h6",
+    "hr", "br", "a", "em", "i", "b", "strong", "code", "sup", "details",
   ]
 
-  let root: Element
-  /// Whether the page itself said that this is its main text.
-  let isDeclared: Bool
+  private(set) var root: Element
+  private let address: WebAddress?
+  private var weights: Weights
 
   /// Changes the tree.
-  init(of page: Element) {
-    Self.remove(from: page) { element in
-      Self.neverText.contains(element.name) || element.attributes["hidden"] != nil
-        || element.attributes["aria-hidden"] == "true"
-        || element.attributes["style"]?.filter { $0 != " " }.cut(at: "display:none") != nil
-    }
-    var weights = Weights(page)
-    // Readers' comments can outweigh the text, so they go first, if that leaves any.
-    let comments = page.descendants {
-      $0.attributes["id"] == "comments" || !Self.commentClasses.isDisjoint(with: $0.classes)
-    }
-    if weights[page] - (comments.map { weights[$0] }.max() ?? 0) > 300 {
-      let unwanted = Set(comments.map(ObjectIdentifier.init))
-      Self.remove(from: page) {
-        unwanted.contains(ObjectIdentifier($0)) && Self.containers.union(["ol", "ul"]).contains($0.name)
-      }
-      weights = Weights(page)
-    }
-    // Whatever it is called, an element with most of the text, or with the main text in it, is no furniture.
-    let half = weights[page] / 2
-    Self.remove(from: page) { Self.isFurniture($0) && weights[$0] <= half && !weights.holdsDeclaredText($0) }
+  init(of page: Element, at address: WebAddress?) {
+    self.address = address
+    root = page
+    page.removeAll(where: Furniture.isInvisible)
     weights = Weights(page)
-    let declared = page.descendants(where: Self.declaresMainText).filter {
-      weights[$0] * 5 >= weights[page] * 2
+    removeAsidesForScripts()
+    removeFurniture()
+    removeTeasers()
+    narrowToDeclaredText()
+    trimSurroundings()
+    removeLinkLists()
+  }
+
+  private var total: Weight { weights[root] }
+
+  private mutating func remove(where test: (Element, Weight) -> Bool) {
+    root.removeAll { test($0, weights[$0]) }
+    weights = Weights(root)
+  }
+
+  /// A `noscript` mostly asks for JavaScript, but on some forums it has all the text that there is.
+  private mutating func removeAsidesForScripts() {
+    let half = max(total.prose / 2, Self.articleLength)
+    remove { element, weight in element.name == "noscript" && weight.prose < half }
+  }
+
+  /// Whatever it is called, what holds the longest run of paragraphs, or the page's main text, is no furniture.
+  private mutating func removeFurniture() {
+    let path = pathToLongestRun()
+    let protected = Set(path.map(ObjectIdentifier.init))
+    // Page builders give each part of a text the same class, such as "widget".
+    let furniture = Furniture(ignoring: Set(path.flatMap(\.classes)))
+    let total = total
+    remove { element, weight in
+      let holdsText = total.prose > 0 ? weight.declared * 5 > total.prose * 2 : weight.text * 2 > total.text
+      let wrapsCode =
+        weight.hasCode && weight.text < weight.prose + 40 && element.descendants { $0.name == "p" }.isEmpty
+      return !holdsText && !wrapsCode && !protected.contains(ObjectIdentifier(element))
+        && furniture.includes(element)
     }
-    var root = declared.last { weights[$0] * 10 >= weights[declared[0]] * 7 } ?? page
-    isDeclared = root !== page
-    while !isDeclared, let child = root.children.first(where: { weights[$0] * 100 > weights[root] * 88 }),
-      Self.containers.contains(child.name),
-      !root.children.contains(where: { $0 !== child && Self.hasProse($0, weights) })
+  }
+
+  /// Comments and galleries can outweigh the text, but they come in small pieces, and under telling names.
+  private func pathToLongestRun() -> [Element] {
+    let furniture = Furniture()
+    var best: (length: Int, path: [Element]) = (0, [])
+    var path: [Element] = []
+    func visit(_ element: Element, isSuspect: Bool) {
+      let weight = weights[element]
+      guard weight.prose > best.length else { return }
+      let isSuspect = !weight.hasTitle && (isSuspect || furniture.includes(element))
+      let parts = element.children.filter { !Self.paragraphs.contains($0.name) }
+      let run = weight.prose - parts.reduce(0) { $0 + weights[$1].prose }
+      path.append(element)
+      if run / (isSuspect ? 4 : 1) > best.length { best = (run / (isSuspect ? 4 : 1), path) }
+      for part in parts { visit(part, isSuspect: isSuspect) }
+      path.removeLast()
+    }
+    visit(root, isSuspect: false)
+    return best.path
+  }
+
+  /// On a page that has nothing else, they are the text.
+  private mutating func removeTeasers() {
+    var teasers: [Element] = []
+    var unvisited = [root]
+    while let parent = unvisited.popLast() {
+      let found = Furniture.teasers(in: parent, weights: weights, page: address)
+      let isAll = weights[parent].text - found.reduce(0) { $0 + weights[$1].text } < 60 && parent !== root
+      teasers += !found.isEmpty && isAll ? [parent] : found
+      if found.isEmpty { unvisited += parent.children.filter { weights[$0].links > 0 } }
+    }
+    guard total.prose - teasers.reduce(0, { $0 + weights[$1].prose }) >= Self.articleLength else { return }
+    let unwanted = Set(teasers.map(ObjectIdentifier.init))
+    remove { element, _ in unwanted.contains(ObjectIdentifier(element)) }
+  }
+
+  private mutating func narrowToDeclaredText() {
+    let declared = root.descendants(where: \.declaresMainText).filter {
+      weights[$0].prose * 5 >= total.prose * 2 && weights[$0].text * 5 >= total.text
+    }
+    root = declared.last { weights[$0].prose * 10 >= weights[declared[0]].prose * 7 } ?? root
+  }
+
+  /// Goes down to where the prose is, and on the way drops what stands beside it and does not continue it.
+  private mutating func trimSurroundings() {
+    var parent = root
+    var isPastTitle = !total.hasTitle
+    guard total.prose >= Self.articleLength else { return }
+    while let main = parent.children.first(where: { weights[$0].prose * 2 > weights[parent].prose }),
+      !Self.textParts.contains(main.name)
     {
-      root = child
+      var isBefore = true
+      parent.nodes.removeAll { node in
+        guard case .element(let sibling) = node else { return false }
+        isBefore = isBefore && sibling !== main
+        isPastTitle = isPastTitle || (isBefore && weights[sibling].hasTitle)
+        return sibling !== main && !continues(main, sibling, isLead: isBefore && isPastTitle)
+      }
+      parent = main
     }
-    self.root = root
+    weights = Weights(root)
   }
 
-  fileprivate static func declaresMainText(_ element: Element) -> Bool {
-    element.name == "article" || element.name == "main" || element.attributes["role"] == "main"
-      || element.attributes["itemprop"] == "articleBody"
+  private func continues(_ main: Element, _ sibling: Element, isLead: Bool) -> Bool {
+    let weight = weights[sibling]
+    if Self.textParts.contains(sibling.name) || weight.hasCode { return true }
+    if sibling.classes.contains(where: { $0.hasPrefix("footnote") }) { return true }
+    guard !weight.isMostlyLinks else { return false }
+    if sibling.name == main.name, sibling.classes.first == main.classes.first {
+      if weight.prose > 0 || !main.classes.isEmpty || ["section", "tr"].contains(main.name) { return true }
+    }
+    if isLead { return weight.prose > 0 || (weight.hasTitle && weight.text < 200) }
+    return weight.prose * 4 >= weights[main].prose
   }
 
-  private static func hasProse(_ element: Element, _ weights: Weights) -> Bool {
-    let isProse = { (element: Element) in
-      (element.name == "p" || element.name == "pre") && weights[element] > 80
+  /// Lists of links to other sites are often the text's sources, and stay.
+  private mutating func removeLinkLists() {
+    guard total.prose >= Self.articleLength else { return }
+    let address = address
+    remove { element, weight in
+      guard weight.prose == 0, weight.links > 2 * weight.text, !weight.hasTitle else { return false }
+      guard ["div", "section", "ul"].contains(element.name) else { return false }
+      let links = element.descendants { $0.name == "a" }
+      return links.count { Furniture.leads($0, awayFrom: address) } * 2 > links.count
     }
-    return isProse(element) || !element.descendants(where: isProse).isEmpty
-  }
-
-  private static func isFurniture(_ element: Element) -> Bool {
-    if element.classes.contains(where: { $0.hasPrefix("footnote") }) { return false }
-    if usuallyFurniture.contains(element.name) || furnitureRoles.contains(element.attributes["role"] ?? "") {
-      return true
-    }
-    let isHeading = { (element: Element) in
-      element.name.count == 2 && element.name.hasPrefix("h") && element.name != "hr"
-    }
-    guard !isHeading(element), !["code", "pre", "dt", "em", "strong"].contains(element.name) else {
-      return false
-    }
-    // A section's id is often made from its heading, which can be about menus or cookies.
-    let id = element.attributes["id"]?.lowercased() ?? ""
-    let isNamedByHeading = element.children.prefix(3).contains(where: isHeading) && id != "comments"
-    // Classes such as "has-sidebar" and "tag-social" describe the text; they do not name furniture.
-    let classes = element.classes.filter { name in
-      !["has-", "with-", "no-", "tag-", "category-"].contains(where: name.hasPrefix)
-        && !name.hasSuffix("-enabled")
-    }
-    let names =
-      classes.joined(separator: " ").lowercased() + " " + (isNamedByHeading || element.name == "a" ? "" : id)
-    return names.utf8.split { !$0.isLetter }.contains { furnitureWords.contains(String(bytes: $0)) }
-  }
-
-  private static func remove(from element: Element, where test: (Element) -> Bool) {
-    element.nodes.removeAll { if case .element(let child) = $0 { test(child) } else { false } }
-    // A highlighter's class names, such as "comments", mean something else.
-    for child in element.children where child.name != "pre" { remove(from: child, where: test) }
   }
 }
 
-/// How much text outside links each element has.
-private struct Weights {
-  private var weights: [ObjectIdentifier: Int] = [:]
-  private var declaredWeights: [ObjectIdentifier: Int] = [:]
-  private var total = 0
-
-  init(_ page: Element) { total = weigh(page) }
-
-  subscript(element: Element) -> Int { weights[ObjectIdentifier(element)] ?? 0 }
-
-  func holdsDeclaredText(_ element: Element) -> Bool {
-    (declaredWeights[ObjectIdentifier(element)] ?? 0) * 5 > total
-  }
-
-  private mutating func weigh(_ element: Element) -> Int {
-    guard element.name != "a" || element.attributes["href"] == nil else { return 0 }
-    var weight = 0
-    var declared = 0
-    for node in element.nodes {
-      switch node {
-      case .text(let text): weight += text.utf8.count { !$0.isSpace }
-      case .element(let child):
-        weight += weigh(child)
-        declared = max(declared, declaredWeights[ObjectIdentifier(child)] ?? 0)
-      }
-    }
-    weights[ObjectIdentifier(element)] = weight
-    declaredWeights[ObjectIdentifier(element)] = MainContent.declaresMainText(element) ? weight : declared
-    return weight
+extension Element {
+  fileprivate func removeAll(where test: (Element) -> Bool) {
+    nodes.removeAll { if case .element(let child) = $0 { test(child) } else { false } }
+    // A highlighter's class names, such as "comments", mean something else.
+    for child in children where child.name != "pre" { child.removeAll(where: test) }
   }
 }

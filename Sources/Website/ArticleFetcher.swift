@@ -24,13 +24,14 @@ package final class ArticleFetcher {
 
   package init(session: SyncSession) { self.session = session }
 
-  /// Fetches in the order given. Without `refreshing`, only a page that is new or has failed is fetched.
-  package func fetch(_ stories: [Item], refreshing: Bool) throws {
+  /// Fetches up to `limit` pages, in the order given. Without `refreshing`, only a page that is new or has failed is fetched.
+  package func fetch(_ stories: [Item], refreshing: Bool, limit: Int) throws {
     let known = try stories.map { try session.writer.article($0.id)?.status }
     let due =
       zip(stories, known).filter { refreshing || $1 == nil }
       + zip(stories, known).filter { !refreshing && $1 == .failed }
     let links = due.compactMap { story, _ in story.articleAddress.map { (id: story.id, address: $0) } }
+      .prefix(limit)
     session.beginPhase("Articles", unit: "pages") { [self] in (outcomes.count, links.count) }
     for (id, address) in links {
       try session.wait { openCount < Self.pagesAtATime }

@@ -30,6 +30,13 @@ struct ArticleTests {
     } ?? "none"
   }
 
+  @Test func aLimitCountsThePagesThatAreFetched() throws {
+    try server.serve(["/1": html, "/2": html, "/3": html])
+    try sandbox.succeed("sync", "--articles", "--limit", "1")
+    try sandbox.succeed("sync", "--articles", "--limit", "1")
+    #expect(try (1...3).map(status) == ["saved", "saved", "none"])
+  }
+
   @Test func aSavedArticleCanBeReadSearchedAndExported() throws {
     try server.serve([
       "/1": ["status": 301, "headers": ["Location": "/moved", "Set-Cookie": "a=b"] as JSONObject]

@@ -55,6 +55,26 @@ struct WebPageTests {
     #expect(!text.contains("fine post"))
   }
 
+  @Test(arguments: [
+    ("code-toolbar", 8), ("noscript", 8), ("teaser-column", 5), ("gallery", 6), ("related", 6),
+  ])
+  func theTextIsKeptWholeAndWithoutTeasers(name: String, paragraphs: Int) throws {
+    let blocks = article(try bytes(of: fixture("cases/article-\(name).html"))).blocks.map(\.plainText)
+    #expect(blocks.count { $0.hasPrefix("Paragraph") } == paragraphs)
+    #expect(
+      blocks.filter { !$0.hasPrefix("Paragraph") && $0 != "Tide mill" } == [
+        name == "code-toolbar" ? "KEEP --flag" : "KEEP"
+      ])
+  }
+
+  @Test func aRoundUpOfOtherSitesKeepsItsEntries() {
+    let opening = "<p>" + String(repeating: "These are the week's best pieces on tide mills. ", count: 10)
+    let entries = (1...5).map {
+      "<div><h3><a href='https://other.example/\($0)'>Piece</a></h3><p>Why to read it</div>"
+    }
+    #expect(article(Array((opening + entries.joined()).utf8)).blocks.count == 11)
+  }
+
   @Test func whatIsNoTextIsRecordedAsWhatItIs() throws {
     #expect(article(try bytes(of: fixture("pages/paywall.html"))).status == .paywall)
     #expect(article(Array("%PDF-1.7".utf8), type: "application/octet-stream").status == .pdf)

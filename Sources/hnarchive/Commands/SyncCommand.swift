@@ -32,7 +32,7 @@ extension Command {
       Option("--active", "Read the Active feed from the website"),
       Option("--front", value: "DATE", "Read a past day's front page from the website"),
       Option("--favorites", value: "NAME", "Bookmark a user's favourite stories and comments"),
-      Option("--limit", value: "N", "With the website's lists: stop after N items"),
+      Option("--limit", value: "N", "With --articles or the website's lists: stop after N pages or items"),
       Option("--no-history", "Skip the notable stories of all time"),
       Option("--max-time", value: "DURATION", "Stop cleanly after 90s, 10m or 2h"),
       Option(

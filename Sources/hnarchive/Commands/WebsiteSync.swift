@@ -37,9 +37,10 @@ func siteWork(_ context: Context, onFavorites: @escaping (_ found: Int, _ added:
 
 func syncArticles(_ context: Context) throws {
   let arguments = context.arguments
-  try arguments.forbid(apiOptions + listOptions + ["--limit"], with: "--articles")
+  try arguments.forbid(apiOptions + listOptions, with: "--articles")
   let named = arguments.words.isEmpty ? nil : try arguments.ids()
   if named == nil { try context.location.requireArchive() }
+  let limit = try arguments.limit()
   var stories: [Item] = []
   var fetcher: ArticleFetcher?
   let report = try context.runSync(as: .longSync) { session in
@@ -47,7 +48,7 @@ func syncArticles(_ context: Context) throws {
     if let named { try session.fetchMissing(named) }
     stories = try context.services.storiesToSave(named: named)
     fetcher = ArticleFetcher(session: session)
-    try fetcher?.fetch(stories, refreshing: named != nil)
+    try fetcher?.fetch(stories, refreshing: named != nil, limit: limit)
   }
   let outcomes = fetcher?.outcomes ?? []
   for (id, _, reason) in outcomes {
