@@ -91,3 +91,40 @@ INSERT INTO index_state VALUES
 
 -- Eight bytes about each item, a thousand ids to a row, so that a filter need not read the items. Derived.
 CREATE TABLE item_facts (block INTEGER PRIMARY KEY, cells BLOB NOT NULL);
+
+-- The views take `day` from the tally, so that a condition on it leads to an index or a range of ids.
+ALTER TABLE tally ADD COLUMN date TEXT GENERATED ALWAYS AS (date(day * 86400, 'unixepoch')) VIRTUAL;
+CREATE INDEX tally_date ON tally (date);
+
+DROP VIEW items;
+CREATE VIEW items AS
+SELECT id, type, iif(deleted, NULL, by) AS by, time, tally.date AS day,
+  iif(deleted, NULL, title) AS title, iif(deleted, NULL, url) AS url, iif(deleted, NULL, text) AS text,
+  score, descendants, parent, story, poll, parts, kids, dead, deleted
+FROM item LEFT JOIN tally ON tally.day = item.day AND id BETWEEN first_id AND last_id;
+
+DROP VIEW stories;
+CREATE VIEW stories AS
+SELECT id, type, by, time, tally.date AS day, title, url, text, score, descendants,
+  (SELECT rank FROM best_rank WHERE best_rank.id = item.id) AS best_rank
+FROM item LEFT JOIN tally ON tally.day = item.day
+WHERE type IN ('story', 'job', 'poll') AND dead = 0 AND deleted = 0;
+
+DROP VIEW comments;
+CREATE VIEW comments AS
+SELECT id, by, time, tally.date AS day, parent, story, text
+FROM item LEFT JOIN tally ON tally.day = item.day AND id BETWEEN first_id AND last_id
+WHERE type = 'comment' AND dead = 0 AND deleted = 0;
+
+-- An index without content cannot be scanned, but every row has the term ":all".
+DROP VIEW IF EXISTS story_search;
+CREATE VIEW story_search AS
+SELECT -rowid AS id, story_by_id AS words FROM story_by_id WHERE story_by_id MATCH '":all"';
+
+DROP VIEW IF EXISTS comment_search;
+CREATE VIEW comment_search AS
+SELECT -rowid AS id, comment_by_id AS words FROM comment_by_id WHERE comment_by_id MATCH '":all"';
+
+-- The same in the shape of an FTS5 table, which is what Datasette's search box asks.
+CREATE VIEW story_fts AS SELECT id AS rowid, words AS story_fts FROM story_search;
+CREATE VIEW comment_fts AS SELECT id AS rowid, words AS comment_fts FROM comment_search;

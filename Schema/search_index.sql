@@ -2,8 +2,6 @@
 -- Terms are folded in Swift, so the tokenizer only has to split them at spaces.
 -- FTS5 stops early only in rowid order, and is fastest ascending, so each rowid is a negated sort key.
 
-DROP VIEW IF EXISTS story_search;
-DROP VIEW IF EXISTS comment_search;
 DROP TABLE IF EXISTS story_by_points;
 DROP TABLE IF EXISTS story_by_id;
 DROP TABLE IF EXISTS comment_by_id;
@@ -33,6 +31,3 @@ CREATE TABLE vocabulary (
   items INTEGER NOT NULL,
   PRIMARY KEY (corpus, word)
 ) WITHOUT ROWID;
-
-CREATE VIEW story_search AS SELECT -rowid AS id, story_by_id AS words FROM story_by_id;
-CREATE VIEW comment_search AS SELECT -rowid AS id, comment_by_id AS words FROM comment_by_id;

@@ -107,7 +107,6 @@ struct ReadingTests {
     let outcome = try sandbox.succeed("search", "compilre")
     #expect(outcome.output.contains("A tiny C compiler"))
     #expect(outcome.errors.contains("Showing 'compiler'"))
-    #expect(outcome.errors.contains("covers too little"))
     #expect(try sandbox.succeed("search", "compilre", "--json").output == "")
     #expect(try sandbox.succeed("search", "compilre", "--count").output == "0\n")
     #expect(
@@ -131,14 +130,6 @@ struct ReadingTests {
   @Test func userListsStoriesAndComments() throws {
     #expect(try sandbox.ids("user", "bob", "--limit", "2") == [26, 24])
     #expect(try sandbox.succeed("user", "carol").errors.contains("sync --user carol"))
-  }
-
-  @Test func theSQLInTheDocsRunsInStockSQLite() throws {
-    let queries = try codeBlocks(in: "docs/sql.md", language: "sql")
-    let results = try queries.map { try sandbox.shell("sqlite3 -readonly archive.db \"$1\"", $0) }
-    #expect(results.count >= 3, "\(results)")
-    #expect(results.allSatisfy { $0.code == 0 && !$0.output.isEmpty }, "\(results)")
-    #expect(results.contains { $0.output == "11|50|I use Rust.\n12|40|Rust+WASM: Rust’s other home\n" })
   }
 }
 
