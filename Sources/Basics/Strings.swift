@@ -68,6 +68,13 @@ extension StringProtocol {
   }
 }
 
+extension Unicode.Scalar {
+  /// Whether it makes the text after it run in another direction, so that it can read as something else.
+  package var isDirectionOverride: Bool {
+    (0x202A...0x202E).contains(value) || (0x2066...0x2069).contains(value)
+  }
+}
+
 extension Int {
   /// `1234567` as "1,234,567".
   package var grouped: String {

@@ -15,9 +15,11 @@ package enum Timestamp {
     return "\(Day(utc: time))T\(clock.joined(separator: ":"))Z"
   }
 
-  /// Seconds from an epoch count in seconds, milliseconds or microseconds.
+  /// Seconds from an epoch count in seconds, milliseconds, microseconds or nanoseconds.
   package static func seconds(fromEpoch count: Int) -> Int? {
-    [count, count / 1000, count / 1_000_000].first { $0 > 0 && Item.validTimes.contains($0) }
+    [count, count / 1000, count / 1_000_000, count / 1_000_000_000].first {
+      $0 > 0 && Item.validTimes.contains($0)
+    }
   }
 
   /// Reads ISO 8601 and its looser relatives, dates with a month's name, and dates with the year last.

@@ -2,6 +2,8 @@ import Basics
 
 package struct JSONError: Error, CustomStringConvertible {
   package let description: String
+  /// Where the text stops being JSON; nil if it only ends too early, or is too large.
+  package var offset: Int?
 }
 
 /// One value of a parsed document. Containers are followed by their contents, so nothing recurses.
@@ -63,6 +65,8 @@ struct JSONParser {
     case "t": try literal("true", .true)
     case "f": try literal("false", .false)
     case "n": try literal("null", .null)
+    // Python writes this for a missing number.
+    case "N": try literal("NaN", .null)
     default:
       let start = position
       guard first.isDigit || first == "-" else { throw unexpected() }
@@ -129,7 +133,7 @@ struct JSONParser {
   }
 
   private func unexpected() -> JSONError {
-    JSONError(
-      description: position < bytes.count ? "invalid JSON at byte \(position + 1)" : "JSON is cut short")
+    guard position < bytes.count else { return JSONError(description: "JSON is cut short") }
+    return JSONError(description: "invalid JSON at byte \(position + 1)", offset: position)
   }
 }

@@ -23,6 +23,20 @@ package struct JSONValue: Sendable {
 
   package var string: String? { kind == .string ? text(at: index) : nil }
 
+  /// A string, or a number or a truth value as it is written.
+  package var scalarText: String? { isContainer || kind == .null ? nil : text(at: index) }
+
+  package var isContainer: Bool { kind == .array || kind == .object }
+
+  /// Whether this is `null`, `""`, `[]` or `{}`.
+  package var isEmpty: Bool {
+    let token = tokens[index]
+    return isContainer ? token.next == index + 1 : kind == .null || token.start == token.end
+  }
+
+  /// Where the value starts in its document's bytes.
+  package var offset: Int { Int(tokens[index].start) }
+
   /// A whole number, also when written as `12.0` or as a string, as dumps do.
   package var integer: Int? {
     guard kind == .number || kind == .string else { return nil }

@@ -40,11 +40,16 @@ package final class TextDecoder {
     return String(bytes: decoder.decode(bytes, isLast: true))
   }
 
-  /// A file that people edit, with line feeds. A byte that is not UTF-8 affects only its own line.
+  /// A file that people edit, with line feeds. A byte that is not UTF-8 affects only its own line, and in
+  /// JSON, which may be one line, only its own string.
   package static func text(ofLines bytes: [UInt8]) -> String {
     let decoded = TextDecoder(start: bytes).decode(bytes, isLast: true)
     let lines = decoded.split(separator: decoded.lineTerminator, omittingEmptySubsequences: false)
-    return lines.map(text(ofPart:)).joined(separator: "\n")
+    return lines.map { line in
+      String(validating: line, as: UTF8.self)
+        ?? line.split(separator: 34, omittingEmptySubsequences: false).map(text(ofPart:)).joined(
+          separator: "\"")
+    }.joined(separator: "\n")
   }
 
   /// A field or a line of a file whose start has already been looked at: UTF-8, or else Windows-1252.

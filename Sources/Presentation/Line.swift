@@ -107,8 +107,7 @@ extension String {
           switch scalar.value {
           case 9...13, 0x85, 0x2028, 0x2029: " "
           case 0..<0x20, 0x7F...0x9F: "\u{FFFD}"
-          case 0x202A...0x202E, 0x2066...0x2069: nil
-          default: scalar
+          default: scalar.isDirectionOverride ? nil : scalar
           }
         }))
   }

@@ -69,6 +69,61 @@ struct BookmarkFileTests {
     #expect(file.skipped.map(\.place) == places)
   }
 
+  @Test(arguments: [
+    (
+      #"[{"id":1,"is_archived":0,"is_starred":0,"url":"LINK","created_at":"2024-05-01T12:00:00Z","tags":["a","b c"],"annotations":[{"text":"Why","quote":"q"}]}]"#,
+      "wallabag"
+    ),
+    (
+      "Title;URL;Content;Tags;\"MIME Type\";Note;\"Creation date\"\nT;LINK;x;\"a, b c\";;Why;\"01/05/2024 12:00:00\"",
+      "wallabag"
+    ),
+    (
+      "URL,Title,Selection,Folder,Timestamp,Tags\nLINK,T,Why,Unread,1714564800,\"[\"\"a\"\",\"\"b c\"\"]\"",
+      "Instapaper"
+    ),
+    (
+      #"{"bookmarks":[{"createdAt":1714564800,"tags":["a","b c"],"content":{"url":"LINK"},"note":"Why"}]}"#,
+      "JSON"
+    ),
+    (
+      "<!DOCTYPE NETSCAPE-Bookmark-file-1><DT><A HREF='LINK' ADD_DATE=1714564800 TAGS='a,b c'>T</A><DD>About[linkding-notes]Why[/linkding-notes]",
+      "a browser's bookmarks"
+    ),
+  ])
+  func aServicesDateTagsAndNoteAreKept(text: String, format: String) throws {
+    let file = try read(text.replacing("LINK", with: Item(id: 9).discussionURL))
+    #expect(file.bookmarks == [Bookmark(id: 9, created: 1_714_564_800, tags: ["a", "b c"], note: "Why")])
+    #expect(file.format == format)
+  }
+
+  @Test func pinboardsXMLIsRead() throws {
+    let post =
+      "<post href=\"\(Item(id: 9).discussionURL)\" time=\"2024-05-01T12:00:00Z\" extended=\"Why\" tag=\"a b\" />\n"
+    let file = try read("<?xml version=\"1.0\"?>\n<posts user=\"x\">\n" + String(repeating: post, count: 300))
+    #expect(
+      file.bookmarks
+        == Array(
+          repeating: Bookmark(id: 9, created: 1_714_564_800, tags: ["a", "b"], note: "Why"), count: 300))
+  }
+
+  @Test(arguments: [
+    #"[{"id":1,"title":"Soup","url":"https://kitchen.example/"},{"id":2,"title":"A note"}]"#,
+    "id,url,title,author\n1,https://kitchen.example/,Soup,cook\n2,,A note,\n",
+  ])
+  func anotherAppsRowNumberIsNoItemId(text: String) throws {
+    let file = try read(text)
+    #expect(file.bookmarks == [])
+    #expect(file.skipped.count == 2)
+    #expect(file.linkedPages.map(\.text) == ["https://kitchen.example/"])
+  }
+
+  @Test func anInvalidByteCostsOnlyItsOwnString() throws {
+    let file = try read(
+      Array(#"[{"id":9,"note":"café"},{"id":16,"note":"caf"#.utf8) + [0xE9] + Array(#""}]"#.utf8))
+    #expect(file.bookmarks.map(\.note) == ["café", "café"])
+  }
+
   @Test(arguments: ["<select>", "<script>", "<title>", "<!--", "<textarea>", "<template>"])
   func markupInATitleCostsNoLink(tag: String) throws {
     let entries = [9, 16].map {

@@ -22,6 +22,7 @@ struct DumpTests {
       switch record {
       case .item(let item): String(item.id)
       case .bad(let place, _): place
+      case .badField(let place, _): "field of " + place
       }
     }
   }
@@ -66,14 +67,15 @@ struct DumpTests {
   }
 
   @Test func ambiguityIsReportedNotGuessed() throws {
-    let text = "id,title,time\n1,a,5/6/2016\n"
-    guard case .bad("line 2", let reason) = try read(text)[0] else { throw Failure("the date was guessed") }
+    let text = "id,title,time\n3,c,2016-01-01\n1,a,5/6/2016\n"
+    guard case .bad("line 3", let reason) = try read(text)[1] else { throw Failure("the date was guessed") }
     #expect(reason.contains("--date-order"))
-    #expect(try read(Array(text.utf8), order: .dayFirst) == read("id,title,time\n1,a,2016-06-05\n"))
-    #expect(try read(text + "2,b,25/6/2016\n")[0] == read("id,title,time\n1,a,2016-06-05\n")[0])
+    let inJune = try read("id,title,time\n1,a,2016-06-05\n")[0]
+    #expect(try read(Array(text.utf8), order: .dayFirst)[1] == inJune)
+    #expect(try read(text + "2,b,25/6/2016\n")[1] == inJune)
     #expect(
-      try summary("id,title,time,score\n1,a,1.16E+09,1\n2,b,42500,1\n3,c,,1.000\n") == [
-        "line 2", "line 3", "line 4",
+      try summary("id,title,time,score\n1,a,1.16E+09,1\n2,b,42500,1\n3,c,,1.000\n4,d,,\n") == [
+        "line 2", "line 3", "line 4", "4",
       ])
   }
 
@@ -95,6 +97,76 @@ struct DumpTests {
   @Test(arguments: ["just some prose\n", "a,b\n1,2\n", "PAR1....", "<html></html>"])
   func unknownFormatsAreRefused(text: String) {
     #expect(throws: Failure.self) { try read(text) }
+  }
+
+  @Test(arguments: [
+    ("null\nnull\n", "no Hacker News items"), (#"{"name":"x"}"#, "no Hacker News items"),
+    ("title,url,points\nA,https://a.example,5\n", "it has no id"),
+    ("id,title,slug,comment_count\n11,A,a,2\n", "'slug'"),
+    ("id,title,url,points\n1,A,https://a.example,5\n2,B,https://b.example,9\n", "only counts the rows"),
+  ])
+  func recordsWithoutAnItemAreAFailure(text: String, reason: String) {
+    #expect(#expect(throws: Failure.self) { try read(text) }?.description.contains(reason) == true)
+  }
+
+  @Test(arguments: ["", "[]", "id,title\n", #"{"hits":[],"page":3}"#]) func noRecordsAreNoFailure(
+    text: String
+  ) throws {
+    #expect(try read(text) == [])
+  }
+
+  @Test(arguments: [
+    #"{"id":1,"hn_id":11,"title":"A"}"#, #"{"story_id":"11","story_title":"A"}"#,
+    #"{"id":3,"title":"A","comments":"https://news.ycombinator.com/item?id=11"}"#,
+    #"{"id":1,"title":"A","url":"item?id=11","user":null}"#,
+    #"{"_id":{"$numberLong":"11"},"title":"A","url":NaN}"#,
+    #"{"id":11,"fetched":5,"data":{"id":11,"type":"story","title":"A"}}"#,
+    #"module.exports = [{"id":11,"type":"ask","title":"A"}];"#,
+    "item_id,item_json\n11,\"{\"\"id\"\":11,\"\"title\"\":\"\"A\"\"}\"\n",
+    #"{"id":{"0":11},"title":{"0":"A"}}"#,
+  ])
+  func theSitesIdIsFoundWhereverItIs(text: String) throws {
+    #expect(try read(text) == [.item(Item(id: 11).with { ($0.type, $0.title) = ("story", "A") })])
+  }
+
+  @Test func aFlatListOfRepliesIsNestedByTheirDepths() throws {
+    let replies = [(12, 0), (13, 1), (14, 2), (15, 1), (16, 0)].map {
+      #"{"id":\#($0),"depth":\#($1),"textPlain":"a<b\n\nc"}"#
+    }
+    let records = try read(
+      #"{"story":{"id":11,"title":"A","by":"x"},"comments":[\#(replies.joined(separator: ","))]}"#)
+    let items = records.compactMap { if case .item(let item) = $0 { item } else { nil } }
+    #expect(items.map(\.parent) == [nil, 11, 12, 13, 12, 11])
+    #expect(items.last?.text == "a&lt;b<p>c")
+  }
+
+  @Test func aFaultInsideAWrapperNamesItsLineAndCostsOnlyItsRecord() throws {
+    let rows = [
+      #"{"id":1,"by":"a"}"#, #"{"id":2,"by":}"#, #"{"id":3,"by":"a","score":"many"}"#,
+      #"{"title":"A","score":5,"by":"a"}"#,
+    ]
+    let text = "{\n\"data\": [\n" + rows.joined(separator: ",\n")
+    #expect(try summary(text + "]}") == ["1", "line 4", "3", "field of line 5", "line 6"])
+    #expect(try summary("{\n\"data\": [\n\(rows[0]),\n{\"id\":") == ["1", "line 4"])
+  }
+
+  @Test func aLargeWrapperIsStreamed() throws {
+    let text = String(repeating: "x", count: 1_000_000)
+    let rows = (1...18).map { #"{"id":\#($0),"by":"a","text":"\#(text)"}"# }
+    #expect(
+      try summary(#"{"meta":[{"name":"id"}],"data":[\#(rows.joined(separator: ","))],"rows":18}"#)
+        == (1...18).map(String.init))
+  }
+
+  @Test(arguments: [
+    (#"C:\new"#, #"C:\new"#), (#"a\d"#, #"a\d"#), (#"it's a\\b"#, #"it's a\\b"#),
+    (#"it\'s a\\b"#, #"it's a\b"#),
+  ])
+  func backslashesAreEscapesOnlyWhereTheFileShowsIt(written: String, title: String) throws {
+    #expect(
+      try read("id\ttitle\n11\t\(written)\n") == [
+        .item(Item(id: 11).with { ($0.type, $0.title) = ("story", title) })
+      ])
   }
 
   @Test func aTreeThousandsDeepIsRead() throws {

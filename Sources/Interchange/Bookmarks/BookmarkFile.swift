@@ -1,6 +1,5 @@
 import Basics
 import HackerNews
-import JSON
 import Platform
 
 /// The bookmarks in a file from this program, a browser or another app.
@@ -9,6 +8,13 @@ package struct BookmarkFile {
     /// Such as "line 12".
     package let place: String
     package let reason: String
+    /// For a link to another site, the page, and the bookmark that a submission of it would get.
+    fileprivate var link: SavedLink?
+  }
+
+  fileprivate struct SavedLink: Equatable, Sendable {
+    let page: WebAddress
+    let bookmark: Bookmark
   }
 
   package private(set) var format = "an empty file"
@@ -36,8 +42,7 @@ package struct BookmarkFile {
     }
     // Each reader leaves everything as it was unless the file is in its format.
     let detected =
-      try readTOML(lines) ?? readJSON(text, lines, name: source.name) ?? readBrowserHTML(
-        text, name: source.name)
+      try readTOML(lines) ?? readJSON(text, lines, name: source.name) ?? readMarkup(text, name: source.name)
       ?? readMarkdown(lines)
       ?? readCSV(text, lines) ?? readHarmonic(lines) ?? readMaterialistic(lines) ?? readIds(lines)
       ?? readLinks(lines)
@@ -62,6 +67,36 @@ package struct BookmarkFile {
       Bookmark(id: id, created: created ?? now, tags: Bookmark.tags(from: tags), note: note?.nonEmpty))
   }
 
+  mutating func addLink(_ link: String, created: Int?, tags: [String], note: String?, at place: String) {
+    if let id = Item.linkedId(in: link) {
+      return add(id, created: created, tags: tags, note: note, from: link, at: place)
+    }
+    let bookmark = Bookmark(
+      id: 0, created: created ?? now, tags: Bookmark.tags(from: tags), note: note?.nonEmpty)
+    skipped.append(
+      Skipped(
+        place: place, reason: "it is not a link to a Hacker News item",
+        link: WebAddress(link).map { SavedLink(page: $0, bookmark: bookmark) }))
+  }
+
+  /// The pages of the entries that were skipped as links to other sites.
+  package var linkedPages: [WebAddress] { skipped.compactMap(\.link?.page) }
+
+  /// Turns those entries into bookmarks of the stories given, one for each of `linkedPages`.
+  package mutating func bookmarkLinkedPages(as stories: [Int?]) {
+    var stories = stories[...]
+    let entries = skipped
+    skipped = entries.compactMap { entry in
+      guard var bookmark = entry.link?.bookmark else { return entry }
+      guard let id = stories.popFirst() ?? nil else {
+        return Skipped(place: entry.place, reason: "no story in the archive links to that page")
+      }
+      bookmark.id = id
+      bookmarks.append(bookmark)
+      return nil
+    }
+  }
+
   mutating func skip(at place: String, _ reason: String) {
     skipped.append(Skipped(place: place, reason: reason))
   }
@@ -79,6 +114,7 @@ struct NumberedLine {
   }
 
   var place: String { "line \(number)" }
+  var isLink: Bool { !trimmed.utf8.contains(32) && WebAddress(trimmed) != nil }
 }
 
 extension Item {

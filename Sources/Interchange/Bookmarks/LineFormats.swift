@@ -50,61 +50,6 @@ extension BookmarkFile {
     return "Markdown"
   }
 
-  /// Our own CSV, also after a spreadsheet has saved it.
-  mutating func readCSV(_ text: String, _ lines: [NumberedLine]) throws -> String? {
-    func names(_ fields: [String]) -> [String] {
-      fields.map { String(bytes: $0.utf8.filter(\.isAlphanumeric).map(\.lowercased)) }
-    }
-    let candidates = lines.prefix(20).lazy.flatMap { line in
-      ",;\t|".utf8.map {
-        (
-          line: line.number, delimiter: $0,
-          header: names(CSVRecords.fields(of: line.trimmed.utf8, delimiter: $0))
-        )
-      }
-    }
-    guard
-      let (headerLine, delimiter, header) = candidates.first(where: {
-        $0.header.contains("id") && $0.header.contains("bookmarkedat")
-      })
-    else { return nil }
-    var records = CSVRecords(try ByteSource(name: "the file", bytes: Array(text.utf8)), delimiter: delimiter)
-    var rows: [(fields: [String], line: Int)] = []
-    while let record = try records.next() {
-      switch record {
-      case .fields(let fields, let line):
-        if line > headerLine, !fields.allSatisfy(\.trimmed.isEmpty), names(fields) != header {
-          rows.append((fields, line))
-        }
-      case .bad(let line, let reason): if line > headerLine { skip(at: "line \(line)", reason) }
-      }
-    }
-    func field(_ name: String, _ fields: [String]) -> String {
-      header.firstIndex(of: name).flatMap { fields[safe: $0] }.map(CSVText.unguarded) ?? ""
-    }
-    let order = rows.lazy.compactMap { Timestamp.evidentOrder(of: field("bookmarkedat", $0.fields)) }.first
-    for (fields, line) in rows where field("inthreadof", fields).trimmed.isEmpty {
-      let id = field("id", fields).trimmed
-      let date = field("bookmarkedat", fields).trimmed
-      let created =
-        date.wholeNumber.flatMap { $0 > 100_000_000 ? Timestamp.seconds(fromEpoch: $0) : nil }
-        ?? (try? Timestamp.parse(date, order: order))
-      guard created != nil || date.isEmpty else {
-        skip(
-          at: "line \(line)",
-          "bookmarked_at is '\(date)', which is no date or could be two; write it as 2024-05-01")
-        continue
-      }
-      // The link is safe from a spreadsheet's number formats.
-      add(
-        Item.linkedId(in: field("hnurl", fields)) ?? id.wholeNumber, created: created,
-        tags: [field("tags", fields)],
-        note: field("note", fields).trimmed.isEmpty ? nil : field("note", fields), from: id,
-        at: "line \(line)")
-    }
-    return "CSV"
-  }
-
   /// Harmonic: `8863q1714564800000-121003q1714564900000`.
   mutating func readHarmonic(_ lines: [NumberedLine]) -> String? {
     guard lines[0].trimmed.utf8.first?.isDigit == true || lines[0].trimmed.prefix(40).contains("q") else {
@@ -131,18 +76,15 @@ extension BookmarkFile {
 
   /// Materialistic: a title, the story's link and its page on the site. The link may be to another item.
   mutating func readMaterialistic(_ lines: [NumberedLine]) -> String? {
-    func isLink(_ line: NumberedLine) -> Bool {
-      !line.trimmed.utf8.contains(32) && WebAddress(line.trimmed) != nil
-    }
     var ids: [Int] = []
     /// The entries whose link is to another item.
     var doubtful: [NumberedLine] = []
     var position = 0
     var entries = 0
     while position < lines.count {
-      if position + 2 < lines.count, !isLink(lines[position]),
-        Item.linkedIds(inText: lines[position].text).isEmpty, isLink(lines[position + 1]),
-        isLink(lines[position + 2]), lines[safe: position + 3].map(isLink) != true,
+      if position + 2 < lines.count, !lines[position].isLink,
+        Item.linkedIds(inText: lines[position].text).isEmpty, lines[position + 1].isLink,
+        lines[position + 2].isLink, lines[safe: position + 3]?.isLink != true,
         let id = Item.linkedId(in: lines[position + 2].trimmed)
       {
         ids.append(id)
@@ -176,9 +118,13 @@ extension BookmarkFile {
     return "a list of ids"
   }
 
+  /// Any text with links to items, and lists with a link on each line.
   mutating func readLinks(_ lines: [NumberedLine]) -> String? {
     let ids = lines.flatMap { Item.linkedIds(inText: $0.text) }.uniqued
     for id in ids { add(id, from: "", at: "") }
-    return ids.isEmpty ? nil : "text with links"
+    for line in lines where line.isLink && Item.linkedIds(inText: line.text).isEmpty {
+      addLink(line.trimmed, created: nil, tags: [], note: nil, at: line.place)
+    }
+    return ids.isEmpty && skipped.isEmpty ? nil : "text with links"
   }
 }

@@ -1,6 +1,5 @@
 import Basics
 import HackerNews
-import JSON
 import Platform
 
 /// What a dump's record turned out to be.
@@ -8,55 +7,91 @@ package enum DumpRecord: Equatable, Sendable {
   case item(Item)
   /// `place` is such as "line 12".
   case bad(place: String, reason: String)
-
-  static func bad(line: Int, _ reason: some CustomStringConvertible) -> DumpRecord {
-    .bad(place: "line \(line)", reason: reason.description)
-  }
-
-  static func tooLarge(line: Int) -> DumpRecord { .bad(line: line, "the record is larger than 64 MB") }
+  /// A field that could not be read, of an item that is kept.
+  case badField(place: String, reason: String)
 }
 
-typealias RecordSink = (DumpRecord) throws -> Void
+/// How a dump was understood.
+package struct DumpSummary: Equatable, Sendable {
+  /// Such as "JSON Lines".
+  package let format: String
+  package let itemCount: Int
+  package let undatedStories: Int
+  /// The columns that had values which no item got.
+  package let unreadColumns: [String]
+  package let unreadTables: [String]
+}
 
-/// Reads items from a dump of any known format.
+/// Reads items from a dump of any known format. It fails if there are records, and none is an item.
 package enum DumpReader {
-  package static func read(path: String, dateOrder: Timestamp.FieldOrder?, emit: (DumpRecord) throws -> Void)
-    throws
-  {
+  /// A title or a comment may stand above the data, up to this many lines.
+  private static let preambleLimit = 20
+
+  @discardableResult package static func read(
+    path: String, dateOrder: Timestamp.FieldOrder?, emit: (DumpRecord) throws -> Void
+  ) throws -> DumpSummary {
     let source = try ByteSource(path: path)
     guard source.peek(16).starts(with: SQLiteDump.magic) else {
       return try read(source, dateOrder: dateOrder, emit: emit)
     }
-    try SQLiteDump.read(path: path, source: source, emit: emit)
+    return try DumpSink.collect(from: source.name, dateOrder: dateOrder, emit: emit) {
+      try SQLiteDump.read(path: path, source: source, into: $0)
+    }
   }
 
   /// Reads the formats that are text.
-  package static func read(
+  @discardableResult package static func read(
     _ source: ByteSource, dateOrder: Timestamp.FieldOrder?, emit: (DumpRecord) throws -> Void
-  ) throws {
+  ) throws -> DumpSummary {
+    try DumpSink.collect(from: source.name, dateOrder: dateOrder, emit: emit) { try read(source, into: $0) }
+  }
+
+  /// Returns the format's name.
+  private static func read(_ source: ByteSource, into sink: DumpSink) throws -> String {
     let start = source.peek(1 << 20)
     let terminator = start.lineTerminator
-    let lines = start.split(separator: terminator).map { $0.drop(while: \.isSpace) }.filter { !$0.isEmpty }
-    guard let first = lines.first else {
+    let rawLines = start.split(separator: terminator)
+    let lines = rawLines.lazy.filter { !$0.allSatisfy(\.isSpace) }
+    let opening = Array(lines.prefix(preambleLimit + 1).map { $0.drop(while: \.isSpace) })
+    guard !opening.isEmpty else {
       while try source.nextChunk() != nil {}
-      return
+      return "an empty file"
     }
-    func opensObject(_ line: ArraySlice<UInt8>) -> Bool { line.starts(with: "{".utf8) }
-    let isScript = first.starts(with: "var ".utf8) && first.prefix(60).contains { $0 == "=" }
-    // An object over several lines goes on with a member's name; JSON Lines goes on with another object.
-    let isIndented = opensObject(first) && lines[safe: 1]?.starts(with: "\"".utf8) == true
-    if first.starts(with: "[".utf8) || isScript || isIndented {
-      try JSONDump.readValues(source, emit: emit)
-    } else if !opensObject(first),
-      let csv = CSVDump(start: lines, terminator: terminator, dateOrder: dateOrder)
+    let jsonStart = opening.firstIndex(where: opensJSON)
+    let isCut = start.count == 1 << 20
+    if let csv = CSVDump(
+      headerAmong: Array(lines.prefix(jsonStart ?? opening.count)), sample: rawLines.dropLast(isCut ? 1 : 0),
+      terminator: terminator)
     {
-      try csv.read(source, emit: emit)
-    } else if lines.prefix(20).contains(where: { opensObject($0) || $0.starts(with: "null".utf8) }) {
-      try JSONDump.readLines(source, terminator: terminator, emit: emit)
-    } else {
+      try csv.read(source, into: sink)
+      return csv.format
+    }
+    guard let jsonStart else {
       throw Failure(
         "\(source.name) is in no format that hnarchive knows: it is not JSON or SQLite, nor CSV with a header "
           + "that names 'id' and other fields of an item")
     }
+    let first = opening[jsonStart]
+    // An object over several lines goes on with a member's name; JSON Lines goes on with another object.
+    let isIndented = opening[safe: jsonStart + 1]?.starts(with: "\"".utf8) == true
+    let isOneLongLine = isCut && opening.count == 1
+    guard first.starts(with: "{".utf8) || first.starts(with: "null".utf8), !isIndented, !isOneLongLine else {
+      try JSONDump(sink).readValues(source)
+      return "JSON"
+    }
+    try JSONDump(sink).readLines(source, terminator: terminator)
+    return opening.count > 1 ? "JSON Lines" : "JSON"
+  }
+
+  /// Also as a script has it: `var entries = […]`.
+  private static func opensJSON(_ line: ArraySlice<UInt8>) -> Bool {
+    func opensValue(_ text: ArraySlice<UInt8>) -> Bool {
+      let marks = text.lazy.filter { !$0.isSpace }
+      guard let first = marks.first, first == "{" || first == "[" else { return false }
+      return first == "{" || marks.dropFirst().first?.isLetter != true || text.starts(with: "[null".utf8)
+    }
+    if opensValue(line) || line.starts(with: "null".utf8) { return true }
+    guard let equals = line.prefix(60).firstIndex(where: { $0 == "=" }) else { return false }
+    return !line[..<equals].contains { ",;\t|".utf8.contains($0) } && opensValue(line[(equals + 1)...])
   }
 }

@@ -5,10 +5,17 @@ import Platform
 /// The databases of other archivers.
 enum SQLiteDump {
   static let magic = Array("SQLite format 3\0".utf8)
+  /// Without "hn" or "hackernews" before them. Of the tables with items of every type, only the first is read.
+  private static let namesOfAll = ["items", "item", ""]
+  private static let namesOfSome = [
+    "stories", "story", "posts", "post", "submissions", "articles", "news", "jobs", "polls", "comments",
+    "comment",
+  ]
 
-  static func read(path: String, source: ByteSource, emit: RecordSink) throws {
+  /// Returns the format's name.
+  static func read(path: String, source: ByteSource, into sink: DumpSink) throws -> String {
     if path != "-", Files.isRegularFile(path), !source.isGzipped {
-      return try read(ForeignDatabase(path: path), name: source.name, emit: emit)
+      return try read(ForeignDatabase(path: path), into: sink)
     }
     // SQLite needs a real file, which a pipe or a gzipped one is not.
     var template = Array(((CurrentProcess.environment["TMPDIR"] ?? "/tmp") + "/hnarchive-XXXXXX").utf8CString)
@@ -22,22 +29,37 @@ enum SQLiteDump {
     let output = Output(descriptor: descriptor, name: copy)
     while let chunk = try source.nextChunk() { try output.write(chunk) }
     try output.flush()
-    try read(ForeignDatabase(path: copy), name: source.name, emit: emit)
+    return try read(ForeignDatabase(path: copy), into: sink)
   }
 
-  private static func read(_ database: ForeignDatabase, name: String, emit: RecordSink) throws {
-    // hn-data-fetcher keeps each item's JSON; its own time column has no zone.
-    if let column = try database.columns(of: "hn_items").firstIndex(of: "item_json") {
-      return try database.forEachRow(of: "hn_items") { number, row in
-        try JSONDump.read(Array(row[column].utf8), line: number) { record in
-          guard case .bad(_, let reason) = record else { return try emit(record) }
-          try emit(.bad(place: "row \(number)", reason: reason))
-        }
+  private static func read(_ database: ForeignDatabase, into sink: DumpSink) throws -> String {
+    let tables = try database.names(ofViews: false)
+    let chosen = try itemTables(among: tables, views: try database.names(ofViews: true)).filter {
+      DumpTable.isHeader(try database.columns(of: $0))
+    }
+    guard !chosen.isEmpty else {
+      throw Failure(
+        "\(sink.name) is an SQLite database without a table of items, such as 'items', 'stories' or 'comments' "
+          + "with an 'id'" + (tables.isEmpty ? "" : "; it has \(tables.prefix(10).joined(separator: ", "))"))
+    }
+    sink.unreadTables = tables.filter { !chosen.contains($0) }
+    for name in chosen {
+      let table = DumpTable(names: try database.columns(of: name), tableName: name, sink: sink)
+      try database.forEachRow(of: name) { try table.read($1, at: "row \($0) of \(name)") }
+    }
+    return "SQLite (\(chosen.joined(separator: ", ")))"
+  }
+
+  /// Stories come before comments, which may refer to their row numbers.
+  private static func itemTables(among tables: [String], views: [String]) -> [String] {
+    func named(_ wanted: [String], among names: [String]) -> [String] {
+      wanted.flatMap { wanted in
+        names.filter { name in ["", "hn", "hackernews"].contains { $0 + wanted == Column.plain(name) } }
       }
     }
-    guard let columns = ItemColumns(names: try database.columns(of: "items")) else {
-      throw Failure("\(name) is an SQLite database with neither an 'items' nor an 'hn_items' table")
-    }
-    try database.forEachRow(of: "items") { try emit(columns.record(from: $1, place: "row \($0)")) }
+    let whole = named(namesOfAll, among: tables + views).prefix(1)
+    // Beside a table of all items, a view of some would only repeat them.
+    let found = whole + named(namesOfSome, among: whole.isEmpty ? tables + views : tables)
+    return found.isEmpty && tables.count == 1 ? tables : Array(found)
   }
 }

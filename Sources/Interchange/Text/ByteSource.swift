@@ -9,6 +9,7 @@ package final class ByteSource {
     case tooLong
   }
 
+  static let tooLarge = "the record is larger than 64 MB"
   private static let blockSize = 1 << 18
   private static let unreadableFormats: [(magic: [UInt8], advice: String)] = [
     (Array("PAR1".utf8), "is Parquet; convert it to JSON Lines first, as docs/import.md shows"),
@@ -26,9 +27,11 @@ package final class ByteSource {
   private var buffer: ArraySlice<UInt8> = []
   private let decoder: TextDecoder
 
+  static func name(of path: String) -> String { path == "-" ? "standard input" : path }
+
   /// "-" is standard input.
   package convenience init(path: String) throws {
-    let name = path == "-" ? "standard input" : path
+    let name = Self.name(of: path)
     guard path == "-" || !Files.isFolder(path) else {
       throw Failure.system("cannot read \(name)", code: EISDIR)
     }

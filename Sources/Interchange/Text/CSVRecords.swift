@@ -11,12 +11,15 @@ struct CSVRecords {
   private let source: ByteSource
   private let delimiter: UInt8
   private let terminator: UInt8
+  private let isEscaped: Bool
   /// Lines that a broken record had taken in, last first.
   private var returned: [(bytes: [UInt8], number: Int)] = []
   /// Lines before this one cannot start a second long search for a closing quote.
   private var searchedThrough = 0
 
-  init(_ source: ByteSource, delimiter: UInt8, terminator: UInt8 = 10) {
+  /// With `isEscaped`, the file has `TabEscapes` in place of quotes.
+  init(_ source: ByteSource, delimiter: UInt8, terminator: UInt8 = 10, isEscaped: Bool = false) {
+    self.isEscaped = isEscaped
     self.source = source
     self.delimiter = delimiter
     self.terminator = terminator
@@ -32,8 +35,9 @@ struct CSVRecords {
   mutating func next() throws -> Record? {
     guard let first = try nextLine() else { return nil }
     guard let bytes = first.bytes else {
-      return .bad(line: first.number, reason: "the record is larger than 64 MB")
+      return .bad(line: first.number, reason: ByteSource.tooLarge)
     }
+    if isEscaped { return .fields(TabEscapes.fields(of: bytes[...]), line: first.number) }
     var splitter = FieldSplitter(delimiter: delimiter)
     splitter.add(bytes)
     var taken: [(bytes: [UInt8], number: Int)] = []
@@ -52,7 +56,7 @@ struct CSVRecords {
     searchedThrough = max(searchedThrough, taken.last?.number ?? 0)
     return .bad(
       line: first.number,
-      reason: size > recordSizeLimit ? "the record is larger than 64 MB" : "a quote is not closed")
+      reason: size > recordSizeLimit ? ByteSource.tooLarge : "a quote is not closed")
   }
 
   private mutating func nextLine() throws -> (bytes: [UInt8]?, number: Int)? {

@@ -93,12 +93,12 @@ enum MarkdownText {
 }
 
 extension String {
-  /// The text with control characters, other than line feeds and tabs, replaced. Exports get printed too.
+  /// The text with control characters, other than line feeds and tabs, replaced, and without direction overrides.
   var withoutControls: String {
-    guard utf8.contains(where: { $0 < 0x20 || $0 == 0x7F || $0 == 0xC2 }) else { return self }
+    guard utf8.contains(where: { $0 < 0x20 || $0 == 0x7F || $0 == 0xC2 || $0 == 0xE2 }) else { return self }
     return String(
       UnicodeScalarView(
-        unicodeScalars.filter { $0 != "\r" }.map {
+        unicodeScalars.filter { $0 != "\r" && !$0.isDirectionOverride }.map {
           $0.properties.generalCategory == .control && $0 != "\n" && $0 != "\t" ? "\u{FFFD}" : $0
         }))
   }

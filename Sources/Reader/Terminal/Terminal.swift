@@ -100,6 +100,7 @@ final class Terminal {
       return text.map { character in
         if character.isASCII { return String(character) }
         if character.isWhitespace { return .spaces(character.displayWidth) }
+        if character.isWhitespace { return .spaces(character.displayWidth) }
         let folded = FoldedText(String(character)).words.joined()
         let plain = Self.plainPunctuation[character] ?? (character.isUppercase ? folded.uppercased() : folded)
         return plain.utf8.count == 1 && character.displayWidth == 1

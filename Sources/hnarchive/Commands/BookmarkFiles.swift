@@ -1,4 +1,5 @@
 import Basics
+import HackerNews
 import Interchange
 import JSON
 import Platform
@@ -31,7 +32,11 @@ func importBookmarks(_ paths: [String], _ context: Context) throws {
   guard paths.count == 1 else {
     throw Failure.usage("bookmarks import needs one file, or - for standard input")
   }
-  let file = try BookmarkFile(reading: try ByteSource(path: paths[0]), now: context.calendar.now)
+  var file = try BookmarkFile(reading: try ByteSource(path: paths[0]), now: context.calendar.now)
+  let matchesLinks = context.arguments.has("--match-links")
+  let stories = try submissions(of: file.linkedPages, areRequired: matchesLinks, context)
+  let matchCount = stories.count { $0 != nil }
+  if matchesLinks { file.bookmarkLinkedPages(as: stories) }
   let added = try context.services.adopt(file.bookmarks, revivingRemoved: true)
   let reasons = Dictionary(grouping: file.skipped, by: \.reason)
   for reason in file.skipped.map(\.reason).uniqued.prefix(100) {
@@ -40,10 +45,25 @@ func importBookmarks(_ paths: [String], _ context: Context) throws {
     context.hint("Skipped \(places.prefix(3).joined(separator: ", "))\(more): \(reason).")
   }
   let known = file.bookmarks.count - added
+  let links = matchCount.counting("link")
+  let matching =
+    matchesLinks
+    ? " \(links) led to a story." : " With --match-links, \(links) would bookmark a story in the archive."
   try context.report(
-    "Read \(file.format): \(added.grouped) added, \(known.grouped) already there, \(file.skipped.count.grouped) skipped.",
+    "Read \(file.format): \(added.grouped) added, \(known.grouped) already there, \(file.skipped.count.grouped) skipped."
+      + (stories.isEmpty ? "" : matching),
     json: [
       "format": file.format, "added": added, "already_there": known, "skipped": file.skipped.count,
+      "matched": matchesLinks ? matchCount : 0, "would_match": matchesLinks ? 0 : matchCount,
       "problems": file.skipped.map { ["place": $0.place, "reason": $0.reason] as JSONObject },
     ])
+}
+
+/// Bookmarks need no archive, so without `areRequired` this is empty if there is none that can be searched.
+private func submissions(of pages: [WebAddress], areRequired: Bool, _ context: Context) throws -> [Int?] {
+  guard !pages.isEmpty else { return [] }
+  guard areRequired else { return (try? context.services.bestSubmissions(of: pages))?.rows ?? [] }
+  let page = try context.services.bestSubmissions(of: pages)
+  context.tell(about: page)
+  return page.rows
 }

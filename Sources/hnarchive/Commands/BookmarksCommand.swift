@@ -12,7 +12,8 @@ private enum Action: String, CaseIterable {
     switch self {
     case .list: ["--limit", "--removed"]
     case .add: ["--tag", "--untag", "--note"]
-    case .remove, .import: []
+    case .remove: []
+    case .import: ["--match-links"]
     case .export: ["--format", "--output", "--with-comments", "--limit", "--removed"]
     }
   }
@@ -23,12 +24,13 @@ extension Command {
     name: "bookmarks", summary: "List, add, remove, export and import bookmarks",
     forms: [
       "[list] [QUERY]", "add ID... [--tag T]... [--note TEXT]", "remove ID...",
-      "export [QUERY] [--format F] [--output FILE]", "import FILE",
+      "export [QUERY] [--format F] [--output FILE]", "import FILE [--match-links]",
     ],
     details: """
       A query also looks in notes and tags. Adding a bookmark again edits it. An id that is not archived is \
       kept, and the next sync gets its thread. Import reads each of the exports, browsers' bookmark files, the \
-      files of Hacki, Harmonic, Materialistic, circumflex, Ember and Hackers, and any text with links to items.
+      files of Pocket, Pinboard, Instapaper, Raindrop, wallabag, Harmonic, Materialistic and circumflex, lists of \
+      ids, and any text with links to items.
       """,
     keywords: Action.names,
     options: [
@@ -39,7 +41,9 @@ extension Command {
         "--format", choices: BookmarkFormat.names,
         "The export's format (default: by --output's ending, else json)"),
       Option("--output", value: "FILE", "Export to a file, which is replaced only once the new one is whole"),
-      Option("--with-comments", "Export each thread and saved article too"), .limit, .removed,
+      Option("--with-comments", "Export each thread and saved article too"),
+      Option("--match-links", "Import a link to another site as the archive's best submission of it"), .limit,
+      .removed,
     ],
     examples: [
       "bookmarks add 8863 --tag startups --note 'The famous comment'", "bookmarks tag:startups",

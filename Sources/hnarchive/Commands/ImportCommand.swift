@@ -1,4 +1,3 @@
-import Archive
 import Basics
 import HackerNews
 import Interchange
@@ -9,15 +8,16 @@ extension Command {
   static let `import` = Command(
     name: "import", summary: "Add items from dumps and other archivers", forms: ["FILE..."],
     details: """
-      Reads JSON Lines, JSON arrays, Algolia replies, hckrnews files, CSV and SQLite, plain or gzipped; "-" is \
-      standard input. Bad records are reported, the rest are kept, and the exit code is 1.
+      Reads Hacker News items from JSON, JSON Lines, CSV, TSV and SQLite, plain or gzipped; "-" is standard input. \
+      It says which format it saw, and which columns it did not read. Bad records are reported, the rest are kept, \
+      and the exit code is 1.
       """,
     options: [
-      Option(
-        "--date-order", choices: Timestamp.FieldOrder.names,
-        "Whether 5/6/2016 in a CSV file is month or day first"), .quiet,
+      Option("--dry-run", "Show the first items as they are understood, and store nothing"),
+      Option("--date-order", choices: Timestamp.FieldOrder.names, "Whether 5/6/2016 is month or day first"),
+      .quiet,
     ],
-    examples: ["import items.jsonl.gz"],
+    examples: ["import items.jsonl.gz", "import --dry-run stories.csv"],
     activity: "Importing"
   ) { context in
     let paths = context.arguments.words
@@ -25,36 +25,17 @@ extension Command {
     if let own = paths.first(where: context.location.owns) {
       throw Failure.usage("\(own) is the archive itself")
     }
-    let dateOrder: Timestamp.FieldOrder? = try context.arguments.choice("--date-order")
+    let importer = Importer(paths: paths, dateOrder: try context.arguments.choice("--date-order"))
     // A mistyped name alone should not leave an empty archive behind.
     if !paths.contains(where: { $0 == "-" || Files.exists($0) }) {
       throw Failure.system("cannot read \(paths[0])", code: ENOENT)
     }
-
-    let shownProblems = 100
-    let start = monotonicSeconds()
-    let report = try Importer(
-      writer: try context.services.writer(for: .alone, waits: true), dateOrder: dateOrder
-    ).run(paths: paths) {
-      report in
-      guard !context.isQuiet else { return }
-      let rate = Int(Double(report.read) / max(0.001, monotonicSeconds() - start))
-      context.console.statusLine.show(
-        text: "Importing: \(report.read.counting("item")), \(rate.grouped) a second")
-    } onProblem: { report, message, isWholeFile in
-      if isWholeFile || report.badRecords <= shownProblems { context.console.hint("hnarchive: \(message)") }
-    }
-    if report.badRecords > shownProblems {
-      context.console.hint(
-        "hnarchive: and \((report.badRecords - shownProblems).counting("more bad record"))")
-    }
-    let bad = report.badRecords > 0 ? "; \(report.badRecords.counting("bad record")) skipped" : ""
-    try context.report(
-      "Read \(report.read.counting("item")): \(report.added.grouped) new, \(report.updated.grouped) updated\(bad).",
-      json: [
-        "read": report.read, "added": report.added, "updated": report.updated, "bad": report.badRecords,
-        "failed_files": report.failedFiles,
-      ])
-    if report.badRecords + report.failedFiles > 0 { throw SilentExit(kind: .failed) }
+    let printer = ImportPrinter(context)
+    let report =
+      try context.arguments.has("--dry-run")
+      ? importer.preview(listener: printer.tell, show: printer.show)
+      : importer.store(with: context.services.writer(for: .alone, waits: true), listener: printer.tell)
+    try printer.print(report)
+    if report.hasFaults { throw SilentExit(kind: .failed) }
   }
 }

@@ -1,0 +1,102 @@
+import Basics
+import HackerNews
+import JSON
+
+/// The bookmark files in CSV and JSON. Each reader returns its format's name, or nil.
+extension BookmarkFile {
+  /// Seconds from 1601, where Chrome's clock starts, to 1970.
+  private static let chromeEpoch = 11_644_473_600
+  private static let listNames = ["bookmarks", "items", "posts", "links", "results", "entries", "favorites"]
+
+  /// Our own CSV, also after a spreadsheet has saved it, and the bookmark services'.
+  mutating func readCSV(_ text: String, _ lines: [NumberedLine]) throws -> String? {
+    let candidates = lines.prefix(20).lazy.flatMap { line in
+      ",;\t|".utf8.map {
+        (line: line.number, delimiter: $0, header: CSVRecords.fields(of: line.text.utf8, delimiter: $0))
+      }
+    }
+    // A table in Markdown is text with links.
+    guard let (headerLine, delimiter, header) = candidates.first(where: { SavedRecord.isHeader($0.header) }),
+      delimiter != "|" || header.first?.trimmed.isEmpty == false
+    else { return nil }
+    let columns = header.map(Column.init)
+    let isOurs = columns.contains { $0.plainName == "bookmarkedat" }
+    var rows = CSVRecords(try ByteSource(name: "the file", bytes: Array(text.utf8)), delimiter: delimiter)
+    var records: [SavedRecord] = []
+    while let row = try rows.next() {
+      switch row {
+      case .fields(let fields, let line):
+        guard line > headerLine, !fields.allSatisfy(\.trimmed.isEmpty), fields != header else { continue }
+        let cells = columns.indices.map {
+          Cell.text((fields[safe: $0]).map { isOurs ? CSVText.unguarded($0) : $0 } ?? "")
+        }
+        let record = SavedRecord(Array(zip(columns, cells)), at: "line \(line)")
+        // With its thread, a bookmark is followed by a row for each comment.
+        if record.first(of: ["inthreadof"]) == nil { records.append(record) }
+      case .bad(let line, let reason): if line > headerLine { skip(at: "line \(line)", reason) }
+      }
+    }
+    return add(records) ?? "CSV"
+  }
+
+  mutating func readJSON(_ text: String, _ lines: [NumberedLine], name: String) throws -> String? {
+    let opening = String(bytes: text.utf8.lazy.filter { !$0.isSpace }.prefix(3).map(\.self))
+    let isArray = opening.hasPrefix("[")
+    guard isArray || opening.hasPrefix("{") else { return nil }
+    var entries: [(place: String, value: JSONValue?)]
+    do {
+      let whole = try JSONValue(parsing: text)
+      if whole["roots"] != nil || (whole["guid"] != nil && whole["children"] != nil) {
+        return readBrowserTree(whole)
+      }
+      entries = zip(1..., Self.entries(of: whole)).map { ("entry \($0)", $1) }
+    } catch {
+      entries = isArray ? [] : lines.map { ($0.place, try? JSONValue(parsing: $0.trimmed)) }
+      guard entries.contains(where: { $0.value?.kind == .object }) else {
+        guard opening == "[{\"" || opening.hasPrefix("{\"") else { return nil }
+        throw Failure("\(name): \(error); nothing was imported")
+      }
+    }
+    var columns = Columns()
+    let records = entries.compactMap { place, value in
+      value.map { value in
+        value.kind == .object
+          ? SavedRecord(value, columns: &columns, at: place)
+          : SavedRecord(
+            [(columns.named(value.string.flatMap(WebAddress.init) == nil ? "id" : "url"), Cell(value))],
+            at: place)
+      }
+    }
+    let isKnown = { (record: SavedRecord) in
+      record.link != nil || ((record.isItem || record.isBare) && record.itemId != nil)
+    }
+    guard entries.isEmpty || records.contains(where: isKnown) else { return nil }
+    for entry in entries where entry.value == nil { skip(at: entry.place, "it is not valid JSON") }
+    return add(records) ?? "JSON"
+  }
+
+  /// The elements of a list, also of one in a wrapper; else the value alone.
+  private static func entries(of whole: JSONValue) -> [JSONValue] {
+    let wrapper = whole["_embedded"] ?? whole
+    return whole.elements ?? listNames.lazy.compactMap { wrapper[$0]?.elements }.first ?? [whole]
+  }
+
+  /// Chrome's and Firefox's own files, in which `id` is the browser's number.
+  private mutating func readBrowserTree(_ root: JSONValue) -> String {
+    var nodes = [root]
+    var count = 0
+    while let node = nodes.popLast() {
+      node["roots"]?.forEachMember { nodes.append($1) }
+      nodes += node["children"]?.elements?.reversed() ?? []
+      guard let link = (node["url"] ?? node["uri"])?.string else { continue }
+      count += 1
+      let seconds =
+        node["dateAdded"]?.integer.map { $0 / 1_000_000 }
+        ?? node["date_added"]?.integer.map { $0 / 1_000_000 - Self.chromeEpoch }
+      addLink(
+        link, created: seconds.flatMap(Timestamp.seconds(fromEpoch:)), tags: [node["tags"]?.string ?? ""],
+        note: nil, at: "entry \(count)")
+    }
+    return "a browser's bookmarks"
+  }
+}
