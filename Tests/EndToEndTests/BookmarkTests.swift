@@ -93,8 +93,8 @@ struct BookmarkTests {
     try sandbox.scratch.write("out.json", "earlier")
     try sandbox.succeed("bookmarks", "add", "1", "--note", String(repeating: "long ", count: 20000))
     let full = try sandbox.shell("ulimit -f 64; hnarchive bookmarks export --output out.json")
-    #expect(try full.code == 1)
-    #expect(try full.errors.contains("out.json"))
+    #expect(full.code == 1)
+    #expect(full.errors.contains("out.json"))
     #expect(try contents(of: sandbox.scratch.path("out.json")) == "earlier")
     #expect(try sandbox.run("bookmarks", "import", "out.json").code == 1)
     #expect(try sandbox.status("bookmarks") == 5)
@@ -113,7 +113,7 @@ struct BookmarkTests {
       if id % 10 != 0 { child.send(SIGKILL) }
       if try child.wait().output.contains("Bookmarked") { confirmed.append(id) }
     }
-    #expect(try confirmed.count >= 8)
+    #expect(confirmed.count >= 8)
     #expect(try Set(sandbox.ids("bookmarks")).isSuperset(of: confirmed))
     try sandbox.succeed("verify")
   }

@@ -45,8 +45,8 @@ struct CatchupTests {
     #expect(!html.contains("<b>"))
     #expect(!html.contains("Weeks later"))
     let quiet = try sandbox.succeed("catchup", "--format", "html")
-    #expect(try quiet.output == "")
-    #expect(try quiet.errors == "")
+    #expect(quiet.output == "")
+    #expect(quiet.errors == "")
     #expect(try sandbox.ids("show", "2", "--new").contains(6))
   }
 
@@ -65,10 +65,10 @@ struct CatchupTests {
         try sandbox.run(list + ["--json"]), try sandbox.run(list + ["--json", "--no-mute"]).ids
       )
       let hidden = try all.filter { try !muted.ids.contains($0) }
-      #expect(try hidden.contains(12), "\(list)")
-      #expect(try hidden.contains(20), "\(list)")
+      #expect(hidden.contains(12), "\(list)")
+      #expect(hidden.contains(20), "\(list)")
       #expect(try muted.ids.contains(8), "\(list)")
-      #expect(try muted.errors.contains("Hid \(hidden.count) muted items"), "\(list)")
+      #expect(muted.errors.contains("Hid \(hidden.count) muted items"), "\(list)")
     }
     let thread = try sandbox.succeed("show", "9")
     #expect(thread.output.contains("[muted]"))

@@ -59,7 +59,7 @@ struct CommandLineTests {
     try sandbox.scratch.write(".config/hnarchive/config", "# mine\r\nmin_points = 299\r\ncolour = never\r\n")
     let fromFile = try sandbox.succeed("day", "2024-05-01", "--json")
     #expect(try fromFile.ids == [34, 2, 3])
-    #expect(try fromFile.errors.contains("line 3: unknown setting 'colour'"))
+    #expect(fromFile.errors.contains("line 3: unknown setting 'colour'"))
     sandbox.environment["HNARCHIVE_MIN_POINTS"] = "300"
     #expect(try sandbox.ids("day", "2024-05-01") == [34, 2])
     #expect(try sandbox.ids("--min-points=301", "day", "2024-05-01") == [34])

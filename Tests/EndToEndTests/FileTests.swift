@@ -63,8 +63,8 @@ struct FileTests {
     try sandbox.scratch.write("all.jsonl", [Item].site(count: 3000, spacing: 1).jsonLines)
     let cut = try sandbox.shell(
       "gzip all.jsonl; head -c 20000 all.jsonl.gz > cut.gz; hnarchive import cut.gz")
-    #expect(try cut.code == 1)
-    #expect(try cut.errors.contains("cut short"))
+    #expect(cut.code == 1)
+    #expect(cut.errors.contains("cut short"))
     #expect(try sandbox.status("items") ?? 0 > 1000)
     let huge = try sandbox.shell(
       #"(echo '{"id":5001}'; printf '{"id":5002,"text":"'; head -c 70000000 /dev/zero | tr '\0' x; echo '"}'; echo '{"id":5003}') | hnarchive import - nowhere.csv --json"#
@@ -151,7 +151,7 @@ struct FileTests {
       dd if=/dev/zero of=archive.db bs=8192 count=1 seek=$((page - 1)) conv=notrunc
       """)
     let salvage = try sandbox.run("export")
-    #expect(try salvage.code == 1)
+    #expect(salvage.code == 1)
     #expect(try (5800..<6000).contains(salvage.ids.count))
     #expect(try salvage.ids.last == 6000)
   }
@@ -172,7 +172,7 @@ struct FileTests {
       try sandbox.succeed("prune", "--before", "2024-05-05", "--dry-run", "--json").rows[0]["items"]?.integer
       ?? 0
     #expect(try sandbox.status("items") == 4000)
-    #expect(try planned > 3000)
+    #expect(planned > 3000)
     try sandbox.succeed("prune", "--before", "2024-05-05")
     #expect(try sandbox.status("items") == 4000 - planned)
     #expect(try sandbox.status("bytes") ?? .max < size / 2)

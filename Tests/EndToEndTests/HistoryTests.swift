@@ -68,7 +68,7 @@ struct HistoryTests {
     try server.set(["no_points": true])
     try sandbox.succeed("sync", "--history-min-points", "3")
     let notable = items.filter { $0.isLive && $0.score ?? 0 >= 3 }.map(\.id)
-    #expect(try notable.count > 1000)
+    #expect(notable.count > 1000)
     #expect(try Set(sandbox.storedIds()).isSuperset(of: notable))
   }
 
@@ -77,7 +77,7 @@ struct HistoryTests {
     sandbox.environment["HNARCHIVE_CONCURRENCY"] = "4"
     let limited = try sandbox.succeed("sync", "--all", "--max-time", "1s", "--json")
     #expect(try limited.rows[0]["stopped_early"]?.boolean == true)
-    #expect(try limited.errors.contains("Expect about"))
+    #expect(limited.errors.contains("Expect about"))
 
     for signal: Int32 in [2, 15, 9] {
       try server.set()

@@ -14,7 +14,7 @@ struct ReadingTests {
       Item(firebase: try JSONValue(parsing: $0))
     }
     #expect(try sandbox.exported() == original)
-    #expect(try original.count == 34)
+    #expect(original.count == 34)
 
     let server = try StandIn(fixture: "odd-items.jsonl")
     let synced = try Sandbox(server: server)

@@ -25,8 +25,8 @@ struct SiteListTests {
     try sandbox.succeed("sync", "--active", "--site-delay", "0.6")
     let requests = try server.pageRequests()
     #expect(try sandbox.ids("feed", "active") == [16, 9, 5])
-    #expect(try requests.count == 2)
-    #expect(try requests[1].ms - requests[0].ms > 300)
+    #expect(requests.count == 2)
+    #expect(requests[1].ms - requests[0].ms > 300)
     #expect(try sandbox.succeed("feed", "active").output.contains("one SQLite file"))
     try sandbox.succeed("sync")
     #expect(try server.pageRequests().isEmpty)
@@ -86,8 +86,8 @@ struct SiteListTests {
         as JSONObject
     ])
     let outcome = try sandbox.run("sync", "--active")
-    #expect(try outcome.code == code, "\(outcome.errors)")
-    #expect(try outcome.errors.contains(message), "\(outcome.errors)")
+    #expect(outcome.code == code, "\(outcome.errors)")
+    #expect(outcome.errors.contains(message), "\(outcome.errors)")
     #expect(try sandbox.ids("feed", "active") == [16], "\(outcome.errors)")
   }
 }

@@ -161,12 +161,12 @@ struct SyncTests {
     #expect(try sandbox.ids("show", String(story.id), "--fetch").count > 1)
     let third = try sandbox.succeed("day", "2024-05-03", "--fetch", "--json")
     #expect(try third.ids.count == items[200..<300].count { $0.isPost && $0.isLive })
-    #expect(try third.errors.isEmpty)
+    #expect(third.errors.isEmpty)
     #expect(try sandbox.succeed("user", "author", "--fetch").output.hasPrefix("author · "))
     #expect(try sandbox.run("sync", "--user", "nobody").code == 1)
     try server.set(["down": ["firebase"]])
     let offline = try sandbox.run("show", String(story.id), "--fetch", "--json")
-    #expect(try offline.code == 75)
+    #expect(offline.code == 75)
     #expect(try offline.ids.first == story.id)
   }
 

@@ -91,7 +91,7 @@ struct TerminalTests {
     try terminal.press("Enter", "f")
     try terminal.expect("Bookmarked")
     #expect(try busy.status("bookmarks") == 1)
-    #expect(try sync.process.isRunning)
+    #expect(sync.process.isRunning)
   }
 
   @Test func showMarksWhatItPrintsOnlyOnATerminal() throws {

@@ -167,8 +167,8 @@ struct ReaderTests {
     try state.save(Bookmark(id: 1, created: mayDay, note: "Mine"))
     reader.type("1fn\n")
     #expect(try state.bookmark(1) != nil)
-    #expect(try reader.text.contains("[muted]"))
-    #expect(try !reader.text.contains("Words 2."))
+    #expect(reader.text.contains("[muted]"))
+    #expect(!reader.text.contains("Words 2."))
   }
 
   @Test func findScrollsToAMatchDeepInATallComment() throws {
@@ -176,7 +176,7 @@ struct ReaderTests {
       .story(1), .comment(2, on: 1, (1...60).map { "Paragraph \($0)." }.joined(separator: "<p>")),
     ])
     reader.type("\n/paragraph 35\n")
-    #expect(try reader.text.contains("Paragraph 35."))
+    #expect(reader.text.contains("Paragraph 35."))
     #expect(try reader.readIds(among: 1...2) == [1])
   }
 
@@ -186,7 +186,7 @@ struct ReaderTests {
     #expect(try reader.readIds(among: 1...21) == [])
     reader.type("My")
     #expect(try reader.readIds(among: 1...21) == [1])
-    #expect(try reader.text.contains("caught up"))
+    #expect(reader.text.contains("caught up"))
   }
 
   @Test func anEmptyArchiveSaysWhatToRun() throws {
