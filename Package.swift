@@ -35,7 +35,8 @@ let package = Package(
     .target(
       name: "Interchange",
       dependencies: [
-        "Archive", "Basics", "CZlib", "HackerNews", "JSON", "Platform", "Services", "UserData", "WebPage",
+        "Archive", "Basics", "CZlib", "HackerNews", "JSON", "Platform", "SearchText", "Services", "UserData",
+        "WebPage",
       ]),
     .target(name: "Upstream", dependencies: ["Basics", "CCurl", "HackerNews", "JSON", "Platform"]),
     .target(
@@ -58,7 +59,7 @@ let package = Package(
       name: "Schema", path: "Schema",
       resources: [
         .embedInCode("archive_001.sql"), .embedInCode("archive_002.sql"), .embedInCode("state_001.sql"),
-        .embedInCode("search_index.sql"),
+        .embedInCode("state_002.sql"), .embedInCode("search_index.sql"),
       ]),
     .target(name: "CPlatform"),
     .target(name: "CCurl"),

@@ -4,7 +4,9 @@ package enum Scripts {
   package static var archiveMigrations: [String] {
     [PackageResources.archive_001_sql, PackageResources.archive_002_sql].map(text)
   }
-  package static var stateMigrations: [String] { [text(PackageResources.state_001_sql)] }
+  package static var stateMigrations: [String] {
+    [PackageResources.state_001_sql, PackageResources.state_002_sql].map(text)
+  }
 
   package static var searchIndex: String { text(PackageResources.search_index_sql) }
 

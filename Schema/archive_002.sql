@@ -92,6 +92,9 @@ INSERT INTO index_state VALUES
 -- Eight bytes about each item, a thousand ids to a row, so that a filter need not read the items. Derived.
 CREATE TABLE item_facts (block INTEGER PRIMARY KEY, cells BLOB NOT NULL);
 
+-- How many live items each quarter of an hour has, for a trend's shares in any time zone. Kept with the facts.
+CREATE TABLE live_count (quarter INTEGER PRIMARY KEY, stories INTEGER NOT NULL, comments INTEGER NOT NULL);
+
 -- The views take `day` from the tally, so that a condition on it leads to an index or a range of ids.
 ALTER TABLE tally ADD COLUMN date TEXT GENERATED ALWAYS AS (date(day * 86400, 'unixepoch')) VIRTUAL;
 CREATE INDEX tally_date ON tally (date);

@@ -57,6 +57,17 @@ extension Sequence where Element: Strideable, Element.Stride == Int {
 extension Array {
   @inlinable package subscript(safe index: Int) -> Element? { indices.contains(index) ? self[index] : nil }
 
+  /// How many elements at the start pass a test that no later one passes, found by halving.
+  @inlinable package func partitionPoint(_ passes: (Element) -> Bool) -> Int {
+    var low = 0
+    var high = count
+    while low < high {
+      let middle = (low + high) / 2
+      if passes(self[middle]) { low = middle + 1 } else { high = middle }
+    }
+    return low
+  }
+
   @inlinable package func chunks(of size: Int) -> [ArraySlice<Element>] {
     stride(from: 0, to: count, by: size).map { self[$0..<Swift.min(count, $0 + size)] }
   }

@@ -75,6 +75,15 @@ extension Unicode.Scalar {
   }
 }
 
+extension Double {
+  /// `0.5` with 2 decimals as "0.50". It must not be negative.
+  package func fixed(_ decimals: Int) -> String {
+    let scale = (0..<decimals).reduce(1) { scale, _ in scale * 10 }
+    let (whole, fraction) = Int((self * Double(scale)).rounded()).quotientAndRemainder(dividingBy: scale)
+    return String(whole) + (decimals == 0 ? "" : "." + fraction.padded(to: decimals))
+  }
+}
+
 extension Int {
   /// `1234567` as "1,234,567".
   package var grouped: String {

@@ -2,7 +2,7 @@ import Basics
 
 extension Run {
   /// The site leaves URLs in a story's text unlinked, and dumps have lost their tags.
-  func splitAtBareLinks() -> [Run] {
+  package func splitAtBareLinks() -> [Run] {
     let bytes = Array(text.utf8)
     var runs: [Run] = []
     var start = 0

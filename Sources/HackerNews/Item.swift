@@ -55,6 +55,9 @@ package struct Item: Equatable, Sendable {
   /// The title as text. Titles may hold entities, but what looks like a tag in one is text.
   package var plainTitle: String? { title.map(Entities.decoded) }
 
+  /// The text without markup or entities, with an empty line between paragraphs.
+  package var plainText: String? { text.map { Markup.blocks($0).map(\.plainText).joined(separator: "\n\n") } }
+
   /// What to call the item in a document: its title, or for a comment, who wrote it on which `story`.
   package func name(in story: Item?) -> String {
     guard isComment else { return plainTitle?.nonEmpty ?? "Item \(id)" }

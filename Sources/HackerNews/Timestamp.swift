@@ -112,6 +112,8 @@ package enum Timestamp {
     }
 
     private mutating func add(word: String) {
+      // A zone's name may follow its offset.
+      guard zone.isEmpty else { return }
       let weekdays = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
       if word.count >= 3, let month = Day.monthNames.firstIndex(where: { $0.lowercased().hasPrefix(word) }) {
         namedMonth = month + 1

@@ -2,21 +2,22 @@ import Basics
 import HackerNews
 import JSON
 import Platform
+import SearchText
 import UserData
 
 /// The user's state as text: JSON Lines between a header with the version and a line that counts them.
 package enum StateFile {
   static let marker = "hnarchive_state"
-  private static let version = 1
+  private static let version = 2
   /// Leaves room to add to a time without overflow.
   private static let validChanges = 0...(1 << 60)
 
-  /// `forEachChange` visits what is to be written.
-  package static func write(to output: Output, forEachChange: ((StateChange) throws -> Void) throws -> Void)
-    throws
-  {
+  /// `forEachChange` visits what is to be written. Without watches the file has version 1, which every release reads.
+  package static func write(
+    to output: Output, hasWatches: Bool, forEachChange: ((StateChange) throws -> Void) throws -> Void
+  ) throws {
     var count = 0
-    try output.line(([marker: version] as JSONObject).jsonBytes)
+    try output.line(([marker: hasWatches ? version : 1] as JSONObject).jsonBytes)
     try forEachChange { change in
       try output.line(json(of: change).jsonBytes)
       count += 1
@@ -50,7 +51,7 @@ package enum StateFile {
           )
         }
         hasEnded = true
-      } else if !hasEnded, let change = json.flatMap(change(from:)) {
+      } else if !hasEnded, let change = json.flatMap({ change(from: $0, after: changes.last) }) {
         changes.append(change)
       } else {
         throw Failure("\(source.name), line \(source.lineNumber): not a valid record; nothing was imported")
@@ -76,19 +77,38 @@ package enum StateFile {
     case .mute(let rule, let isActive, let changed): ["mute": rule, "active": isActive, "changed": changed]
     case .readMarks(let ids, let isRead, let changed): ["read": ids, "active": isRead, "changed": changed]
     case .announced(let ids): ["announced": ids]
+    case .watch(let watch, let isActive):
+      [
+        "watch": watch.name, "active": isActive, "changed": watch.changed, "query": watch.query,
+        "in": watch.scope.rawValue,
+      ]
+    case .reported(let ids, let watch): ["reported": ids, "by": watch.name]
     }
   }
 
-  private static func change(from json: JSONValue) -> StateChange? {
+  /// A watch's reported ids follow it.
+  private static func change(from json: JSONValue, after previous: StateChange?) -> StateChange? {
     func ids(_ name: String) -> [Int]? {
       json[name]?.itemIds.flatMap { $0.count == json[name]?.elements?.count ? $0 : nil }
     }
     if let ids = ids("announced") { return .announced(ids) }
+    if let ids = ids("reported") {
+      switch previous {
+      case .watch(let watch, _)?, .reported(_, let watch)?:
+        return json["by"]?.string == watch.name ? .reported(ids, by: watch) : nil
+      default: return nil
+      }
+    }
     guard let isActive = json["active"]?.boolean, let changed = json["changed"]?.integer,
       validChanges.contains(changed)
     else { return nil }
     if let ids = ids("read") { return .readMarks(ids, isRead: isActive, changed: changed) }
-    if let rule = json["mute"]?.string { return .mute(rule, isActive: isActive, changed: changed) }
+    if let rule = json["mute"]?.string?.nonEmpty { return .mute(rule, isActive: isActive, changed: changed) }
+    if let name = json["watch"]?.string, Watch.isValid(name: name), let query = json["query"]?.string,
+      let scope = json["in"]?.string.flatMap(SearchRequest.Scope.init)
+    {
+      return .watch(Watch(name: name, query: query, scope: scope, changed: changed), isActive: isActive)
+    }
     guard let id = json["bookmark"]?.itemId, let created = json["created"]?.integer,
       Item.validTimes.contains(created)
     else { return nil }

@@ -52,6 +52,10 @@ extension Int: JSONWritable {
   package func writeJSON(to bytes: inout [UInt8]) { bytes.append(text: String(self)) }
 }
 
+extension Double: JSONWritable {
+  package func writeJSON(to bytes: inout [UInt8]) { bytes.append(text: isFinite ? description : "null") }
+}
+
 extension Bool: JSONWritable {
   package func writeJSON(to bytes: inout [UInt8]) { bytes.append(text: self ? "true" : "false") }
 }

@@ -49,6 +49,13 @@ package struct ListLayout {
       from: Line(.spaces(theme.hasRoom(for: 110) ? indent : min(indent, 8))), width: theme.width)
   }
 
+  /// A whole text under a row's title.
+  package func details(_ blocks: [Block]) -> [Line] {
+    guard !blocks.isEmpty else { return [] }
+    let prose = Prose(theme: theme, width: min(theme.proseWidth, 108) - 8)
+    return prose.lines(of: blocks, numbersLinks: false).map { Line(.spaces(8)) + $0 } + [Line()]
+  }
+
   private func cells(points: String, comments: String, id: String, date: String) -> String {
     points.rightAligned(in: 5) + comments.rightAligned(in: 5) + "  " + id.rightAligned(in: idWidth) + "  "
       + (showsDates ? date + .spaces(12 - date.count) : "")

@@ -44,6 +44,8 @@ extension Notice {
     case .noUnreadComments: return "No unread comments."
     case .caughtUp(let minPoints): return "Nothing unread with \(minPoints.counting("point")) or more."
     case .noMatches: return "Nothing matches."
+    case .nothingRelated: return "Nothing in the archive is related to it."
+    case .watchIsUnreadable(let name): return "The query of the watch '\(name)' is not valid; add it again."
     case .noExactMatches: return "Nothing matches exactly."
     case .respelled(let typed, let shown): return "Nothing matches '\(typed)'. Showing '\(shown)' instead."
     case .onlyCommentsMatch(let count, let isLowerBound):

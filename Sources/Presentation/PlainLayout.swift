@@ -12,7 +12,7 @@ package struct PlainLayout {
     return Line("\(day.weekday), \(number) \(Day.monthNames[month - 1]) \(year).")
   }
 
-  package func row(_ entry: Entry, rank: Int? = nil) -> Line {
+  package func row(_ entry: Entry, rank: Int? = nil, story: Item? = nil) -> Line {
     let item = entry.item
     let facts = [
       item.type == "story" ? nil : item.type, item.score.map { $0.counting("point") },
@@ -20,7 +20,7 @@ package struct PlainLayout {
       item.site.map { "from \($0)" }, item.by.map { "by \($0)" },
     ]
     return Line(
-      (rank.map { "Number \($0). " } ?? "") + Self.sentence([item.name(in: nil)]) + " "
+      (rank.map { "Number \($0). " } ?? "") + Self.sentence([item.name(in: story)]) + " "
         + Self.sentence(facts + state(of: entry)))
   }
 
@@ -36,7 +36,7 @@ package struct PlainLayout {
               + Self.sentence([item.text.map(Markup.plainLine), max(0, item.points).counting("vote")]))
         ]
       }
-      let text = Markup.blocks(item.text ?? "").flatMap(lines(of:))
+      let text = lines(of: Markup.blocks(item.text ?? ""))
       guard row.depth > 0 else {
         return [self.row(row.entry)]
           + [item.time.map { "Posted \(theme.moment($0))." }, item.url?.nonEmpty.map { "Link: \($0)" }]
@@ -53,6 +53,8 @@ package struct PlainLayout {
     }
   }
 
+  package func lines(of blocks: [Block]) -> [Line] { blocks.flatMap(lines(ofBlock:)) }
+
   private func state(of entry: Entry) -> [String?] {
     [
       entry.item.dead ? "dead" : nil, entry.isRead ? "read" : "unread",
@@ -60,7 +62,7 @@ package struct PlainLayout {
     ]
   }
 
-  private func lines(of block: Block) -> [Line] {
+  private func lines(ofBlock block: Block) -> [Line] {
     let text = block.runs.map(\.text).joined()
     switch block {
     case .code: return (["Code:"] + text.lines + ["End of code."]).map { Line($0) }

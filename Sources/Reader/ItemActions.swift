@@ -29,7 +29,14 @@ extension ScreenContext {
     case "a": return try openArticle(of: story)
     case "@":
       guard let name = item.by else { return say("This item has no author") }
-      return .push(try ListScreen(member: name, context: self))
+      return .push(
+        try ListScreen(titled: name, context: self) { [services] in MemberSource(name, services: services) })
+    case "R":
+      let title = "Related to: " + story.name(in: nil)
+      return .push(
+        try ListScreen(titled: title, context: self) { [services] in
+          try RelatedSource(story, services: services)
+        })
     default: return .pass
     }
   }

@@ -19,6 +19,7 @@ package enum KeyGuide {
         ("u", "Mark as read or unread"),
         ("m", "Mute its site, its author or a word"), ("F", "Fetch the thread, if started with --fetch"),
         ("y Y", "Copy the link to the site, or the story's link"), ("@", "The author's profile"),
+        ("R", "Other submissions, mentions and similar stories"),
       ]
     ),
     (
@@ -27,11 +28,11 @@ package enum KeyGuide {
         ("Enter l", "Open the thread"), ("/", "Search; in Bookmarks, look in them and their notes"),
         ("Tab Shift-Tab", "Next and previous list"),
         ("1 to 9, 0", "Days, Top, New, Best, Ask, Show, Jobs, Active, Bookmarks, Catch-up"),
-        ("n N", "Next and previous day"),
+        ("W", "What your watches have found"), ("n N", "Next and previous day"),
         ("d", "Go to a date"), ("t", "Step the threshold: all, 100, 300, 500"),
         ("D", "Mark the day as read, or take that back"),
         ("r", "Load again what a sync has added"),
-        ("M", "In Catch-up: mark everything as read"),
+        ("M", "In Catch-up and Watches: mark everything as read or seen"),
       ]
     ),
     (

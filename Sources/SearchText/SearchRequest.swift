@@ -13,6 +13,8 @@ package struct SearchRequest: Equatable, Sendable {
     case loose
     /// Loose, without the stories that have little in common with the query.
     case close
+    /// Like `close`, for a query that is a story's title, which its own perfect fit must not outshine.
+    case similar
   }
 
   package var query: Query

@@ -10,6 +10,10 @@ extension UserState {
       (table: "bookmark", key: "id", times: ["changed", "tags_changed", "note_changed"], noun: "bookmark"),
       ("read_mark", "id", ["changed"], "read mark"), ("mute", "rule", ["changed"], "mute"),
     ]
+    let current = try connection.watches(in: "main").map(\.watch)
+    let lostWatches = try connection.watches(in: "old").count { old, _ in
+      !current.contains { $0.name == old.name && $0.changed >= old.changed }
+    }
     return try kinds.compactMap { table, key, times, noun in
       let isLater = times.map { "was.\($0) > coalesce(now.\($0), -1)" }.joined(separator: " OR ")
       let count =
@@ -17,6 +21,6 @@ extension UserState {
           "SELECT count(*) FROM old.\(table) AS was LEFT JOIN main.\(table) AS now USING (\(key)) WHERE \(isLater)"
         ) ?? 0
       return count > 0 ? count.counting(noun) : nil
-    }
+    } + (lostWatches > 0 ? [lostWatches.counting("watch", "watches")] : [])
   }
 }

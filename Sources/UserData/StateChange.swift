@@ -9,6 +9,9 @@ package enum StateChange: Equatable, Sendable {
   case mute(String, isActive: Bool, changed: Int)
   /// Comments that a catch-up has counted.
   case announced([Int])
+  case watch(Watch, isActive: Bool)
+  /// Matches that a watch has reported. They count only for the very same watch.
+  case reported([Int], by: Watch)
 }
 
 extension UserState {
@@ -46,6 +49,10 @@ extension UserState {
         of: Self.idsPerChange)
       {
         try visit(.announced(Array(chunk)))
+      }
+      for (watch, isActive) in try watches() {
+        try visit(.watch(watch, isActive: isActive))
+        try ReportedIds.forEachBlock(of: watch.name, in: connection) { try visit(.reported($0, by: watch)) }
       }
     }
   }
@@ -86,6 +93,8 @@ extension UserState {
         try connection.run("INSERT INTO read_mark VALUES (?, ?, ?) \(ifLater)", id, isRead, changed)
         return count + connection.changes
       }
+    case .watch(let watch, let isActive): return try merge(watch, isActive: isActive) ? 1 : 0
+    case .reported(let ids, let watch): return try report(ids, for: watch)
     case .announced(let ids):
       return try ids.reduce(0) { count, id in
         try connection.run("INSERT OR IGNORE INTO announced VALUES (?)", id)

@@ -44,6 +44,8 @@ package final class Element {
       case .element(let child) where child.name == "br": result += "\n"
       case .element(let child):
         if child.name != "script", child.name != "style" { child.appendText(to: &result) }
+        // Highlighters make each line of code a `div`.
+        if child.name == "div", result.utf8.last != 10 { result += "\n" }
       }
     }
   }

@@ -69,8 +69,11 @@ extension Article {
       $0.attributes["rel"] == "canonical" || $0.attributes["property"] == "og:url"
     }
     let home = (canonical?.attributes["href"] ?? canonical?.attributes["content"]).flatMap(WebAddress.init)
-    blocks = BlockWriter.blocks(of: MainContent(of: page, at: home ?? address).root, base: base)
-    trimNavigation()
+    let content = MainContent(of: page, at: home ?? address)
+    blocks = BlockWriter.blocks(of: content.root, base: base)
+    if !content.isDeclared { trimNavigation() }
+    // What such a heading was above has gone.
+    while blocks.count > 1, case .heading = blocks.last { blocks.removeLast() }
     if case .heading = blocks.first, let heading = blocks.first?.plainText, blocks.count > 1,
       title?.cut(at: heading) != nil, title != heading
     {
@@ -109,7 +112,5 @@ extension Article {
     else { return }
     let text = min(firstProse, firstHeading ?? .max)...last
     blocks = blocks.enumerated().filter { text.contains($0) || linkShare($1) < 60 }.map(\.element)
-    // What such a heading was above has gone.
-    while case .heading = blocks.last { blocks.removeLast() }
   }
 }

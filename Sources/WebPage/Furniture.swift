@@ -36,8 +36,10 @@ struct Furniture {
 
   init(ignoring classes: Set<Substring> = []) { ignoredClasses = classes }
 
-  static func isInvisible(_ element: Element) -> Bool {
-    neverText.contains(element.name) || element.attributes["hidden"] != nil
+  static func isNeverText(_ element: Element) -> Bool { neverText.contains(element.name) }
+
+  static func isHidden(_ element: Element) -> Bool {
+    element.name == "noscript" || element.attributes["hidden"] != nil
       || element.attributes["aria-hidden"] == "true" || !hiddenClasses.isDisjoint(with: element.classes)
       || element.attributes["style"]?.filter { $0 != " " }.cut(at: "display:none") != nil
   }
@@ -47,8 +49,10 @@ struct Furniture {
     if Self.tags.contains(element.name) || Self.roles.contains(element.attributes["role"] ?? "") {
       return true
     }
-    return names(of: element).contains(where: Self.isTelling)
+    return isNamed(element)
   }
+
+  func isNamed(_ element: Element) -> Bool { names(of: element).contains(where: Self.isTelling) }
 
   /// The children that each lead to another page of the site with a headline or a picture, if there are several.
   static func teasers(in parent: Element, weights: Weights, page: WebAddress?) -> [Element] {

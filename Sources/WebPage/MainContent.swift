@@ -14,6 +14,8 @@ struct MainContent {
   ]
 
   private(set) var root: Element
+  /// Whether the page itself said that this is its main text.
+  private(set) var isDeclared = false
   private let address: WebAddress?
   private var weights: Weights
 
@@ -21,9 +23,9 @@ struct MainContent {
   init(of page: Element, at address: WebAddress?) {
     self.address = address
     root = page
-    page.removeAll(where: Furniture.isInvisible)
+    page.removeAll(where: Furniture.isNeverText)
     weights = Weights(page)
-    removeAsidesForScripts()
+    removeHidden()
     removeFurniture()
     removeTeasers()
     narrowToDeclaredText()
@@ -38,18 +40,26 @@ struct MainContent {
     weights = Weights(root)
   }
 
-  /// A `noscript` mostly asks for JavaScript, but on some forums it has all the text that there is.
-  private mutating func removeAsidesForScripts() {
-    let half = max(total.prose / 2, Self.articleLength)
-    remove { element, weight in element.name == "noscript" && weight.prose < half }
+  /// Some forums have all their text in `noscript`, and some pages hide theirs until a script shows it.
+  private mutating func removeHidden() {
+    let most = max(total.prose - Self.articleLength, Self.articleLength)
+    remove { element, weight in
+      Furniture.isHidden(element) && weight.prose < most
+        && !(weight.hasCode && element.attributes["role"] == "tabpanel")
+    }
   }
 
   /// Whatever it is called, what holds the longest run of paragraphs, or the page's main text, is no furniture.
   private mutating func removeFurniture() {
     let path = pathToLongestRun()
-    let protected = Set(path.map(ObjectIdentifier.init))
+    var protected = Set(path.map(ObjectIdentifier.init))
     // Page builders give each part of a text the same class, such as "widget".
     let furniture = Furniture(ignoring: Set(path.flatMap(\.classes)))
+    // Notes and quotations that stand between the paragraphs.
+    let asides = path.last?.children.filter {
+      $0.name == "aside" && !furniture.isNamed($0) && weights[$0].links * 4 < weights[$0].text
+    }
+    protected.formUnion((asides ?? []).map(ObjectIdentifier.init))
     let total = total
     remove { element, weight in
       let holdsText = total.prose > 0 ? weight.declared * 5 > total.prose * 2 : weight.text * 2 > total.text
@@ -99,7 +109,11 @@ struct MainContent {
     let declared = root.descendants(where: \.declaresMainText).filter {
       weights[$0].prose * 5 >= total.prose * 2 && weights[$0].text * 5 >= total.text
     }
-    root = declared.last { weights[$0].prose * 10 >= weights[declared[0]].prose * 7 } ?? root
+    guard let main = declared.last(where: { weights[$0].prose * 10 >= weights[declared[0]].prose * 7 }) else {
+      return
+    }
+    root = main
+    isDeclared = true
   }
 
   /// Goes down to where the prose is, and on the way drops what stands beside it and does not continue it.
@@ -130,17 +144,24 @@ struct MainContent {
     if sibling.name == main.name, sibling.classes.first == main.classes.first {
       if weight.prose > 0 || !main.classes.isEmpty || ["section", "tr"].contains(main.name) { return true }
     }
-    if isLead { return weight.prose > 0 || (weight.hasTitle && weight.text < 200) }
+    if isLead {
+      return weight.prose > 0 || sibling.classes.contains { $0.hasSuffix("abstract") }
+        || (weight.hasTitle && weight.text < 200)
+    }
     return weight.prose * 4 >= weights[main].prose
   }
 
-  /// Lists of links to other sites are often the text's sources, and stay.
+  /// Lists of links to other sites, lists among the paragraphs, and pages that are much of them links stay.
   private mutating func removeLinkLists() {
-    guard total.prose >= Self.articleLength else { return }
+    guard total.prose >= Self.articleLength, total.links < total.prose else { return }
+    let amongParagraphs = Set(
+      (pathToLongestRun().last?.children ?? []).filter { $0.name == "ul" }.map(ObjectIdentifier.init))
     let address = address
     remove { element, weight in
       guard weight.prose == 0, weight.links > 2 * weight.text, !weight.hasTitle else { return false }
-      guard ["div", "section", "ul"].contains(element.name) else { return false }
+      guard ["div", "section", "ul"].contains(element.name),
+        !amongParagraphs.contains(ObjectIdentifier(element))
+      else { return false }
       let links = element.descendants { $0.name == "a" }
       return links.count { Furniture.leads($0, awayFrom: address) } * 2 > links.count
     }

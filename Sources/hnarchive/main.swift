@@ -32,6 +32,7 @@ func run(_ words: [String]) -> Int32 {
     }
     do {
       try command.run(context)
+      if context.document != nil { try context.flushResults() }
       context.hintAtMutedItems()
     } catch {
       try? context.console.finish()

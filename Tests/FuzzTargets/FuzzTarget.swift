@@ -76,7 +76,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
 
   private static func checkDump(_ bytes: [UInt8]) -> String? {
     var violation: String?
-    _ = try? DumpReader.read(try ByteSource(name: "input", bytes: bytes), dateOrder: nil) { record in
+    _ = try? DumpReader.read(try ByteSource(name: "input", bytes: bytes), options: DumpOptions()) { record in
       guard case .item(var item) = record else { return }
       (item.story, item.type) = (nil, item.type?.nonEmpty)
       if (try? JSONValue(parsing: item.firebaseJSON.jsonBytes)).flatMap(Item.init(firebase:)) != item {

@@ -56,7 +56,7 @@ struct InProcess: Subject {
     case .syncThread(let id): return try sync { try $0.fetchThreads(around: [id]) }
     case .syncUser(let name): return try sync { try $0.fetchUser(name) }
     case .importFile(let path):
-      _ = try Importer(paths: [path], dateOrder: nil).store(with: try writer()) { _, _ in }
+      _ = try Importer(paths: [path], options: DumpOptions()).store(with: try writer()) { _, _ in }
     case .prune(let rule):
       try location.requireArchive()
       let writer = try writer()

@@ -109,7 +109,7 @@ struct DumpShapeTests {
 
   func archive(importing path: String) throws -> [Item] {
     let archive = try TestArchive([])
-    let report = try Importer(paths: [path], dateOrder: nil).store(with: archive.writer) { _, _ in }
+    let report = try Importer(paths: [path], options: DumpOptions()).store(with: archive.writer) { _, _ in }
     #expect(!report.hasFaults)
     #expect(report.files.flatMap(\.summary.unreadColumns) == [])
     return try (100...140).compactMap(archive.reader.item).map { $0.with { $0.story = nil } }

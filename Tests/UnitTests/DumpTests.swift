@@ -11,7 +11,9 @@ struct DumpTests {
 
   func read(_ bytes: [UInt8], order: Timestamp.FieldOrder? = nil) throws -> [DumpRecord] {
     var records: [DumpRecord] = []
-    try DumpReader.read(try ByteSource(name: "file", bytes: bytes), dateOrder: order) { records.append($0) }
+    try DumpReader.read(try ByteSource(name: "file", bytes: bytes), options: DumpOptions(dateOrder: order)) {
+      records.append($0)
+    }
     return records
   }
 

@@ -13,7 +13,11 @@ import UserData
 struct StateTests {
   func exported(_ archive: TestArchive) throws -> String {
     let path = archive.scratch.path("state.jsonl")
-    try Files.write(path) { try StateFile.write(to: $0, forEachChange: archive.services.forEachStateChange) }
+    try Files.write(path) {
+      try StateFile.write(
+        to: $0, hasWatches: archive.services.hasEverWatched(),
+        forEachChange: archive.services.forEachStateChange)
+    }
     return try contents(of: path)
   }
 

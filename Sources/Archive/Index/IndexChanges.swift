@@ -8,6 +8,7 @@ struct IndexChanges {
   private var removed: [IndexRow] = []
   private var added: [IndexRow] = []
   private var cells: [Int: UInt64?] = [:]
+  private var liveCounts = LiveCounts()
 
   /// The states must be those of the transaction that writes the changes.
   init(_ states: IndexStates) {
@@ -19,15 +20,21 @@ struct IndexChanges {
   mutating func add(_ item: Item, currentRows: [IndexRow]) {
     added += isCurrent ? currentRows : states.rows(for: item, current: currentRows)
     noteFacts(of: item)
+    count(item, weight: 1)
   }
 
   mutating func remove(_ item: Item) {
     removed += states.rows(for: item)
     if states.hasFacts(ofId: item.id) { cells[item.id] = .some(nil) }
+    count(item, weight: -1)
   }
 
   mutating func replace(_ old: Item, with new: Item) {
     if ItemFacts(old) != ItemFacts(new) { noteFacts(of: new) }
+    if (old.time, old.type, old.isLive) != (new.time, new.type, new.isLive) {
+      count(old, weight: -1)
+      count(new, weight: 1)
+    }
     var unchanged = old
     unchanged.kids = new.kids
     unchanged.story = new.story
@@ -41,7 +48,10 @@ struct IndexChanges {
 
   /// Gives an item the rows of these states in place of those of `earlier` ones.
   mutating func upgrade(_ item: Item, from earlier: IndexStates) {
-    if !earlier.hasFacts(ofId: item.id) { noteFacts(of: item) }
+    if !earlier.hasFacts(ofId: item.id) {
+      noteFacts(of: item)
+      count(item, weight: 1)
+    }
     if states.mayDiffer(from: earlier, for: item) {
       replace(earlier.rows(for: item), with: states.rows(for: item))
     }
@@ -58,6 +68,7 @@ struct IndexChanges {
   /// FTS5 writes a new segment each time that a rowid goes down, so each pass is sorted.
   func write(to connection: Connection) throws {
     try connection.write(cells: cells)
+    try liveCounts.write(to: connection)
     for index in SearchIndex.allCases {
       let table = index.rawValue
       let (columns, values) = index.holdsStories ? ("rowid, text, title", "?, ?, ?") : ("rowid, text", "?, ?")
@@ -76,6 +87,10 @@ struct IndexChanges {
         }
       }
     }
+  }
+
+  private mutating func count(_ item: Item, weight: Int) {
+    if states.hasFacts(ofId: item.id) { liveCounts.count(item, weight: weight) }
   }
 
   private mutating func replace(_ before: [IndexRow], with after: [IndexRow]) {

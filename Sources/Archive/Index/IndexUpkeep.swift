@@ -14,9 +14,13 @@ extension Connection {
       // Small pages let a rare word skip through a common one.
       try run("INSERT INTO \(table) (\(table), rank) VALUES ('pgsz', ?)", 1000)
     }
-    try run("DELETE FROM item_facts")
+    try deleteFacts()
     try set(.vocabularyItems, to: 0)
     try states.save(to: self)
+  }
+
+  fileprivate func deleteFacts() throws {
+    try execute(script: "DELETE FROM item_facts; DELETE FROM live_count")
   }
 }
 
@@ -57,7 +61,7 @@ extension ArchiveWriter {
     var states = try connection.indexStates
     states.facts = .unbuilt
     try transaction {
-      try connection.run("DELETE FROM item_facts")
+      try connection.deleteFacts()
       try states.save(to: connection)
     }
   }

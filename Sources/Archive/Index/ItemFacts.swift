@@ -2,10 +2,10 @@ import HackerNews
 
 /// What filters ask about an item, other than its words and names.
 struct ItemFacts: Equatable {
-  /// A change to `cell` needs a new version.
+  /// A change to `cell` or to `LiveCounts` needs a new version.
   static let version = 1
   /// Every time zone's days begin on a quarter of an hour.
-  private static let quarter = 900
+  static let quarter = 900
 
   let id: Int
   /// From a cell, the time is known only to the quarter of an hour.

@@ -13,7 +13,7 @@ extension Searcher {
     var others: [Int] = []
     if request.corpora.contains(.stories) {
       var search = try LooseStories(request.query, visibility: visibility(for: request.query), cache: cache)
-      stories = Array(try search.ranked(limit: limit, onlyClose: request.matching == .close).prefix(limit))
+      stories = Array(try search.ranked(limit: limit, matching: request.matching).prefix(limit))
       result.loosePhrases = search.phrases
     }
     if request.scope != .stories {

@@ -33,7 +33,7 @@ struct LooseStories {
   /// Everything that is looked for, apart from stop words.
   var phrases: [Phrase] { query.senses.filter(query.isTelling).flatMap(\.reading.phrases) }
 
-  mutating func ranked(limit: Int, onlyClose: Bool) throws -> [Int] {
+  mutating func ranked(limit: Int, matching: SearchRequest.Matching) throws -> [Int] {
     let lists = try readLists()
     let fit = LooseFit(query, storyCount: storyCount)
     let estimated = estimates(from: lists.rowids, weights: fit.weights, limit: max(limit, Self.rescoredLimit))
@@ -48,12 +48,12 @@ struct LooseStories {
       (id: story.id, fit: fit.fit(of: story), prior: LooseFit.prior(points: story.points))
     }
     let best = scored.sorted { ($0.fit + $0.prior, $0.id) > ($1.fit + $1.prior, $1.id) }
-    guard onlyClose else {
+    guard matching != .loose else {
       let listed = (best.map(\.id) + estimated).uniqued
       guard listed.count < limit else { return listed }
       return try (listed + matches(of: hasPhrase ? query.strict : exactClauses, limit: limit)).uniqued
     }
-    let bestFit = scored.map(\.fit).max() ?? 0
+    let bestFit = matching == .similar ? 0 : scored.map(\.fit).max() ?? 0
     let least = max(hasPhrase ? 0 : Self.closeFit.least, Self.closeFit.shareOfBest * bestFit)
     return best.filter { $0.fit >= least }.map(\.id)
   }

@@ -25,14 +25,18 @@ struct IndexCheck {
     var facts = Checksum()
     if try connection.ledger.isKept { try connection.forEachCell { facts.add(cell: $1, id: $0) } }
     if facts != expected.facts { problems.append("the search index item_facts does not match the items") }
+    if try connection.ledger.isKept, try LiveCounts(connection) != expected.liveCounts {
+      problems.append("the search index live_count does not match the items")
+    }
     return problems
   }
 
   private func expectedSums(in states: IndexStates) throws -> (
-    indexes: [SearchIndex: Checksum], facts: Checksum
+    indexes: [SearchIndex: Checksum], facts: Checksum, liveCounts: LiveCounts
   ) {
     var indexes: [SearchIndex: Checksum] = [:]
     var facts = Checksum()
+    var liveCounts = LiveCounts()
     func expect(_ rows: [IndexRow]) {
       for row in rows {
         for column in [row.document.title, row.document.text] {
@@ -47,15 +51,15 @@ struct IndexCheck {
     try connection.forEachBatchOfItems { items in
       for item in items {
         expect(states.rows(for: item))
-        if states.hasFacts(ofId: item.id), let cell = ItemFacts(item).cell {
-          facts.add(cell: cell, id: item.id)
-        }
+        guard states.hasFacts(ofId: item.id) else { continue }
+        if let cell = ItemFacts(item).cell { facts.add(cell: cell, id: item.id) }
+        liveCounts.count(item)
       }
       done += items.count
       onProgress(Progress("Folding the items again", done: done, of: total))
     }
     try connection.forEachBatchOfArticles { expect($0.flatMap(states.rows)) }
-    return (indexes, facts)
+    return (indexes, facts, liveCounts)
   }
 
   private func problem(in index: SearchIndex, expecting expected: Checksum) throws -> String? {

@@ -15,7 +15,7 @@ package final class ArchiveReader {
   package var revealsRemoved = false
   package private(set) var mutes = MuteFilter([])
   let connection: Connection
-  private let watches: [FileWatch]
+  private let fileWatches: [FileWatch]
   /// The rules are parsed again only when they have changed.
   private var lastMutes = (rules: [String](), filter: MuteFilter([]))
 
@@ -35,15 +35,15 @@ package final class ArchiveReader {
   private init(_ location: ArchiveLocation, archive connection: Connection, watches: [FileWatch]) throws {
     self.location = location
     self.connection = connection
-    self.watches = watches + [try Self.attachState(of: location, to: connection)]
+    fileWatches = watches + [try Self.attachState(of: location, to: connection)]
     try connection.execute(script: "PRAGMA query_only = ON")
   }
 
   /// Whether the files hold what only a new reader would see.
-  package var isOutdated: Bool { watches.contains(where: \.isOutdated) }
+  package var isOutdated: Bool { fileWatches.contains(where: \.isOutdated) }
 
   /// Whether a file in a folder that cannot be written has changed under this reader.
-  package var hasMissedWrite: Bool { watches.contains(where: \.hasMissedWrite) }
+  package var hasMissedWrite: Bool { fileWatches.contains(where: \.hasMissedWrite) }
 
   /// Takes up the user's mutes as they stand now, or lets go of them.
   package func applyMutes(_ isOn: Bool) throws {

@@ -25,6 +25,8 @@ struct Scan {
   let visibility: Visibility
   /// Whether an index by id is walked from its oldest item.
   var isReversed = false
+  /// Ids for which this is true are no matches, and their items are not read.
+  var isPassedOver: ((Int) throws -> Bool)?
   private var plan: ScanPlan
 
   init(
@@ -44,6 +46,9 @@ struct Scan {
 
   /// Requires `expression` on top of the clauses, unless the walk is direct.
   mutating func narrow(to expression: MatchExpression) { plan.required.append(expression) }
+
+  /// Spares the walk all other ids, unless it is direct.
+  mutating func narrow(toIds ids: ClosedRange<Int>) { plan.ids = plan.ids?.intersection(ids) }
 
   /// Requires `clause` without asking the index about it, unless the walk is direct.
   mutating func check(_ clause: Query.Clause) { plan.remaining.append(clause) }
@@ -131,7 +136,9 @@ struct Scan {
     let candidates = try cache.candidates(members.key, in: members.set, index: index)
     for candidate in isReversed ? candidates.reversed() : candidates {
       let item = candidate.item
-      guard visibility.shows(item), try matcher.matches(candidate) else { continue }
+      guard visibility.shows(item), try isPassedOver?(item.id) != true, try matcher.matches(candidate) else {
+        continue
+      }
       guard try visit(index.rowid(id: item.id, score: item.score)) else { return }
     }
   }
@@ -147,6 +154,7 @@ struct Scan {
   }
 
   private func passesUnread(_ id: Int) throws -> Bool {
+    guard try isPassedOver?(id) != true else { return false }
     guard plan.sets.allSatisfy({ $0.set.contains(id) != $0.isNegated }) else { return false }
     guard !plan.factFilters.isEmpty else { return true }
     guard let facts = try cache.facts.facts(of: id) else { return false }

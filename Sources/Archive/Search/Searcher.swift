@@ -5,6 +5,8 @@ import SearchText
 
 /// Answers queries. Keep one for a session: it remembers what the next keystroke can use.
 package final class Searcher {
+  private static let mapping = "PRAGMA main.mmap_size = \(1 << 40)"
+
   package let reader: ArchiveReader
   let cache: SearchCache
 
@@ -12,8 +14,14 @@ package final class Searcher {
     self.reader = reader
     cache = SearchCache(reader.connection)
     // Mapping the file spares a system call for each page of the index, and is no heap.
-    try reader.connection.execute(
-      script: "PRAGMA main.mmap_size = \(1 << 40); PRAGMA main.cache_size = -16384")
+    try reader.connection.execute(script: Self.mapping + "; PRAGMA main.cache_size = -16384")
+  }
+
+  /// For work that reads much of the file once, all of which would else count as the process's memory.
+  package func withoutMapping<Result>(_ body: () throws -> Result) throws -> Result {
+    try reader.connection.execute(script: "PRAGMA main.mmap_size = 0")
+    defer { try? reader.connection.execute(script: Self.mapping) }
+    return try body()
   }
 
   package func search(_ request: SearchRequest) throws -> SearchResult {

@@ -81,16 +81,11 @@ package struct BookmarkExport {
   /// A thread's comments follow their bookmark as rows of their own, without a `bookmarked_at`.
   private func csv(_ saved: SavedEntry, _ contents: BookmarkContents) -> String {
     func row(_ item: Item, title: String?, bookmark: Bookmark?, more: [String?]) -> String {
-      let text = item.text.map { Markup.blocks($0).map(\.plainText).joined(separator: "\n\n") }
-      let fields: [String?] = [
-        String(item.id), CSVText.field(item.type), CSVText.field(title),
-        CSVText.field(item.url.flatMap(WebAddress.init)?.text), item.discussionURL, CSVText.field(item.by),
-        item.time.map(Timestamp.iso), item.score.map(String.init),
-        item.descendants.map { String(max(0, $0)) },
+      let own = [
         bookmark.map { Timestamp.iso($0.created) }, CSVText.field(bookmark?.tags.joined(separator: ",")),
-        CSVText.field(bookmark?.note), CSVText.field(text),
+        CSVText.field(bookmark?.note), CSVText.field(item.plainText),
       ]
-      return (fields + (hasContents ? more : [])).map { $0 ?? "" }.joined(separator: ",") + "\r\n"
+      return CSVText.row(CSVText.fields(of: item, title: title) + own + (hasContents ? more : [])) + "\n"
     }
     let replies = contents.thread.map { reply in
       let place = [saved.bookmark.id, reply.entry.item.container, reply.depth].map { $0.map(String.init) }
@@ -118,7 +113,9 @@ package struct BookmarkExport {
     for row in contents.thread {
       let text = MarkdownText.lines(html: row.entry.item.text ?? "")
       below +=
-        [""] + MarkdownText.quoted(["**\(MarkdownText.escaped(byline(row)))**", ""] + text, depth: row.depth)
+        [""]
+        + MarkdownText.quoted(
+          ["**\(MarkdownText.escaped(row.byline(calendar: calendar)))**", ""] + text, depth: row.depth)
     }
     let date = item.time.map { ", \(calendar.day(of: $0))" } ?? ""
     return ["- " + MarkdownText.summary(of: item, title: saved.title) + date]
@@ -134,7 +131,10 @@ package struct BookmarkExport {
     var text =
       "<DT><A HREF=\"\(item.discussionURL)\" ADD_DATE=\"\(bookmark.created)\"\(tags)>\(HTMLText.escaped(saved.title))</A>\n"
     var quotes: [(depth: Int, blocks: [Block])] = contents.thread.map { row in
-      (row.depth, [.heading([Run(byline(row))], level: 3)] + Markup.blocks(row.entry.item.text ?? ""))
+      (
+        row.depth,
+        [.heading([Run(row.byline(calendar: calendar))], level: 3)] + Markup.blocks(row.entry.item.text ?? "")
+      )
     }
     if let article = contents.article { quotes.insert((0, article.blocks), at: 0) }
     if hasContents, !item.isComment, let own = item.text {
@@ -146,24 +146,5 @@ package struct BookmarkExport {
         "<blockquote style=\"margin-left:\(min(depth, 12) * 2)em\">\(HTMLText.text(of: blocks, linking: false))</blockquote>\n"
     }
     return text
-  }
-
-  private func byline(_ row: Discussion.Row) -> String {
-    let item = row.entry.item
-    if item.type == "pollopt" { return max(0, item.points).counting("vote") }
-    return (row.isPlaceholder ? "[\(row.absence)]" : item.by ?? "(unknown)")
-      + (item.time.map { ", " + calendar.dateAndTime($0) } ?? "")
-  }
-}
-
-extension MarkdownText {
-  /// "[Title](link) (site): 12 points, [3 comments](page on the site)".
-  static func summary(of item: Item, title: String) -> String {
-    let facts = [
-      item.score.map { $0.counting("point") },
-      link(item.descendants.map { max(0, $0).counting("comment") } ?? "discussion", to: item.discussionURL),
-    ]
-    let site = item.site.map { " (\(escaped($0)))" } ?? ""
-    return "\(link(title, to: item.safeURL))\(site): " + facts.compactMap(\.self).joined(separator: ", ")
   }
 }

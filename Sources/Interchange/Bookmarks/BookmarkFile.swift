@@ -20,10 +20,14 @@ package struct BookmarkFile {
   package private(set) var format = "an empty file"
   package private(set) var bookmarks: [Bookmark] = []
   package private(set) var skipped: [Skipped] = []
+  /// Entries that are kept without their dates.
+  package private(set) var undated: [Skipped] = []
+  let dateOrder: Timestamp.FieldOrder?
   private let now: Int
 
   /// Detects the format, and fails if there is none. A bookmark without a date gets `now`.
-  package init(reading source: ByteSource, now: Int) throws {
+  package init(reading source: ByteSource, now: Int, dateOrder: Timestamp.FieldOrder? = nil) throws {
+    self.dateOrder = dateOrder
     self.now = now
     let bytes = try source.readAll()
     guard bytes.prefix(1024).count(where: { $0 == 0 }) < 4 else {
@@ -95,6 +99,10 @@ package struct BookmarkFile {
       bookmarks.append(bookmark)
       return nil
     }
+  }
+
+  mutating func noteUndated(at place: String, _ reason: String) {
+    undated.append(Skipped(place: place, reason: reason))
   }
 
   mutating func skip(at place: String, _ reason: String) {

@@ -118,12 +118,14 @@ extension BookmarkFile {
     return "a list of ids"
   }
 
-  /// Any text with links to items, and lists with a link on each line.
+  /// Any text with links. On a line that links to an item, other links are taken for that story's.
   mutating func readLinks(_ lines: [NumberedLine]) -> String? {
     let ids = lines.flatMap { Item.linkedIds(inText: $0.text) }.uniqued
     for id in ids { add(id, from: "", at: "") }
-    for line in lines where line.isLink && Item.linkedIds(inText: line.text).isEmpty {
-      addLink(line.trimmed, created: nil, tags: [], note: nil, at: line.place)
+    for line in lines where Item.linkedIds(inText: line.text).isEmpty {
+      for link in Run(line.text).splitAtBareLinks().compactMap(\.link) {
+        addLink(link, created: nil, tags: [], note: nil, at: line.place)
+      }
     }
     return ids.isEmpty && skipped.isEmpty ? nil : "text with links"
   }

@@ -7,12 +7,12 @@ struct SavedRecord {
   /// The names for each thing, best first, in lower case and without separators.
   private static let linkNames = ["url", "href", "link", "uri", "givenurl", "originalurl", "resolvedurl"]
   private static let savedNames = [
-    "bookmarkedat", "timeadded", "adddate", "dateadded", "savedat", "saveddate", "addedat",
+    "bookmarkedat", "timeadded", "adddate", "dateadded", "savedat", "saveddate", "addedat", "added", "saved",
   ]
   /// In a record of an item, these say when it was posted.
   private static let createdNames = ["created", "createdat", "creationdate", "timestamp", "time", "date"]
   private static let tagNames = ["tags", "tag", "tagnames", "labels", "documenttags"]
-  private static let noteNames = ["note", "notes", "extended", "annotations", "selection"]
+  private static let noteNames = ["note", "notes", "extended", "annotations", "selection", "comment"]
   /// Each app by names that only its files have together.
   private static let apps: [(name: String, marks: [String])] = [
     ("Pocket", ["timeadded"]), ("Pinboard", ["href", "extended"]), ("Instapaper", ["selection", "folder"]),
@@ -49,7 +49,12 @@ struct SavedRecord {
   var link: String? { first(of: Self.linkNames)?.token }
 
   /// Whether it is an item of the site, so that its `id` is not an app's row number.
-  var isItem: Bool { record.hasSiteFields || (link == nil && has("bookmarkedat")) }
+  var isItem: Bool {
+    guard link != nil else { return record.hasSiteFields || has("bookmarkedat") }
+    // Other apps have an author or a score too.
+    let hasSiteId = record.has(.siteId) || record.first(.page)?.linkedId != nil
+    return record.hasSiteFields && (hasSiteId || record.count(of: [.type, .by, .score, .descendants]) > 1)
+  }
 
   /// Whether it has no more than someone would write down by hand about an item.
   var isBare: Bool {
@@ -92,7 +97,7 @@ struct SavedRecord {
 
   var note: String? {
     guard let cell = first(of: Self.noteNames, passingOver: \.isEmpty) else { return nil }
-    guard let annotations = cell.json?.elements else { return cell.string }
+    guard let annotations = cell.json?.elements else { return has("bookmarkedat") ? cell.string : cell.line }
     return annotations.compactMap { ($0["text"] ?? $0).string?.nonEmpty }.joined(separator: "\n\n")
   }
 
@@ -111,18 +116,21 @@ extension BookmarkFile {
   mutating func add(_ records: [SavedRecord]) -> String? {
     let app = records.first?.app
     let writtenDates = records.lazy.compactMap { $0.date?.cell.token }
-    let order = app == "wallabag" ? .dayFirst : writtenDates.compactMap(Timestamp.evidentOrder).first
+    let order =
+      dateOrder ?? (app == "wallabag" ? .dayFirst : writtenDates.compactMap(Timestamp.evidentOrder).first)
     // An app that saves links numbers its other entries too.
     let isOfLinks = records.contains { $0.link != nil && !$0.isItem }
     for record in records {
-      var created: Int?
-      if let (_, cell) = record.date {
-        guard let time = try? cell.time(order: order) else {
-          let written = cell.token?.prefix(40) ?? "its date"
-          skip(at: record.place, "'\(written)' is no date, or could be two; write it as 2024-05-01")
+      let time = try? record.date?.cell.time(order: order)
+      let created = time == 0 ? nil : time
+      if let (name, cell) = record.date, time == nil {
+        let fault = "'\(cell.token?.prefix(40) ?? "")' is no date, or could be two; --date-order says which"
+        // Our own date can be mended, and a second import would not change it.
+        guard name != "bookmarkedat" else {
+          skip(at: record.place, fault)
           continue
         }
-        created = time == 0 ? nil : time
+        noteUndated(at: record.place, fault)
       }
       if record.isItem || (record.isBare && !isOfLinks) {
         add(

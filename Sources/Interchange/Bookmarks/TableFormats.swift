@@ -75,10 +75,23 @@ extension BookmarkFile {
     return add(records) ?? "JSON"
   }
 
-  /// The elements of a list, also of one in a wrapper; else the value alone.
+  /// The elements of a list; else the objects with links, however deep in wrappers; else the value alone.
   private static func entries(of whole: JSONValue) -> [JSONValue] {
-    let wrapper = whole["_embedded"] ?? whole
-    return whole.elements ?? listNames.lazy.compactMap { wrapper[$0]?.elements }.first ?? [whole]
+    if let elements = whole.elements ?? listNames.lazy.compactMap({ whole[$0]?.elements }).first {
+      return elements
+    }
+    var found: [JSONValue] = []
+    var unvisited = [whole]
+    while let value = unvisited.popLast() {
+      if ["url", "href", "given_url"].contains(where: { value[$0]?.kind == .string }) {
+        found.append(value)
+        continue
+      }
+      var inner = value.elements ?? []
+      value.forEachMember { inner.append($1) }
+      unvisited += inner.filter(\.isContainer).reversed()
+    }
+    return found.isEmpty ? [whole] : found
   }
 
   /// Chrome's and Firefox's own files, in which `id` is the browser's number.

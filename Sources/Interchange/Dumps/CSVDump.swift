@@ -10,7 +10,10 @@ struct CSVDump {
   private let isEscaped: Bool
 
   /// Nil if none of the lines is a header. `sample` is the file's first lines.
-  init?(headerAmong lines: [ArraySlice<UInt8>], sample: ArraySlice<ArraySlice<UInt8>>, terminator: UInt8) {
+  init?(
+    headerAmong lines: [ArraySlice<UInt8>], sample: ArraySlice<ArraySlice<UInt8>>, terminator: UInt8,
+    hasEscapes: Bool?
+  ) {
     let candidates = lines.lazy.flatMap { line in
       ",;\t|".utf8.map { (delimiter: $0, header: CSVRecords.fields(of: line, delimiter: $0)) }
     }
@@ -23,7 +26,7 @@ struct CSVDump {
     self.sample = sample
     let titles = header.indices.filter { Column(header[$0]).field == .title }
     let hasUnquotedHeader = delimiter == "\t" && lines.contains { TabEscapes.fields(of: $0) == header }
-    isEscaped = hasUnquotedHeader && TabEscapes.areUsed(in: sample, singleLineColumns: titles)
+    isEscaped = hasUnquotedHeader && hasEscapes ?? TabEscapes.areUsed(in: sample, singleLineColumns: titles)
   }
 
   var format: String { isEscaped ? "TSV with backslash escapes" : delimiter == "\t" ? "TSV" : "CSV" }
@@ -35,8 +38,9 @@ struct CSVDump {
       $0.count == header.count
     }
     let isKaggle = header.contains("num_points") && delimiter == ","
-    sink.dateOrder =
-      sink.dateOrder ?? rows.compactMap(table.evidentDateOrder).first ?? (isKaggle ? .monthFirst : nil)
+    sink.options.dateOrder =
+      sink.options.dateOrder ?? rows.compactMap(table.evidentDateOrder).first
+      ?? (isKaggle ? .monthFirst : nil)
 
     var records = CSVRecords(source, delimiter: delimiter, terminator: terminator, isEscaped: isEscaped)
     var hasPassedHeader = false

@@ -55,7 +55,10 @@ enum Cell {
   var line: String? { json == nil ? token : string }
 
   /// A member's name, or the profile that has it.
-  var userName: String? { line ?? json.flatMap { $0["username"] ?? $0["name"] ?? $0["id"] }?.string }
+  var userName: String? {
+    line.flatMap { $0 == "N/A" ? nil : $0 }
+      ?? json.flatMap { $0["username"] ?? $0["name"] ?? $0["id"] }?.string
+  }
 
   var wholeNumber: Int? { json?.kind == .number ? json?.integer : token.flatMap(Self.wholeNumber) }
 
@@ -85,14 +88,18 @@ enum Cell {
 
   var flag: Bool? { token.flatMap(Bool.init(spelled:)) }
 
-  /// A type that is not known is kept, as the site may have new ones.
-  var type: String? {
-    guard let token else {
-      return json?.elements?.compactMap(\.string).first(where: Item.types.contains)
-    }
+  /// One of the site's types, also among Algolia's tags.
+  var knownType: String? {
+    guard let token else { return json?.elements?.compactMap(\.string).first(where: Item.types.contains) }
     if Item.types.contains(token) { return token }
-    let plain = Column.plain(token)
-    return Item.types.contains(plain) ? plain : Self.typeSpellings[plain] ?? token
+    let tags = token.split { !$0.isLetter && $0 != "_" }.map { $0.lowercased() }
+    return Self.typeSpellings[Column.plain(token)] ?? tags.first(where: Item.types.contains)
+  }
+
+  /// Whether it is a list of numbers and nothing else.
+  var isListOfIds: Bool {
+    if let elements = json?.elements { return elements.allSatisfy { $0.itemId != nil } }
+    return token.map { $0.hasPrefix("[") && $0.allSatisfy { $0.isNumber || "[], '\"".contains($0) } } ?? false
   }
 
   /// Whether it is such as "3 hours ago", which says nothing once the moment of writing is lost.
@@ -111,7 +118,9 @@ enum Cell {
     }
     // A smaller number in a table is a spreadsheet's day count, or a date without separators.
     guard epoch >= (json == nil ? 100_000_000 : 1) else { return epoch == 0 ? 0 : nil }
-    return Timestamp.seconds(fromEpoch: epoch)
+    // So are 20240513 and 20240513143000.
+    let isCompactDate = [8, 14].contains(token.utf8.count) && token.hasPrefix("20")
+    return isCompactDate ? nil : Timestamp.seconds(fromEpoch: epoch)
   }
 
   private static func wordedCount(_ text: String) -> Int? {

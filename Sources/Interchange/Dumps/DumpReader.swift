@@ -11,12 +11,23 @@ package enum DumpRecord: Equatable, Sendable {
   case badField(place: String, reason: String)
 }
 
+/// What the user says about a dump that does not show it.
+package struct DumpOptions: Sendable {
+  package var dateOrder: Timestamp.FieldOrder?
+  /// Whether a tab-separated file has backslash escapes.
+  package var hasEscapes: Bool?
+
+  package init(dateOrder: Timestamp.FieldOrder? = nil) { self.dateOrder = dateOrder }
+}
+
 /// How a dump was understood.
 package struct DumpSummary: Equatable, Sendable {
   /// Such as "JSON Lines".
   package let format: String
   package let itemCount: Int
   package let undatedStories: Int
+  /// Whether the ids run 1, 2, 3 at dates when the site's were far higher.
+  package let mayHaveRowNumbers: Bool
   /// The columns that had values which no item got.
   package let unreadColumns: [String]
   package let unreadTables: [String]
@@ -28,22 +39,22 @@ package enum DumpReader {
   private static let preambleLimit = 20
 
   @discardableResult package static func read(
-    path: String, dateOrder: Timestamp.FieldOrder?, emit: (DumpRecord) throws -> Void
+    path: String, options: DumpOptions, emit: (DumpRecord) throws -> Void
   ) throws -> DumpSummary {
     let source = try ByteSource(path: path)
     guard source.peek(16).starts(with: SQLiteDump.magic) else {
-      return try read(source, dateOrder: dateOrder, emit: emit)
+      return try read(source, options: options, emit: emit)
     }
-    return try DumpSink.collect(from: source.name, dateOrder: dateOrder, emit: emit) {
+    return try DumpSink.collect(from: source.name, options: options, emit: emit) {
       try SQLiteDump.read(path: path, source: source, into: $0)
     }
   }
 
   /// Reads the formats that are text.
   @discardableResult package static func read(
-    _ source: ByteSource, dateOrder: Timestamp.FieldOrder?, emit: (DumpRecord) throws -> Void
+    _ source: ByteSource, options: DumpOptions, emit: (DumpRecord) throws -> Void
   ) throws -> DumpSummary {
-    try DumpSink.collect(from: source.name, dateOrder: dateOrder, emit: emit) { try read(source, into: $0) }
+    try DumpSink.collect(from: source.name, options: options, emit: emit) { try read(source, into: $0) }
   }
 
   /// Returns the format's name.
@@ -61,12 +72,16 @@ package enum DumpReader {
     let isCut = start.count == 1 << 20
     if let csv = CSVDump(
       headerAmong: Array(lines.prefix(jsonStart ?? opening.count)), sample: rawLines.dropLast(isCut ? 1 : 0),
-      terminator: terminator)
+      terminator: terminator, hasEscapes: sink.options.hasEscapes)
     {
       try csv.read(source, into: sink)
       return csv.format
     }
     guard let jsonStart else {
+      if String(bytes: start).cut(at: "news.ycombinator.com/item") != nil || start.starts(with: "<".utf8) {
+        throw Failure(
+          "\(source.name) is no dump of items; if it has bookmarks, 'hnarchive bookmarks import' reads those")
+      }
       throw Failure(
         "\(source.name) is in no format that hnarchive knows: it is not JSON or SQLite, nor CSV with a header "
           + "that names 'id' and other fields of an item")

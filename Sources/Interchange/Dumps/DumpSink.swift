@@ -1,5 +1,6 @@
 import Basics
 import HackerNews
+import JSON
 
 /// Takes one file's records, whatever its format, and passes on their items and their faults.
 final class DumpSink {
@@ -8,7 +9,7 @@ final class DumpSink {
 
   let name: String
   var columns = Columns()
-  var dateOrder: Timestamp.FieldOrder?
+  var options: DumpOptions
   /// Whether a wrapper says that its records are from Hacker News.
   var namesTheSite = false
   var unreadTables: [String] = []
@@ -17,6 +18,7 @@ final class DumpSink {
   private let emit: (DumpRecord) throws -> Void
   private var recordCount = 0
   private var undatedCount = 0
+  private var countedCount = 0
   /// Records that call the whole file into question, until an item shows that they are only bad records.
   private var doubts: [(place: String, reason: String)] = []
   /// The items by the file's own row numbers, if it has such beside the site's ids.
@@ -25,18 +27,18 @@ final class DumpSink {
 
   /// `read` returns the format's name.
   static func collect(
-    from name: String, dateOrder: Timestamp.FieldOrder?, emit: (DumpRecord) throws -> Void,
+    from name: String, options: DumpOptions, emit: (DumpRecord) throws -> Void,
     read: (DumpSink) throws -> String
   ) throws -> DumpSummary {
     try withoutActuallyEscaping(emit) { emit in
-      let sink = DumpSink(name: name, dateOrder: dateOrder, emit: emit)
+      let sink = DumpSink(name: name, options: options, emit: emit)
       return try sink.summary(format: try read(sink))
     }
   }
 
-  private init(name: String, dateOrder: Timestamp.FieldOrder?, emit: @escaping (DumpRecord) throws -> Void) {
+  private init(name: String, options: DumpOptions, emit: @escaping (DumpRecord) throws -> Void) {
     self.name = name
-    self.dateOrder = dateOrder
+    self.options = options
     self.emit = emit
   }
 
@@ -49,7 +51,7 @@ final class DumpSink {
       try doubt(Self.whyForeign(record), at: place())
       return nil
     }
-    let reading = ItemReading(record, in: surroundings, dateOrder: dateOrder)
+    let reading = ItemReading(record, in: surroundings, dateOrder: options.dateOrder)
     guard var item = reading.item, !(isTableRow && !reading.faults.isEmpty) else {
       try reading.faults.isEmpty ? doubt("it has no id", at: place()) : refuse(reading.faults[0], at: place())
       return nil
@@ -63,6 +65,8 @@ final class DumpSink {
     try reportDoubts()
     itemCount += 1
     if item.time == nil, item.isPost, item.title != nil { undatedCount += 1 }
+    let isLate = item.time ?? 0 > Day.launch.advanced(by: 365).utcStart
+    if item.id == recordCount, isLate, !record.isVerbatim { countedCount += 1 }
     try emit(.item(item))
     for fault in reading.faults { try emit(.badField(place: place(), reason: fault)) }
     return item
@@ -71,6 +75,14 @@ final class DumpSink {
   func refuse(_ reason: String, at place: String) throws {
     faultCount += 1
     try emit(.bad(place: place, reason: reason))
+  }
+
+  /// Refuses a value that is no record at all.
+  func refuseStray(_ value: JSONValue, at place: String) throws {
+    guard value.itemId != nil else { return try refuse("not an item", at: place) }
+    try doubt(
+      "it is only an id; 'hnarchive sync ID' fetches an item, and 'bookmarks import' reads lists of ids",
+      at: place)
   }
 
   /// Notes a `null`, which is what Firebase answers for an id without an item.
@@ -90,13 +102,16 @@ final class DumpSink {
 
   private var refusal: Failure {
     let cause = doubts.first.map { "; at \($0.place), \($0.reason)" } ?? ""
-    return Failure("\(name) has no Hacker News items\(cause)")
+    let hasOnlyBadRecords = doubts.isEmpty && faultCount > 0
+    return Failure(
+      hasOnlyBadRecords ? "no record of \(name) could be read" : "\(name) has no Hacker News items\(cause)")
   }
 
   private func summary(format: String) throws -> DumpSummary {
     guard itemCount > 0 || recordCount + faultCount == 0 else { throw refusal }
     return DumpSummary(
       format: format, itemCount: itemCount, undatedStories: undatedCount,
+      mayHaveRowNumbers: countedCount > 1 && countedCount == itemCount,
       unreadColumns: columns.unreadNames, unreadTables: unreadTables)
   }
 
@@ -104,8 +119,9 @@ final class DumpSink {
     if let column = record.bookmarkColumn {
       return "'\(column.name)' makes it look like a bookmark; 'hnarchive bookmarks import' reads those"
     }
-    let names = record.strangers.prefix(3).map { "'\($0.name)'" }.joined(separator: ", ")
-    return "it has \(names), and no field of the site's own, such as 'by', 'descendants' or 'type'"
+    let names = record.oddColumns.prefix(3).map { "'\($0.name)'" }.joined(separator: ", ")
+    return
+      "it has \(names), and nothing that marks an item of Hacker News, such as 'by', 'descendants' or 'type'"
   }
 
   /// Scrapers of the front page number its stories from 1, and know no time.

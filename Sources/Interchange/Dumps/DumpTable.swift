@@ -16,7 +16,8 @@ struct DumpTable {
   /// Whether the names are those of something that identifies a story, and of one more thing about it.
   static func isHeader(_ names: [String]) -> Bool {
     let fields = Set(names.prefix(1000).compactMap { Column($0).field })
-    return fields.count > 1 && !fields.isDisjoint(with: [.id, .siteId, .itemId, .page, .story, .url])
+    return fields.count > 1
+      && !fields.isDisjoint(with: [.id, .siteId, .commentId, .itemId, .page, .story, .url])
   }
 
   /// How many fields a row must have. Spreadsheets drop empty ones at the end, but a cut-off row lacks more.

@@ -42,11 +42,11 @@ package struct Importer {
   private static let batchBytes = 16 << 20
 
   private let paths: [String]
-  private let dateOrder: Timestamp.FieldOrder?
+  private let options: DumpOptions
 
-  package init(paths: [String], dateOrder: Timestamp.FieldOrder?) {
+  package init(paths: [String], options: DumpOptions) {
     self.paths = paths
-    self.dateOrder = dateOrder
+    self.options = options
   }
 
   package func store(with writer: ArchiveWriter, listener: Listener) throws -> ImportReport {
@@ -74,8 +74,8 @@ package struct Importer {
   ) throws -> ImportReport {
     let messages = Channel<Message<Element>>(capacity: 1)
     defer { messages.close() }
-    _ = try Worker { [paths, dateOrder] in
-      Self.read(paths, dateOrder: dateOrder, preparing: prepare, into: messages)
+    _ = try Worker { [paths, options] in
+      Self.read(paths, options: options, preparing: prepare, into: messages)
     }
 
     var report = ImportReport()
@@ -105,7 +105,7 @@ package struct Importer {
   private struct Abandoned: Error {}
 
   private static func read<Element: Sendable>(
-    _ paths: [String], dateOrder: Timestamp.FieldOrder?, preparing prepare: (Item) -> Element,
+    _ paths: [String], options: DumpOptions, preparing prepare: (Item) -> Element,
     into messages: Channel<Message<Element>>
   ) {
     var batch: [Element] = []
@@ -128,7 +128,7 @@ package struct Importer {
     for path in paths {
       let name = ByteSource.name(of: path)
       do {
-        let summary = try DumpReader.read(path: path, dateOrder: dateOrder) { record in
+        let summary = try DumpReader.read(path: path, options: options) { record in
           switch record {
           case .item(let item): try add(item)
           case .bad(let place, let reason): try send(.badRecord("\(name), \(place): \(reason)"))

@@ -6,6 +6,8 @@ enum ItemField: Int, CaseIterable {
   case json
   /// An id that is the site's for certain, where `id` may be the file's own row number.
   case siteId
+  /// It makes a record a comment, unless that is a story with a comment's columns joined to it.
+  case commentId
   case id
   /// An id, and a link to the site. In a comment they may be its story's.
   case itemId, page
@@ -23,7 +25,8 @@ enum ItemField: Int, CaseIterable {
   private var names: String {
     switch self {
     case .json: "itemjson rawjson? json? raw?"
-    case .siteId: "objectid hnid hackernewsid hnitemid hncommentid commentid?"
+    case .siteId: "objectid hnid hackernewsid hnitemid externalid?"
+    case .commentId: "hncommentid commentid?"
     case .id: "id rawid? _id?"
     case .itemId: "itemid"
     case .page:
@@ -31,7 +34,7 @@ enum ItemField: Int, CaseIterable {
       hnurl hnlink hackernewsurl hackernewslink commentsurl? commentslink? commenturl? commentlink? \
       discussionurl? discussionlink? discussion? threadurl? itemurl? permalink?
       """
-    case .type: "type itemtype hntype storytype? posttype? kind? _tags"
+    case .type: "type itemtype? hntype? storytype? posttype? kind? _tags?"
     case .by: "by author submitter username user? poster? postedby submittedby authorname commenter"
     case .time:
       """
@@ -95,7 +98,10 @@ enum Origin {
       """
     ),
     (.ranking, "score points numpoints numcomments submitter"),
-    (.anotherSite, "slug subreddit selftext upvoteratio shortid shortidurl"),
+    (
+      .anotherSite,
+      "slug subreddit selftext upvoteratio shortid shortidurl viewcount answercount posttypeid rating productid assignee"
+    ),
     (
       .forum,
       """

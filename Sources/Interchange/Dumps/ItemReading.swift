@@ -31,14 +31,15 @@ struct ItemReading {
   private(set) var rowNumber: Int?
   /// What is wrong with the fields that could not be read.
   private(set) var faults: [String] = []
-  private let record: Record
+  private var record: Record
   private var draft = Item(id: 0)
 
   init(_ record: Record, in surroundings: Surroundings, dateOrder: Timestamp.FieldOrder?) {
     self.record = record
+    if !record.isVerbatim { passOverOthersFields() }
     readReferences()
     readWords()
-    draft.type = read(.type, as: "a type", \.type) ?? inferredType(in: surroundings)
+    draft.type = readType(in: surroundings)
     guard let id = readId() else { return }
     draft.id = id
     draft.time = readTime(order: dateOrder)
@@ -62,6 +63,36 @@ struct ItemReading {
     return record.cells(.url).first { $0.token?.hasPrefix("item?") == true }?.linkedId
   }
 
+  private mutating func passOverOthersFields() {
+    guard record.first(.title) != nil else { return }
+    // A story joined to its comments, of which only the story's own columns can be told apart.
+    if let comment = record.first(.commentId)?.id, let id = record.first(.id)?.id, id != comment,
+      record.has(.url)
+    {
+      record.passOver {
+        $0.field == .commentId || $0.column.plainName == "commenttext" || $0.field == .parent
+      }
+    }
+    // Beside a link, "content" is what a scraper found there.
+    if let link = record.first(.url), link.linkedId == nil, record.first(.parent) == nil,
+      record.first(.commentId) == nil
+    {
+      record.passOver { $0.field == .text && $0.column.isVague }
+    }
+  }
+
+  /// A type that is not known is kept, as the site may have new ones, unless the file has its own names for things.
+  private mutating func readType(in surroundings: Surroundings) -> String? {
+    guard let written = record.first(.type) else { return inferredType(in: surroundings) }
+    if let known = written.knownType { return known }
+    let others = record.cells(.type).lazy.compactMap(\.knownType)
+    if let type = others.first ?? (record.isVerbatim ? nil : inferredType(in: surroundings)) {
+      if others.isEmpty { record.passOver { $0.field == .type } }
+      return type
+    }
+    return record.values.first { $0.field == .type && !$0.column.isVague }?.cell.token
+  }
+
   private mutating func readReferences() {
     draft.parent = readReference(.parent)
     draft.poll = readReference(.poll)
@@ -79,7 +110,7 @@ struct ItemReading {
 
   private func inferredType(in surroundings: Surroundings) -> String? {
     if draft.poll != nil { return "pollopt" }
-    if draft.parent != nil { return "comment" }
+    if draft.parent != nil || record.first(.commentId)?.id != nil { return "comment" }
     if draft.parts != nil { return "poll" }
     let hasTitle = draft.title?.isEmpty == false
     if surroundings.type == "comment", hasTitle, record.has(.url), draft.story == nil { return "story" }
@@ -94,7 +125,7 @@ struct ItemReading {
     let faultCount = faults.count
     let plain = readReference(.id)
     let other = readReference(.itemId) ?? read(.page, as: "a link to an item", \.linkedId)
-    var id = readReference(.siteId)
+    var id = (draft.isComment ? readReference(.commentId) : nil) ?? readReference(.siteId)
     if id == nil, draft.isPost {
       id = other ?? draft.story ?? ownPage ?? plain ?? (record.isShownToBeItem ? links.last : nil)
     } else if id == nil {
@@ -109,6 +140,15 @@ struct ItemReading {
   }
 
   private mutating func readTime(order: Timestamp.FieldOrder?) -> Int? {
+    if record.values.count(where: { $0.field == .time }) > 1 {
+      // A date in one column, and the time of day in another.
+      let parts = record.cells(.time).compactMap(\.token)
+      if let clock = parts.first(where: { $0.count <= 12 && $0.prefix(3).contains(":") }),
+        let joined = parts.lazy.compactMap({ try? Timestamp.parse($0 + " " + clock, order: order) }).first
+      {
+        return joined
+      }
+    }
     let time = read(.time, as: "epoch seconds or a date") { (cell) throws(Failure) in
       cell.isAge ? nil : try cell.time(order: order)
     }
@@ -124,7 +164,7 @@ struct ItemReading {
 
   private mutating func fitToType(in surroundings: Surroundings) {
     if draft.isComment {
-      draft.parent = draft.parent ?? surroundings.parent
+      draft.parent = draft.parent == draft.id ? nil : draft.parent ?? surroundings.parent
       draft.story = draft.story ?? surroundings.story
       // Tables repeat the story's title and link in each of its comments.
       draft.title = record.isVerbatim ? draft.title?.nonEmpty : nil
@@ -134,6 +174,7 @@ struct ItemReading {
     } else if draft.isPost {
       draft.title = draft.title ?? readText(.storyTitle, \.line)
       if !isVerbatim {
+        if record.first(.text) == nil, record.first(.plainText) == nil { draft.text = nil }
         // Scrapers have the story's own page under the same names as its link.
         let targets = (record.cells(.url) + record.cells(.storyURL)).filter { $0.linkedId != draft.id }
         draft.url = targets.lazy.compactMap(\.line).first
@@ -152,30 +193,37 @@ struct ItemReading {
     return read(field, as: "text", passingOver: { $0.isEmpty && !(keepsEmpty && $0.string != nil) }, parse)
   }
 
-  /// The first of the field's values that can be read.
-  private mutating func read<Value>(
+  /// The first of the field's values that can be read. Any that says something else counts as not read.
+  private mutating func read<Value: Equatable>(
     _ field: ItemField, as kind: String, passingOver isAbsent: (Cell) -> Bool = \.isNull,
     _ parse: (Cell) throws(Failure) -> Value?
   ) -> Value? {
     guard record.has(field) else { return nil }
+    var found: Value?
     var fault: String?
     for value in record.values where value.field == field && !isAbsent(value.cell) {
       var reason: String?
       do {
-        if let parsed = try parse(value.cell) { return parsed }
+        if let parsed = try parse(value.cell) {
+          if found != nil, found != parsed, field != .url { value.column.hasUnreadValue = true }
+          found = found ?? parsed
+          continue
+        }
       } catch {
         reason = error.description
       }
       let isAmbiguous = reason?.contains("--date-order") == true
-      if (value.column.isVague && !isAmbiguous) || value.cell.isAge {
+      if (value.column.isVague && !isAmbiguous) || value.cell.isAge || value.cell.token == "N/A"
+        || found != nil
+      {
         value.column.hasUnreadValue = true
       } else {
         let written = value.cell.token.map { "'\($0.prefix(40))'" } ?? "a list or an object"
         fault = fault ?? reason ?? "\(value.column.name) is \(written), not \(kind)"
       }
     }
-    if let fault { faults.append(fault) }
-    return nil
+    if let fault, found == nil { faults.append(fault) }
+    return found
   }
 
   private static func markup(ofPlain text: String) -> String {

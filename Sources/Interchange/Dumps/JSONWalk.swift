@@ -22,7 +22,7 @@ struct JSONWalk {
   private static let listNames: Set = [
     "hits", "items", "data", "rows", "results", "stories", "posts", "comments",
   ]
-  private static let idFields: [ItemField] = [.siteId, .id, .itemId, .page]
+  private static let idFields: [ItemField] = [.siteId, .commentId, .id, .itemId, .page]
   private static let contentFields: [ItemField] = [
     .type, .by, .time, .title, .url, .text, .plainText, .score, .descendants, .parent, .kids, .dead, .deleted,
     .storyTitle,
@@ -58,7 +58,7 @@ struct JSONWalk {
     }
     let hasFoundNothing = sink.itemCount + sink.faultCount == recordsBefore
     if mustHoldItems, hasFoundNothing, !hasFoundEmptyList, !root.isEmpty || root.kind == .object {
-      try sink.refuse("not an item", at: place(root))
+      try sink.refuseStray(root, at: place(root))
     }
   }
 
@@ -131,7 +131,7 @@ struct JSONWalk {
     let posts = wrapper.containers.filter { $0.value.kind == .object }.compactMap { _, value -> Item? in
       let record = Record(value, columns: &sink.columns)
       return record.couldBeItem
-        ? ItemReading(record, in: Surroundings(), dateOrder: sink.dateOrder).item : nil
+        ? ItemReading(record, in: Surroundings(), dateOrder: sink.options.dateOrder).item : nil
     }.filter(\.isPost)
     return posts.count == 1 ? posts[0].id : (wrapper.first(.story) ?? wrapper.first(.siteId))?.id
   }

@@ -55,11 +55,19 @@ struct Record {
     values.filter { $0.field == field && !$0.cell.isNull }.map(\.cell)
   }
 
+  /// Leaves the values that pass a test out of the item, and notes that.
+  mutating func passOver(_ isUnwanted: (Value) -> Bool) {
+    for value in values where isUnwanted(value) && !value.cell.isNull { value.column.hasUnreadValue = true }
+    values.removeAll(where: isUnwanted)
+    fields = values.reduce(0) { $0 | 1 << $1.field.rawValue }
+  }
+
   /// Whether it has what Hacker News has, and a list of links does not.
   var hasSiteFields: Bool {
     if hasSiteName { return true }
-    if let type = first(.type)?.token, Item.types.contains(type.lowercased()) { return true }
-    return origins.contains(.ranking) && !origins.contains(.anotherSite)
+    guard !origins.contains(.anotherSite) else { return false }
+    return origins.contains(.ranking)
+      || first(.type)?.token.map { Item.types.contains($0.lowercased()) } == true
   }
 
   /// Whether it shows that it is from Hacker News. Any table has ids, titles and links.
@@ -69,18 +77,24 @@ struct Record {
   }
 
   /// Whether nothing in it speaks against its being an item.
-  var couldBeItem: Bool { isShownToBeItem || (strangers.isEmpty && bookmarkColumn == nil) }
+  var couldBeItem: Bool { isShownToBeItem || (oddColumns.isEmpty && bookmarkColumn == nil) }
+
+  /// What a bare item would not have: unknown columns, and a blog's `content` or `body`.
+  var oddColumns: [Column] {
+    strangers + values.filter { $0.field == .text && $0.column.isVague }.map(\.column)
+  }
 
   private mutating func openEnvelopes(columns: inout Columns) {
     for (column, inner) in containers
     where inner.kind == .object && Self.envelopeNames.contains(column.plainName) {
       containers.removeAll { $0.column === column }
       strangers.removeAll { $0 === column }
-      inner.forEachMember { add(Cell($1), in: columns.named($0)) }
+      inner.forEachMember { add(Cell($1), in: columns.named($0), overriding: true) }
     }
   }
 
-  private mutating func add(_ cell: Cell, in column: Column) {
+  /// Of two values under one name the first is read, unless the second is `overriding`.
+  private mutating func add(_ cell: Cell, in column: Column, overriding: Bool = false) {
     switch column.origin {
     case .site: hasSiteName = true
     case .bookmarks: bookmarkColumn = bookmarkColumn ?? column
@@ -96,7 +110,11 @@ struct Record {
     // Firebase leaves out what is false, where a database's export writes every column.
     let isFalse = (field == .dead || field == .deleted) && cell.flag == false
     if !column.isFirebaseName || isFalse { isVerbatim = false }
-    let place = has(field) ? values.firstIndex { $0.field == field && $0.column.rank >= column.rank } : nil
+    let place =
+      has(field)
+      ? values.firstIndex {
+        $0.field == field && ($0.column.rank > column.rank || (overriding && $0.column === column))
+      } : nil
     values.insert(Value(field: field, column: column, cell: cell), at: place ?? values.count)
     fields |= 1 << field.rawValue
   }
@@ -108,7 +126,7 @@ struct Record {
     if cell.json?.elements?.contains(where: \.isContainer) == true { return .replies }
     // Algolia's `children` are not in the site's order, and a count of top comments is not that of all.
     guard column.plainName == "comments" else { return nil }
-    if cell.json?.kind == .array || cell.token?.hasPrefix("[") == true { return .kids }
+    if cell.isListOfIds { return .kids }
     return cell.linkedId == nil ? .descendants : .page
   }
 }

@@ -12,7 +12,7 @@ package final class ByteSource {
   static let tooLarge = "the record is larger than 64 MB"
   private static let blockSize = 1 << 18
   private static let unreadableFormats: [(magic: [UInt8], advice: String)] = [
-    (Array("PAR1".utf8), "is Parquet; convert it to JSON Lines first, as docs/import.md shows"),
+    (Array("PAR1".utf8), "is Parquet; convert it to CSV first, as docs/import.md shows"),
     ([0x50, 0x4B, 3, 4], "is a zip file or a spreadsheet; unpack it, or save it as CSV"),
     ([0x28, 0xB5, 0x2F, 0xFD], "is compressed with zstd; pipe it in through 'zstd -dc'"),
     ([0xFD, 0x37, 0x7A, 0x58], "is compressed with xz; pipe it in through 'xz -dc'"),

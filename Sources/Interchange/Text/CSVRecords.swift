@@ -25,11 +25,11 @@ struct CSVRecords {
     self.terminator = terminator
   }
 
-  /// The fields of a single line.
+  /// The fields of a single line; none if its quotes are not CSV's, as in a piece of JSON.
   static func fields(of line: some Collection<UInt8>, delimiter: UInt8) -> [String] {
     var splitter = FieldSplitter(delimiter: delimiter)
     splitter.add(Array(line))
-    return splitter.fields
+    return splitter.isBroken || splitter.isInQuotes ? [] : splitter.fields
   }
 
   mutating func next() throws -> Record? {
@@ -37,7 +37,10 @@ struct CSVRecords {
     guard let bytes = first.bytes else {
       return .bad(line: first.number, reason: ByteSource.tooLarge)
     }
-    if isEscaped { return .fields(TabEscapes.fields(of: bytes[...]), line: first.number) }
+    if isEscaped {
+      return .fields(
+        TabEscapes.isEnd(bytes[...]) ? [] : TabEscapes.fields(of: bytes[...]), line: first.number)
+    }
     var splitter = FieldSplitter(delimiter: delimiter)
     splitter.add(bytes)
     var taken: [(bytes: [UInt8], number: Int)] = []

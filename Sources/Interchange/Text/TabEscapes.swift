@@ -9,9 +9,11 @@ enum TabEscapes {
   /// Whether lines are written so, and not as a spreadsheet writes them, with quotes and with backslashes as text.
   static func areUsed(in lines: some Sequence<ArraySlice<UInt8>>, singleLineColumns: [Int]) -> Bool {
     var hasSign = false
+    var hasEscape = false
+    var hasBareQuote = false
     var hasNull = false
     var hasBareApostrophe = false
-    for line in lines {
+    for line in lines where !isEnd(line) {
       for (column, field) in rawFields(of: line).enumerated() {
         if field.elementsEqual("\\N".utf8) {
           hasNull = true
@@ -20,19 +22,25 @@ enum TabEscapes {
         let opensQuote = field.starts(with: "\"".utf8)
         if opensQuote, Array(field.dropFirst()).contains(bytes: Array("\"\"".utf8)) { return false }
         hasSign = hasSign || field.elementsEqual("[]".utf8)
+        hasBareQuote = hasBareQuote || (!opensQuote && field.contains { $0 == "\"" })
         var rest = field
         while let byte = rest.popFirst() {
           hasBareApostrophe = hasBareApostrophe || byte == "'"
           guard byte == "\\" else { continue }
           guard let meaning = rest.popFirst().flatMap({ meanings[$0] }) else { return false }
           if meaning < 32, singleLineColumns.contains(column) { return false }
-          hasSign = true
+          hasEscape = true
+          hasSign = hasSign || meaning == "'"
         }
       }
     }
     // ClickHouse escapes every apostrophe. PostgreSQL does not, but has its own mark for null.
-    return hasNull || (hasSign && !hasBareApostrophe)
+    // A "\n" alone may be a piece of code, but whoever left quotes bare does not write CSV.
+    return hasNull || (!hasBareApostrophe && (hasSign || (hasEscape && hasBareQuote)))
   }
+
+  /// PostgreSQL's last line.
+  static func isEnd(_ line: ArraySlice<UInt8>) -> Bool { line.count <= 3 && line.starts(with: "\\.".utf8) }
 
   static func fields(of line: ArraySlice<UInt8>) -> [String] {
     rawFields(of: line).map { field in

@@ -5,11 +5,11 @@ import SearchText
 import Services
 import Settings
 
-/// The lists, as tabs; or one member's items.
+/// The lists, as tabs; or a single one, such as a member's items.
 final class ListScreen: ThreadList {
   /// In the order of the digits that choose them. The raw values are remembered.
   private enum Tab: String, CaseIterable {
-    case days, top, new, best, ask, show, job, active, bookmarks, catchup
+    case days, top, new, best, ask, show, job, active, bookmarks, catchup, watches
 
     var title: String {
       switch self {
@@ -21,9 +21,11 @@ final class ListScreen: ThreadList {
   }
 
   private static let thresholds = [0, 100, 300, 500]
+  /// What the tabs have of 80 columns.
+  private static let tabsWidth = 62
 
   private let context: ScreenContext
-  private let member: String?
+  private let single: (title: String, load: () throws -> any ListSource)?
   private var tab = Tab.days
   private var minPoints = 0
   private var catchupRequest: CatchupRequest
@@ -35,7 +37,7 @@ final class ListScreen: ThreadList {
 
   init(context: ScreenContext) throws {
     self.context = context
-    member = nil
+    single = nil
     catchupRequest = CatchupRequest(minPoints: context.options.minPoints)
     view = try ListView(PagedSource(Page<Ranking>.empty, listRows: ListRow.rows), context: context)
     let services = context.services
@@ -45,15 +47,15 @@ final class ListScreen: ThreadList {
     try load()
   }
 
-  init(member: String, context: ScreenContext) throws {
+  init(titled title: String, context: ScreenContext, load: @escaping () throws -> any ListSource) throws {
     self.context = context
-    self.member = member
+    single = (title, load)
     catchupRequest = CatchupRequest()
-    view = try ListView(MemberSource(member, services: context.services), context: context)
+    view = try ListView(load(), context: context)
   }
 
   func handle(_ key: Key) throws -> Action {
-    if member == nil, let action = try handleTabs(key) { return action }
+    if single == nil, let action = try handleTabs(key) { return action }
     if try view.handle(key) { return .stay }
     guard let hit = view.selectedHit else { return .pass }
     view.forgetMarks()
@@ -65,8 +67,8 @@ final class ListScreen: ThreadList {
 
   func reload() throws {
     let ids = view.idsFromSelection
-    if let member {
-      view = try ListView(MemberSource(member, services: context.services), context: context)
+    if let single {
+      view = try ListView(single.load(), context: context)
     } else {
       try load(from: view.selectedDay)
     }
@@ -82,12 +84,13 @@ final class ListScreen: ThreadList {
     let body = try view.rows.isEmpty ? emptyLines() : view.lines()
     let muted = view.mutedCount > 0 ? Line("\(view.mutedCount.grouped) muted") : nil
     var hints = [
-      ("Enter", "open"), ("/", "search"), ("q", member == nil ? "quit" : "back"), ("f", "bookmark"),
+      ("Enter", "open"), ("/", "search"), ("q", single == nil ? "quit" : "back"), ("f", "bookmark"),
       ("o", "link"), ("u", "unread"), ("?", "keys"),
     ]
-    if let member {
+    if let single {
       return ScreenContent(
-        header: Line(" " + member, .bold), detail: (muted ?? Line()) + Line(" "), body: body, hints: hints)
+        header: Line(" " + single.title, .bold), detail: (muted ?? Line()) + Line(" "), body: body,
+        hints: hints)
     }
     var facts: [Line?] = [muted]
     switch tab {
@@ -99,6 +102,7 @@ final class ListScreen: ThreadList {
     case .catchup:
       hints.insert(contentsOf: [("M", "mark all read"), ("t", "points")], at: 1)
       facts.append(Line("\(catchupRequest.minPoints(under: context.services.settings))+ points"))
+    case .watches: hints.insert(("M", "mark all seen"), at: 1)
     case .bookmarks:
       facts.append(bookmarkQuery.source.nonEmpty.map { Line("/" + $0.prefix(14)) })
     default:
@@ -106,7 +110,7 @@ final class ListScreen: ThreadList {
     }
     hints.insert(("Tab", "lists"), at: 2)
     // The tabs must not come and go, so the last fact gives way to the number that are muted.
-    let room = context.size.columns - tabs(width: .max).width - 2
+    let room = context.size.columns - tabs(width: Self.tabsWidth).width - 2
     if muted != nil, room > 8, context.theme.joined(facts).width > room { facts.removeLast() }
     let detail = context.theme.joined(facts) + Line(" ")
     return ScreenContent(
@@ -116,7 +120,9 @@ final class ListScreen: ThreadList {
   /// Returns nil for a key that does not choose what is listed.
   private func handleTabs(_ key: Key) throws -> Action? {
     let position = Tab.allCases.firstIndex(of: tab) ?? 0
-    if let next = key.digit.map({ $0 - 1 }) ?? [Key.tab: position + 1, .backTab: position - 1][key] {
+    if let next = key.digit.map({ ($0 + 9) % 10 })
+      ?? [Key("W"): Tab.allCases.count - 1, .tab: position + 1, .backTab: position - 1][key]
+    {
       tab = Tab.allCases[(next + Tab.allCases.count) % Tab.allCases.count]
       try load()
       try context.services.remember(tab.rawValue, as: .list)
@@ -136,9 +142,10 @@ final class ListScreen: ThreadList {
       return context.ask("Go to date: ") { [self] text in
         try go(to: context.theme.calendar.days(text).upperBound)
       }
-    case ("M", .catchup):
+    case ("M", .catchup), ("M", .watches):
       guard let receipt = try catchup?.receipt(), receipt.count > 0 else { return .stay }
-      return context.confirm("Mark all \(receipt.count.grouped) as read?") { [self] in
+      return context.confirm("Mark all \(receipt.count.grouped) as \(tab == .watches ? "seen" : "read")?") {
+        [self] in
         try context.services.markRead(receipt)
         try load()
         return .stay
@@ -202,8 +209,9 @@ final class ListScreen: ThreadList {
       source = try DaySource(from: day, minPoints: minPoints, services: services)
     case .bookmarks:
       source = PagedSource(try services.bookmarks(matching: bookmarkQuery), listRows: ListRow.rows)
-    case .catchup:
-      let unread = CatchupSource(try services.catchup(catchupRequest))
+    case .catchup, .watches:
+      let unread = CatchupSource(
+        try tab == .watches ? services.catchupOnWatches() : services.catchup(catchupRequest))
       catchup = unread
       source = unread
     default:
@@ -214,10 +222,21 @@ final class ListScreen: ThreadList {
     view = try ListView(source, showsDates: tab != .days, context: context)
   }
 
+  /// As many as fit, from the end that the current one is nearer to; else that one alone.
   private func tabs(width: Int) -> Line {
-    let all = Tab.allCases.map { $0 == tab ? Line("[\($0.title)]", [.bold, .accent]) : Line($0.title, .dim) }
-    let line = all.reduce(Line()) { $0 + Line(" ") + $1 }
-    return line.width <= width ? line : Line(" [\(tab.title)]", [.bold, .accent])
+    func line(of tabs: [Tab]) -> Line {
+      tabs.reduce(Line()) {
+        $0 + Line(" ") + ($1 == tab ? Line("[\($1.title)]", [.bold, .accent]) : Line($1.title, .dim))
+      }
+    }
+    let more = Line(" " + context.theme.glyphs.ellipsis, .dim)
+    let all = Tab.allCases
+    let isLate = all.suffix(3).contains(tab)
+    let shortened = (1...3).map {
+      isLate ? more + line(of: Array(all.dropFirst($0))) : line(of: all.dropLast($0)) + more
+    }
+    let choices = [line(of: all)] + shortened.filter { $0.text.contains("[") }
+    return choices.first { $0.width <= width } ?? line(of: [tab])
   }
 
   private func emptyLines() throws -> [Line] {
@@ -228,6 +247,9 @@ final class ListScreen: ThreadList {
       case _ where try context.services.highestId() == 0:
         "The archive is empty. To fill it, quit and run: hnarchive sync"
       case .catchup: "You are caught up."
+      case .watches where try context.services.watches().isEmpty:
+        "No watches yet. To save a search, quit and run: hnarchive watch add NAME QUERY"
+      case .watches: "Your watches have found nothing new."
       case .days:
         minPoints > 0
           ? "No story has \(minPoints) points or more. Press t for another threshold."

@@ -1,5 +1,6 @@
 import Basics
 import HackerNews
+import Presentation
 import Services
 
 /// Where a list's rows come from, a stretch at a time.
@@ -59,6 +60,23 @@ final class CatchupSource: PagedSource<CatchupSection> {
   fileprivate override func didLoad(_ page: Page<CatchupSection>) {
     super.didLoad(page)
     for section in page.rows { loaded.add(section) }
+  }
+}
+
+/// What is related to a story, as one stretch.
+final class RelatedSource: ListSource {
+  let mutedCount: Int
+  private var rows: [ListRow]
+
+  init(_ story: Item, services: Services) throws {
+    let page = try services.related(to: story.id, limitForEach: 200)
+    mutedCount = page.mutedCount
+    rows = page.rows.isEmpty ? [.note(Notice.nothingRelated.text)] : ListRow.rows(of: page.rows)
+  }
+
+  func later() -> [ListRow] {
+    defer { rows = [] }
+    return rows
   }
 }
 
@@ -127,6 +145,13 @@ extension ListRow {
     return [.hit(listed)]
   }
 
+  static func rows(of related: [RelatedItem]) -> [ListRow] {
+    RelatedItem.Relation.allCases.flatMap { relation -> [ListRow] in
+      let hits = related.filter { $0.relation == relation }.map { ListRow.hit(ListedItem($0.hit)) }
+      return hits.isEmpty ? [] : [.heading(relation.heading)] + hits
+    }
+  }
+
   static func rows(of section: CatchupSection) -> [ListRow] {
     let items: [ListedItem]
     switch section {
@@ -136,6 +161,7 @@ extension ListRow {
         ListedItem(entry: $0.saved.entry, story: $0.saved.story, newComments: $0.newComments.count)
       }
     case .replies(let hits): items = hits.map(ListedItem.init)
+    case .watch(let news): items = news.hits.map(ListedItem.init)
     }
     return [.heading(section.heading)] + items.map(ListRow.hit)
   }

@@ -246,6 +246,8 @@ final class ThreadScreen: Screen {
       theme.highlighter = highlighter
       var layout = ThreadLayout(discussion, theme: theme)
       layout.fitsScreen = true
+      let related = try? discussion.story.flatMap(context.services.relatedCounts)
+      layout.remark = related.map { theme.line(of: $0, hint: "R lists them") }
       laidOut = (context.size.columns, layout, [:])
     }
     guard let layout = laidOut?.layout else { return [Line()] }

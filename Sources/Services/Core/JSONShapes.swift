@@ -3,10 +3,22 @@ import JSON
 
 /// A row of an answer, as scripts get it. Released fields never change.
 package protocol JSONRow {
+  var entry: Entry { get }
   func json(calendar: Calendar) -> JSONObject
 }
 
+extension JSONRow {
+  /// With `isPlain`, it also has the text without markup.
+  package func json(calendar: Calendar, isPlain: Bool) -> JSONObject {
+    var object = json(calendar: calendar)
+    if isPlain { object.add("plain_text", entry.item.plainText) }
+    return object
+  }
+}
+
 extension Entry: JSONRow {
+  package var entry: Entry { self }
+
   package func json(calendar: Calendar) -> JSONObject {
     var object = item.json
     object.add("story", item.isComment ? item.story : nil)
@@ -54,30 +66,93 @@ extension Hit: JSONRow {
   }
 }
 
+extension RelatedItem: JSONRow {
+  package var entry: Entry { hit.entry }
+
+  package func json(calendar: Calendar) -> JSONObject {
+    var object = hit.json(calendar: calendar)
+    object.add("relation", relation.rawValue)
+    return object
+  }
+}
+
+/// An item of a catch-up, or of a watch's news.
+package struct NewsRow: JSONRow {
+  package let entry: Entry
+  fileprivate var section: String?
+  fileprivate var newComments: Int?
+  fileprivate var watch: String?
+  fileprivate var hit: Hit?
+
+  package func json(calendar: Calendar) -> JSONObject {
+    var object = hit?.json(calendar: calendar) ?? entry.json(calendar: calendar)
+    object.add("section", section)
+    object.add("new_comments", newComments)
+    object.add("watch", watch)
+    return object
+  }
+}
+
+extension WatchNews {
+  package var jsonRows: [NewsRow] { hits.map { NewsRow(entry: $0.entry, watch: watch.name, hit: $0) } }
+}
+
 extension CatchupSection {
-  /// An object for each of its items.
-  package func json(calendar: Calendar) -> [JSONObject] {
-    func object(_ entry: Entry, section: String, newComments: Int? = nil) -> JSONObject {
-      var object = entry.json(calendar: calendar)
-      object.add("section", section)
-      object.add("new_comments", newComments)
-      return object
-    }
-    return switch self {
-    case .stories(let day): day.stories.map { object($0, section: "stories") }
+  package var jsonRows: [NewsRow] {
+    switch self {
+    case .stories(let day): day.stories.map { NewsRow(entry: $0, section: "stories") }
     case .grownThreads(let threads):
-      threads.map { object($0.saved.entry, section: "bookmarks", newComments: $0.newComments.count) }
-    case .replies(let hits): hits.map { object($0.entry, section: "replies") }
+      threads.map { NewsRow(entry: $0.saved.entry, section: "bookmarks", newComments: $0.newComments.count) }
+    case .replies(let hits): hits.map { NewsRow(entry: $0.entry, section: "replies") }
+    case .watch(let news):
+      news.hits.map { NewsRow(entry: $0.entry, section: "watches", watch: news.watch.name, hit: $0) }
+    }
+  }
+}
+
+extension Watch {
+  package var json: JSONObject {
+    ["name": name, "query": query, "in": scope.rawValue, "added_at": changed / 1000]
+  }
+}
+
+extension TopRow {
+  package var json: JSONObject { ["name": name, "count": count, "points": points] }
+}
+
+extension Trend {
+  /// A row for each query and period.
+  package struct Row: Sendable {
+    package let query: String
+    package let period: Period
+    package let count: Int
+    package let share: Double
+
+    package var json: JSONObject {
+      [
+        "query": query, "period": period.name, "count": count, "total": period.total, "share": share,
+        "coverage": period.coverage.rawValue, "thin": period.isThin,
+      ]
+    }
+  }
+
+  /// Oldest first, and within a period in the queries' order.
+  package var rows: some Sequence<Row> {
+    periods.indices.lazy.flatMap { place in
+      series.map {
+        Row(query: $0.query, period: periods[place], count: $0.counts[place], share: $0.shares[place])
+      }
     }
   }
 }
 
 extension Page<Hit> {
   /// The answer to one keystroke.
-  package func json(query: String, calendar: Calendar) -> JSONObject {
+  package func json(query: String, calendar: Calendar, isPlain: Bool = false) -> JSONObject {
     [
       "query": query, "exact": !notices.contains(.onlyCommonCompletions),
-      "muted": mutedCount > 0 ? mutedCount : nil, "hits": rows.map { $0.json(calendar: calendar) },
+      "muted": mutedCount > 0 ? mutedCount : nil,
+      "hits": rows.map { $0.json(calendar: calendar, isPlain: isPlain) },
     ]
   }
 }

@@ -23,6 +23,9 @@ package enum Notice: Equatable, Sendable {
   case noUnreadComments
   case caughtUp(minPoints: Int)
   case noMatches
+  case nothingRelated
+  /// Its query is not one that this release understands.
+  case watchIsUnreadable(name: String)
   /// Only loose hits follow.
   case noExactMatches
   /// The hits are those of `shown`.

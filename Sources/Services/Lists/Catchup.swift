@@ -12,6 +12,8 @@ package struct CatchupRequest: Sendable {
   /// Without it, the first sync's first day; in an archive that was only imported, every day.
   package var since: Day?
   package var minPoints: Int?
+  /// The most stories of each day.
+  package var top = Int.max
   /// The most items, over all sections.
   package var limit = Int.max
 
@@ -35,12 +37,14 @@ package enum CatchupSection: Sendable {
   case stories(DayOfStories)
   case grownThreads([GrownThread])
   case replies([Hit])
+  case watch(WatchNews)
 
   package var heading: String {
     switch self {
     case .stories(let listed): "\(listed.day.weekday) \(listed.day)"
     case .grownThreads: "Bookmarked threads that have grown"
     case .replies: "Replies to you"
+    case .watch(let news): news.heading
     }
   }
 
@@ -49,6 +53,7 @@ package enum CatchupSection: Sendable {
     case .stories(let listed): listed.stories.count
     case .grownThreads(let threads): threads.count
     case .replies(let hits): hits.count
+    case .watch(let news): news.hits.count
     }
   }
 }
@@ -58,6 +63,7 @@ package struct CatchupReceipt: Sendable {
   package private(set) var count = 0
   fileprivate var readIds: [Int] = []
   fileprivate var countedIds: [Int] = []
+  fileprivate var watchNews: [WatchNews] = []
 
   package init() {}
 
@@ -67,20 +73,26 @@ package struct CatchupReceipt: Sendable {
     case .stories(let listed): readIds += listed.stories.map(\.item.id)
     case .grownThreads(let threads): countedIds += threads.flatMap(\.newComments)
     case .replies(let hits): readIds += hits.map(\.entry.item.id)
+    case .watch(let news): watchNews.append(news)
     }
   }
 }
 
 extension Services {
-  /// Unread stories above the bar, a day a page. The last page has the grown threads and the replies.
+  /// Unread stories above the bar, a day a page. Then come the grown threads, the replies and the watches.
   package func catchup(_ request: CatchupRequest) throws(ServiceError) -> Page<CatchupSection> {
     let settings = settings
     return try page(
       of: try withSearcher { try CatchupListing(request, settings: settings, reader: $0.reader) })
   }
 
+  /// Only the watches' part of a catch-up.
+  package func catchupOnWatches() throws(ServiceError) -> Page<CatchupSection> {
+    try page(of: watchNews(), ending: nil)
+  }
+
   /// Marks the stories and replies as read. Of a grown thread only the number of new comments was listed, so
-  /// those stay unread, but are not counted again.
+  /// those stay unread, but are not counted again. Watches' matches stay unread too, and count as reported.
   package func markRead(_ receipt: CatchupReceipt) throws(ServiceError) {
     try withState { state in
       try state.transaction {
@@ -88,6 +100,7 @@ extension Services {
         try state.announce(receipt.countedIds)
       }
     }
+    try markReported(receipt.watchNews)
   }
 
   private func page(of start: CatchupListing) throws(ServiceError) -> Page<CatchupSection> {
@@ -105,9 +118,27 @@ extension Services {
       let (replies, mutedCount) = try listing.replies(in: searcher)
       page.rows = [.grownThreads(grown), .replies(replies)].filter { $0.count > 0 }
       page.mutedCount += mutedCount
-      page.notices = try listing.notices(in: searcher.reader)
+      page.next = { [listing] () throws(ServiceError) in
+        try self.page(of: listing.room > 0 ? try watchNews(limit: listing.room) : .empty, ending: listing)
+      }
       return page
     }
+  }
+
+  private func page(of news: Page<WatchNews>, ending start: CatchupListing?) throws(ServiceError) -> Page<
+    CatchupSection
+  > {
+    var listing = start
+    listing?.count += news.rows.reduce(0) { $0 + $1.hits.count }
+    var page = Page(
+      rows: news.rows.filter { !$0.hits.isEmpty }.map(CatchupSection.watch), mutedCount: news.mutedCount)
+    page.notices = news.notices.filter { $0 != .mayHaveMore(nextOffset: nil) }
+    if let next = news.next {
+      page.next = { [listing] () throws(ServiceError) in try self.page(of: try next(), ending: listing) }
+    } else if let listing {
+      page.notices += try read(listing.notices)
+    }
+    return page
   }
 }
 
@@ -117,8 +148,9 @@ private struct CatchupListing: Sendable {
   private let firstDay: Day?
   private let username: String?
   private let limit: Int
+  private let top: Int
   private var walk: DayWalk
-  private var count = 0
+  var count = 0
 
   init(_ request: CatchupRequest, settings: Settings, reader: ArchiveReader) throws {
     let calendar = settings.calendar
@@ -127,16 +159,17 @@ private struct CatchupListing: Sendable {
     firstDay = request.since ?? firstSyncedDay.map { calendar.day(of: $0.utcStart) }
     username = settings[.username].nonEmpty
     limit = request.limit
+    top = request.top
     walk = DayWalk(
       from: try reader.lastPossibleDay(in: calendar), backTo: firstDay ?? Day.all.lowerBound,
       filter: DayWalk.Filter(minPoints: request.minPoints(under: settings), unreadOnly: true),
       calendar: calendar)
   }
 
-  private var room: Int { limit - count }
+  var room: Int { limit - count }
 
   mutating func nextDay(in reader: ArchiveReader) throws -> (listed: DayOfStories, mutedCount: Int)? {
-    walk.filter.top = room
+    walk.filter.top = min(top, room)
     guard room > 0, let next = try walk.next(in: reader) else { return nil }
     count += next.listed.stories.count
     return next

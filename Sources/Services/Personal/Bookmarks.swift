@@ -53,6 +53,14 @@ extension Services {
 
   package func bookmark(_ id: Int) throws(ServiceError) -> Bookmark? { try withState { try $0.bookmark(id) } }
 
+  /// The tags of the bookmarks that match, commonest first.
+  package func tags(ofBookmarksMatching query: Query) throws(ServiceError) -> [(tag: String, count: Int)] {
+    let tags = try bookmarks(matching: query).rows.flatMap(\.bookmark.tags)
+    return Dictionary(tags.map { ($0, 1) }, uniquingKeysWith: +).map { ($0, $1) }.sorted {
+      ($1.count, $0.tag) < ($0.count, $1.tag)
+    }
+  }
+
   /// Newest first.
   package func bookmarkedIds() throws(ServiceError) -> [Int] {
     try readState { try $0.bookmarks().map(\.id) }

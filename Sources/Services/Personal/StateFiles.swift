@@ -9,8 +9,8 @@ extension Services {
     try readState { $0 }.forEachChange(visit)
   }
 
-  /// Fails as a request for the user's own data would, before any output is begun.
-  package func requireState() throws(ServiceError) { try readState { _ in } }
+  /// Whether the state has any watch, even a removed one.
+  package func hasEverWatched() throws(ServiceError) -> Bool { try readState { try !$0.watches().isEmpty } }
 
   /// Takes the changes that are later than what is here, and returns how many those were.
   package func merge(_ changes: [StateChange]) throws(ServiceError) -> Int {

@@ -29,7 +29,7 @@ package struct SearchResults: Sendable {
 }
 
 extension Services {
-  private static let hitsPerPage = 1000
+  static let hitsPerPage = 1000
 
   package func search(_ request: SearchRequest) throws(ServiceError) -> SearchResults {
     if request.query.mentionsLink { upgradeSmallIndex() }
@@ -109,7 +109,7 @@ private struct HitStyle: Sendable {
 
 extension ArchiveReader {
   /// What there is to say about the query itself, whatever it finds.
-  fileprivate func notices(about request: SearchRequest) throws -> [Notice] {
+  func notices(about request: SearchRequest) throws -> [Notice] {
     var notices = SyntaxHint.all(in: request.query.source).map(Notice.foreignSyntax)
     if request.scope == .stories, request.query.impliesComments {
       notices.append(.needsOtherScope(.comments))

@@ -1,3 +1,6 @@
+import Basics
+import HackerNews
+import Interchange
 import Settings
 
 struct Option: Sendable {
@@ -40,7 +43,13 @@ struct Option: Sendable {
   static let limit = Option("--limit", value: "N", "List at most N; 0 lists all")
   static let quiet = Option("--quiet", short: "-q", "Print only errors")
   static let removed = Option("--removed", "Include what authors deleted after it was archived")
-  static let plain = Option("--plain", "Print linear text for screen readers")
+  static let plain = Option("--plain", "Print linear text for screen readers; with --json, add plain_text")
+  static let format = Option("--format", choices: DocumentFormat.names, "Print a document to take away")
+  static let dateOrder = Option(
+    "--date-order", choices: Timestamp.FieldOrder.names, "Whether 5/6/2016 is month or day first")
+  static let full = Option("--full", "Show each hit's whole text")
+  static let countedScope = Option(
+    "--in", choices: ["stories", "comments", "all"], "What to look in (default: stories)")
   static let fetch = Option("--fetch", "Get what is missing from the network first")
 
   /// The options that every command takes, before or after its name.
@@ -67,7 +76,8 @@ struct Command: Sendable {
   let run: @Sendable (Context) throws -> Void
 
   static let all: [Command] = [
-    .sync, .browse, .day, .feed, .search, .show, .article, .user, .open, .mark, .bookmarks, .catchup, .mute,
+    .sync, .browse, .day, .feed, .search, .show, .related, .article, .user, .open, .trend, .top, .mark,
+    .bookmarks, .catchup, .watch, .mute,
     .state, .status, .import, .export, .verify, .reindex,
     .backup, .restore, .prune, .config, .completions, .help,
   ]

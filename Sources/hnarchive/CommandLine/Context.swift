@@ -1,5 +1,6 @@
 import Basics
 import HackerNews
+import Interchange
 import JSON
 import Platform
 import Presentation
@@ -15,6 +16,9 @@ final class Context {
   let calendar: Calendar
   /// With the options that the command line gives.
   let services: Services
+  /// Where results go instead of the terminal, if `--format` asks for that.
+  private(set) var document: Document?
+  private var documentMayBeEmpty = false
   private var mutedCount = 0
 
   init(arguments: Arguments, settings: Settings) {
@@ -49,7 +53,26 @@ final class Context {
     if wantsJSON { try console.print(json: json) } else if !isQuiet { try console.print(text) }
   }
 
-  func print(json row: some JSONRow) throws { try console.print(json: row.json(calendar: calendar)) }
+  func print(json row: some JSONRow) throws {
+    try console.print(json: row.json(calendar: calendar, isPlain: arguments.has("--plain")))
+  }
+
+  /// Does nothing without `--format`. With `mayBeEmpty`, a document without rows is not printed at all.
+  func beginDocument(titled title: String, extraColumn: String? = nil, mayBeEmpty: Bool = false) throws {
+    guard let format: DocumentFormat = try arguments.choice("--format") else { return }
+    try arguments.forbid(["--json", "--plain"], with: "--format")
+    document = Document(format, title: title, extraColumn: extraColumn, calendar: calendar) { [console] in
+      console.output
+    }
+    documentMayBeEmpty = mayBeEmpty
+  }
+
+  /// Ends the document, and writes out all that has been printed.
+  func flushResults() throws {
+    try document?.finish(mayBeEmpty: documentMayBeEmpty)
+    document = nil
+    try console.output.flush()
+  }
 
   /// Prints an answer's rows, page after page, and its notices as hints.
   func present<Row>(_ answer: Page<Row>, printRow: (Row) throws -> Void) throws {
@@ -63,8 +86,12 @@ final class Context {
 
   /// Gives the notices of a page whose rows are printed in another way.
   func tell<Row>(about page: Page<Row>) {
-    page.notices.forEach(tell)
+    tell(page.notices)
     noteMuted(page.mutedCount)
+  }
+
+  func tell(_ notices: [Notice]) {
+    for notice in notices { tell(notice) }
   }
 
   /// Adds to what `hintAtMutedItems` will say.
@@ -97,14 +124,15 @@ final class Context {
 
   /// Starts the pager for results that are meant for people.
   func startPager() throws {
-    if !wantsJSON { try console.startPager() }
+    if !wantsJSON, document == nil { try console.startPager() }
   }
 
   /// A script can see for itself that a list is empty or full, so it is not told.
   private func tell(_ notice: Notice) {
     switch notice {
     case .archiveUnreadable: warn(notice.text)
-    case .noStories, .caughtUp, .mayHaveMore(nextOffset: nil): if !wantsJSON { hint(notice.text) }
+    case .noStories, .caughtUp, .nothingRelated, .mayHaveMore(nextOffset: nil):
+      if !wantsJSON { hint(notice.text) }
     case .mayHaveMore, .moreLooseHits: if !wantsJSON, console.isTerminal { hint(notice.text) }
     default: hint(notice.text)
     }

@@ -9,6 +9,7 @@ import Services
 func exportBookmarks(_ words: [String], _ context: Context) throws {
   let arguments = context.arguments
   let query = try Query(parsing: words.joined(separator: " "), calendar: context.calendar)
+  if let folder = arguments["--output-dir"] { return try exportNotes(matching: query, to: folder, context) }
   let path = arguments["--output"].flatMap { $0 == "-" ? nil : $0 }
   let standard: BookmarkFormat = context.wantsJSON && path == nil ? .jsonl : .json
   let format = try arguments.choice("--format") ?? path.flatMap(BookmarkFormat.init(path:)) ?? standard
@@ -28,11 +29,40 @@ func exportBookmarks(_ words: [String], _ context: Context) throws {
     json: ["exported": entries.count, "path": path])
 }
 
+private func exportNotes(matching query: Query, to folder: String, _ context: Context) throws {
+  let arguments = context.arguments
+  try arguments.forbid(["--output"], with: "--output-dir")
+  guard !folder.isEmpty, try arguments.choice("--format") ?? BookmarkFormat.markdown == .markdown else {
+    throw Failure.usage("--output-dir takes a folder, and writes only Markdown")
+  }
+  let page = try context.services.bookmarks(matching: query, limit: try arguments.limit())
+  context.tell(about: page)
+  try Files.createFolder(folder)
+  var writtenCount = 0
+  for (position, saved) in page.rows.enumerated() {
+    context.onProgress(Progress("Exporting", done: position, of: page.rows.count, unit: "bookmarks"))
+    let contents =
+      try arguments.has("--with-comments")
+      ? context.services.contents(ofBookmark: saved.bookmark.id) : BookmarkContents()
+    let note = BookmarkNote(saved, contents: contents, calendar: context.calendar)
+    let path = folder + "/" + note.fileName
+    // An unchanged file keeps its date, so that a folder that is synced or versioned stays quiet.
+    guard (try? Files.read(path))?.elementsEqual(note.text.utf8) != true else { continue }
+    try context.write(to: path) { try $0.write(note.text.utf8) }
+    writtenCount += 1
+  }
+  try context.report(
+    "Exported \(page.rows.count.counting("bookmark")) to \(folder); \(writtenCount.counting("file")) changed.",
+    json: ["exported": page.rows.count, "path": folder, "changed": writtenCount])
+}
+
 func importBookmarks(_ paths: [String], _ context: Context) throws {
   guard paths.count == 1 else {
     throw Failure.usage("bookmarks import needs one file, or - for standard input")
   }
-  var file = try BookmarkFile(reading: try ByteSource(path: paths[0]), now: context.calendar.now)
+  var file = try BookmarkFile(
+    reading: try ByteSource(path: paths[0]), now: context.calendar.now,
+    dateOrder: try context.arguments.choice("--date-order"))
   let matchesLinks = context.arguments.has("--match-links")
   let stories = try submissions(of: file.linkedPages, areRequired: matchesLinks, context)
   let matchCount = stories.count { $0 != nil }
@@ -43,6 +73,11 @@ func importBookmarks(_ paths: [String], _ context: Context) throws {
     let places = reasons[reason]?.map(\.place) ?? []
     let more = places.count > 3 ? " and \((places.count - 3).grouped) more" : ""
     context.hint("Skipped \(places.prefix(3).joined(separator: ", "))\(more): \(reason).")
+  }
+  if let first = file.undated.first {
+    context.warn(
+      "\(file.undated.count.counting("entry is", "entries are")) dated today; at \(first.place), \(first.reason)"
+    )
   }
   let known = file.bookmarks.count - added
   let links = matchCount.counting("link")

@@ -6,15 +6,16 @@ import SearchText
 import Services
 
 private enum Action: String, CaseIterable {
-  case list, add, remove, export, `import`
+  case list, tags, add, remove, export, `import`
 
   var options: [String] {
     switch self {
-    case .list: ["--limit", "--removed"]
+    case .list: ["--limit", "--removed", "--plain"]
+    case .tags: ["--limit"]
     case .add: ["--tag", "--untag", "--note"]
     case .remove: []
-    case .import: ["--match-links"]
-    case .export: ["--format", "--output", "--with-comments", "--limit", "--removed"]
+    case .import: ["--match-links", "--date-order"]
+    case .export: ["--format", "--output", "--output-dir", "--with-comments", "--limit", "--removed"]
     }
   }
 }
@@ -23,8 +24,8 @@ extension Command {
   static let bookmarks = Command(
     name: "bookmarks", summary: "List, add, remove, export and import bookmarks",
     forms: [
-      "[list] [QUERY]", "add ID... [--tag T]... [--note TEXT]", "remove ID...",
-      "export [QUERY] [--format F] [--output FILE]", "import FILE [--match-links]",
+      "[list] [QUERY]", "tags [QUERY]", "add ID... [--tag T]... [--note TEXT]", "remove ID...",
+      "export [QUERY] [--format F] [--output FILE | --output-dir DIR]", "import FILE [--match-links]",
     ],
     details: """
       A query also looks in notes and tags. Adding a bookmark again edits it. An id that is not archived is \
@@ -41,7 +42,9 @@ extension Command {
         "--format", choices: BookmarkFormat.names,
         "The export's format (default: by --output's ending, else json)"),
       Option("--output", value: "FILE", "Export to a file, which is replaced only once the new one is whole"),
-      Option("--with-comments", "Export each thread and saved article too"),
+      Option("--output-dir", value: "DIR", "Export a Markdown file for each bookmark, named by its id"),
+      Option("--plain", "With --json, add plain_text"),
+      .dateOrder, Option("--with-comments", "Export each thread and saved article too"),
       Option("--match-links", "Import a link to another site as the archive's best submission of it"), .limit,
       .removed,
     ],
@@ -71,6 +74,7 @@ extension Command {
     case .add: try add(try arguments.ids(skipping: 1), context)
     case .remove: try remove(try arguments.ids(skipping: 1), context)
     case .list: try list(words, context)
+    case .tags: try listTags(words, context)
     case .export: try exportBookmarks(words, context)
     case .import: try importBookmarks(words, context)
     }
@@ -122,5 +126,16 @@ private func list(_ words: [String], _ context: Context) throws {
     let excerpt = entry.item.isComment ? console.theme.highlighter.snippet(of: entry.item).nonEmpty : nil
     try console.print(layout.rows(entry, story: saved.story, excerpt: excerpt))
     if let remarks = console.theme.remarks(on: saved.bookmark) { try console.print(layout.details(remarks)) }
+  }
+}
+
+private func listTags(_ words: [String], _ context: Context) throws {
+  let query = try Query(parsing: words.joined(separator: " "), calendar: context.calendar)
+  let tags = try context.services.tags(ofBookmarksMatching: query).prefix(try context.arguments.limit())
+  for (tag, count) in tags {
+    try context.report(count.grouped.rightAligned(in: 6) + "  " + tag, json: ["tag": tag, "count": count])
+  }
+  if tags.isEmpty, !context.wantsJSON {
+    context.hint("No tags; 'hnarchive bookmarks add ID --tag TAG' adds one.")
   }
 }

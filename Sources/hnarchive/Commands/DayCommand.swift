@@ -14,13 +14,15 @@ extension Command {
       Option("--top", value: "N", "Only each day's N highest"),
       Option("--sort", choices: DayRequest.Order.names, "The order within a day"),
       Option("--unread", "Only unread stories"),
-      Option("--front", "The day's real front page, which 'sync --front' stores"), .limit, .plain, .fetch,
+      Option("--front", "The day's real front page, which 'sync --front' stores"), .limit, .plain, .format,
+      .fetch,
     ],
     examples: ["day 2024-05-01 --min-points 300", "day 7d --top 10 --unread"],
     activity: "Reading"
   ) { context in
     let arguments = context.arguments
     try arguments.allowWords(1)
+    try context.beginDocument(titled: "Hacker News", extraColumn: arguments.has("--front") ? "rank" : nil)
     if arguments.has("--front") { return try printFrontPages(context) }
     let days = try arguments.words.first.map(context.calendar.days)
     var request = DayRequest(

@@ -1,8 +1,11 @@
 import Basics
-import HackerNews
 import Interchange
 import Platform
 import Services
+
+private enum Answer: String, CaseIterable {
+  case yes, no
+}
 
 extension Command {
   static let `import` = Command(
@@ -14,7 +17,10 @@ extension Command {
       """,
     options: [
       Option("--dry-run", "Show the first items as they are understood, and store nothing"),
-      Option("--date-order", choices: Timestamp.FieldOrder.names, "Whether 5/6/2016 is month or day first"),
+      .dateOrder,
+      Option(
+        "--escapes", choices: Answer.names,
+        "Whether \\n in a TSV file is a line break, as ClickHouse writes it"),
       .quiet,
     ],
     examples: ["import items.jsonl.gz", "import --dry-run stories.csv"],
@@ -25,7 +31,9 @@ extension Command {
     if let own = paths.first(where: context.location.owns) {
       throw Failure.usage("\(own) is the archive itself")
     }
-    let importer = Importer(paths: paths, dateOrder: try context.arguments.choice("--date-order"))
+    var options = DumpOptions(dateOrder: try context.arguments.choice("--date-order"))
+    options.hasEscapes = (try context.arguments.choice("--escapes") as Answer?).map { $0 == .yes }
+    let importer = Importer(paths: paths, options: options)
     // A mistyped name alone should not leave an empty archive behind.
     if !paths.contains(where: { $0 == "-" || Files.exists($0) }) {
       throw Failure.system("cannot read \(paths[0])", code: ENOENT)

@@ -28,7 +28,8 @@ extension Command {
       Option("--limit", value: "N", "List at most N (default: 30); 0 lists all"),
       Option("--offset", value: "N", "Skip the first N"),
       Option("--interactive", short: "-i", "Search as you type, in the reader"), .readerFetch,
-      Option("--stdin", "Answer one unfinished query a line with one line of JSON"), .removed,
+      Option("--stdin", "Answer one unfinished query a line with one line of JSON"), .removed, .full, .format,
+      .plain,
     ],
     examples: [
       "search rust async", "search '\"type system\"' by:pg --in comments",
@@ -38,6 +39,9 @@ extension Command {
     activity: "Searching"
   ) { context in
     let arguments = context.arguments
+    for form in ["--interactive", "--stdin", "--count"] where arguments.has(form) {
+      try arguments.forbid(["--format", "--full"], with: form)
+    }
     if arguments.has("--interactive") { return try context.searchInReader() }
     try arguments.forbid(["--fetch"], with: "a search outside the reader")
     var form = SearchForm(text: arguments.words.joined(separator: " "))
@@ -68,8 +72,11 @@ private func answer(_ given: SearchForm, _ context: Context) throws {
     return context.tell(about: counted)
   }
   let bends = !context.arguments.has("--exact")
+  try context.beginDocument(titled: "Search: " + form.text)
+  // A document does not say that its query was respelled, and CSV has no heading for loose hits.
   try context.present(
-    context.wantsJSON ? services.search(request) : services.searchHelpfully(request, bends: bends))
+    context.wantsJSON || context.document != nil
+      ? services.search(request) : services.searchHelpfully(request, bends: bends))
 }
 
 /// Words on the command line apply to every query that is read.
@@ -89,7 +96,8 @@ private func answerKeystrokes(_ given: SearchForm, _ context: Context) throws {
     form.times = try context.arguments.period(in: calendar).map(calendar.times)
     do {
       let hits = try services.search(form.request(calendar: calendar)).page.whole()
-      try context.console.print(json: hits.json(query: text, calendar: calendar))
+      try context.console.print(
+        json: hits.json(query: text, calendar: calendar, isPlain: context.arguments.has("--plain")))
     } catch let error as ServiceError where error.kind == .invalidRequest {
       try context.console.print(json: error.json(query: text))
     }

@@ -1,5 +1,6 @@
 import Basics
 import HackerNews
+import Interchange
 import Presentation
 import Services
 
@@ -12,7 +13,7 @@ extension Command {
       Option("--new", "Only unread comments, with their ancestors"),
       Option("--dead", "Include dead comments"), .removed,
       Option("--mark", "Mark what is printed as read"), Option("--no-mark", "Do not mark anything as read"),
-      .limit, .plain, .fetch,
+      .limit, .plain, .format, .fetch,
     ],
     examples: ["show 8863", "show 'https://news.ycombinator.com/item?id=8863' --depth 1"]
   ) { context in
@@ -29,21 +30,34 @@ extension Command {
       try print(page, of: discussion, context: context)
       guard marksRead else { return }
       // Nothing is marked unless it was written.
-      try context.console.output.flush()
+      try context.flushResults()
       try context.services.mark(page.rows.filter { !$0.isPlaceholder }.map(\.entry.item.id), read: true)
     }
   }
 }
 
 private func print(_ page: Page<Discussion.Row>, of discussion: Discussion, context: Context) throws {
+  try context.beginDocument(
+    titled: discussion.rows.first?.entry.item.name(in: nil) ?? "", extraColumn: "depth")
   guard !context.wantsJSON else { return try context.present(page, printRow: context.print(json:)) }
+  if let document = context.document {
+    return try context.present(page) { try document.add($0, submitter: discussion.story?.by) }
+  }
   let console = context.console
+  let related = try discussion.story.flatMap { story in
+    try context.services.relatedCounts(of: story).map {
+      console.theme.line(of: $0, hint: "hnarchive related \(story.id)")
+    }
+  }
   try context.startPager()
   if context.arguments.has("--plain") {
-    try console.print(PlainLayout(theme: console.theme).lines(page.rows))
+    var lines = PlainLayout(theme: console.theme).lines(page.rows)
+    if let related { lines.insert(related, at: min(1, lines.count)) }
+    try console.print(lines)
     return context.tell(about: page)
   }
-  let layout = ThreadLayout(discussion, theme: console.theme)
+  var layout = ThreadLayout(discussion, theme: console.theme)
+  layout.remark = related
   var previous: Item?
   try context.present(page) { row in
     let continuesOptions = previous?.type == "pollopt" && row.entry.item.type == "pollopt"

@@ -8,7 +8,7 @@ private enum Action: String, CaseIterable {
 
 extension Command {
   static let state = Command(
-    name: "state", summary: "Carry bookmarks, read marks and mutes to another machine",
+    name: "state", summary: "Carry bookmarks, read marks, mutes and watches to another machine",
     forms: ["export [--output FILE]", "import FILE"],
     details:
       "Import merges: the later change wins, removals included, so the order of imports does not matter.",
@@ -25,8 +25,11 @@ extension Command {
     switch try Action.named(word, what: "action") {
     case .export:
       try arguments.allowWords(1)
-      try context.services.requireState()
-      let export = { try StateFile.write(to: $0, forEachChange: context.services.forEachStateChange) }
+      let hasWatches = try context.services.hasEverWatched()
+      let export = {
+        try StateFile.write(
+          to: $0, hasWatches: hasWatches, forEachChange: context.services.forEachStateChange)
+      }
       guard let path = arguments["--output"], path != "-" else {
         return try export(context.console.output)
       }

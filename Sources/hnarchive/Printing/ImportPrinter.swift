@@ -37,6 +37,10 @@ final class ImportPrinter {
       }
     case .failedFile(let text): context.console.hint("hnarchive: \(text)")
     case .finishedFile(let name, let summary):
+      if summary.mayHaveRowNumbers {
+        context.warn(
+          "the ids in \(name) run 1, 2, 3, which is too low for their dates; are they only row numbers?")
+      }
       let unread = Self.list("column", summary.unreadColumns) + Self.list("table", summary.unreadTables)
       if !unread.isEmpty, toldShapes.insert(unread).inserted { context.hint("In \(name):\(unread)") }
     }

@@ -1,5 +1,6 @@
 import Basics
 import HackerNews
+import Interchange
 import Presentation
 import Services
 
@@ -8,6 +9,7 @@ final class ListPrinter {
   private let context: Context
   private let layout: ListLayout
   private var isAtStart = true
+  private var watchPrinter: HitPrinter?
   private var console: Console { context.console }
 
   init(_ context: Context) throws {
@@ -17,6 +19,10 @@ final class ListPrinter {
 
   func print(_ listed: DayOfStories) throws {
     guard !context.wantsJSON else { return try listed.stories.forEach(context.print(json:)) }
+    if let document = context.document {
+      try document.heading(CatchupSection.stories(listed).heading)
+      return try listed.stories.forEach { try document.add(DocumentRow($0.item)) }
+    }
     let needsHeader = isAtStart
     try beginSection()
     if context.arguments.has("--plain") {
@@ -29,19 +35,41 @@ final class ListPrinter {
   }
 
   func print(section: CatchupSection) throws {
-    guard !context.wantsJSON else {
-      for object in section.json(calendar: context.calendar) { try console.print(json: object) }
-      return
-    }
-    let lines: [Line]
+    guard !context.wantsJSON else { return try section.jsonRows.forEach(context.print(json:)) }
     switch section {
-    case .stories(let listed): return try print(listed)
-    case .grownThreads(let threads): lines = threads.flatMap(rows)
+    case .stories(let listed): try print(listed)
+    case .grownThreads(let threads):
+      try print(section.heading, rows: threads.map(documentRow), lines: threads.flatMap(rows))
     case .replies(let hits):
-      lines = hits.flatMap { layout.rows($0.entry, story: $0.story, excerpt: $0.snippet) }
+      let lines = hits.flatMap { layout.rows($0.entry, story: $0.story, excerpt: $0.snippet) }
+      try print(section.heading, rows: hits.map(documentRow), lines: lines)
+    case .watch(let news):
+      let printer =
+        try watchPrinter ?? HitPrinter(context, highestId: context.services.highestId(), follows: !isAtStart)
+      watchPrinter = printer
+      try printer.print(news)
     }
-    try beginSection()
-    try console.print([Line(section.heading, .bold)] + lines)
+  }
+
+  private func print(_ heading: String, rows: [DocumentRow], lines: [Line]) throws {
+    guard let document = context.document else {
+      try beginSection()
+      return try console.print([Line(heading, .bold)] + lines)
+    }
+    try document.heading(heading)
+    try rows.forEach(document.add)
+  }
+
+  private func documentRow(of thread: GrownThread) -> DocumentRow {
+    var row = DocumentRow(thread.saved.entry.item, story: thread.saved.story)
+    row.remark = "\(thread.newComments.count.grouped) new"
+    return row
+  }
+
+  private func documentRow(of reply: Hit) -> DocumentRow {
+    var row = DocumentRow(reply.entry.item, story: reply.story)
+    row.quote = Markup.blocks(reply.entry.item.text ?? "")
+    return row
   }
 
   private func rows(of thread: GrownThread) -> [Line] {

@@ -1,15 +1,21 @@
 import Basics
 import HackerNews
+import Interchange
 import Presentation
-import SearchText
 import Services
 
 extension Context {
   /// Prints one of the site's lists, each story with its place in it.
   func print(_ ranking: Ranking) throws {
     guard !wantsJSON else { return try ranking.stories.forEach(print(json:)) }
-    try startPager()
     let heading = heading(of: ranking.source)
+    if let document {
+      try document.heading(heading.text)
+      return try ranking.stories.forEach {
+        try document.add(DocumentRow($0.entry.item, extra: String($0.rank)))
+      }
+    }
+    try startPager()
     if arguments.has("--plain") {
       let plain = PlainLayout(theme: console.theme)
       return try console.print(
@@ -19,27 +25,6 @@ extension Context {
       theme: console.theme, highestId: ranking.highestId, highestRank: ranking.stories.last?.rank ?? 1)
     try console.print([heading, layout.header])
     for story in ranking.stories { try console.print(layout.rows(story.entry, rank: story.rank)) }
-  }
-
-  /// Prints stories and comments with what made them match.
-  func present(_ results: SearchResults) throws {
-    guard !wantsJSON else { return try present(results.page, printRow: print(json:)) }
-    console.theme.highlighter = results.highlighter
-    let layout = ListLayout(theme: console.theme, highestId: results.highestId, showsDates: true)
-    var needsHeader = true
-    // Loose hits that were not asked for are set apart.
-    var needsLooseHeading = results.request.matching == .exact
-    try present(results.page) { hit in
-      if needsHeader { try startPager() }
-      if hit.match == .loose, needsLooseHeading {
-        try console.print((needsHeader ? [] : [Line()]) + [console.theme.looseHeading])
-        needsLooseHeading = false
-      }
-      if needsHeader { try console.print(layout.header) }
-      needsHeader = false
-      let excerpt = hit.snippet == hit.entry.item.plainTitle ? nil : hit.snippet.nonEmpty
-      try console.print(layout.rows(hit.entry, story: hit.story, excerpt: excerpt))
-    }
   }
 
   private func heading(of source: Ranking.Source) -> Line {

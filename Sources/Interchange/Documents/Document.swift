@@ -1,0 +1,119 @@
+import Basics
+import HackerNews
+import Platform
+import Services
+
+package enum DocumentFormat: String, CaseIterable, Sendable {
+  case markdown, html, csv
+}
+
+/// An item in a document's list.
+package struct DocumentRow {
+  package let item: Item
+  /// A comment's story.
+  package var story: Item?
+  /// Said after its counts.
+  package var remark: String?
+  /// Shown below it.
+  package var quote: [Block] = []
+  /// For CSV, the value of the document's own column.
+  package var extra: String?
+
+  package init(_ item: Item, story: Item? = nil, extra: String? = nil) {
+    self.item = item
+    self.story = story
+    self.extra = extra
+  }
+
+  var title: String { item.name(in: story) }
+}
+
+/// What each format makes of a document's parts.
+protocol DocumentStyle {
+  func opening(title: String) -> [String]
+  func heading(_ text: String) -> [String]
+  func text(_ blocks: [Block]) -> [String]
+  /// What goes before and after the rows of a list.
+  var listFrame: (opening: [String], closing: [String]) { get }
+  func lines(of row: DocumentRow) -> [String]
+  /// A story's title is the document's, so it is not repeated.
+  func lines(ofThread row: Discussion.Row, submitter: String?) -> [String]
+  var closing: [String] { get }
+}
+
+/// A list or a thread to take away, written a part at a time. Text from the site or the user stays text.
+package final class Document {
+  private let style: any DocumentStyle
+  private let output: () -> Output
+  private var title: String?
+  private var lastHeading: String?
+  private var isInList = false
+
+  /// `extraColumn` names a column that CSV has for this kind of list alone.
+  package init(
+    _ format: DocumentFormat, title: String, extraColumn: String? = nil, calendar: Calendar,
+    output: @escaping () -> Output
+  ) {
+    style =
+      switch format {
+      case .markdown: MarkdownStyle(calendar: calendar)
+      case .html: HTMLStyle(calendar: calendar)
+      case .csv: CSVStyle(extraColumn: extraColumn)
+      }
+    self.title = title
+    self.output = output
+  }
+
+  /// The same heading twice in a row is written once.
+  package func heading(_ text: String) throws {
+    guard text != lastHeading else { return }
+    lastHeading = text
+    try write(style.heading(text))
+  }
+
+  package func text(_ blocks: [Block]) throws { try write(style.text(blocks)) }
+
+  package func add(_ row: DocumentRow) throws {
+    if !isInList { try write(style.listFrame.opening) }
+    isInList = true
+    for line in style.lines(of: row) { try output().line(line) }
+  }
+
+  package func add(_ row: Discussion.Row, submitter: String?) throws {
+    try write(style.lines(ofThread: row, submitter: submitter))
+  }
+
+  /// With `mayBeEmpty`, a document without any part is not written at all, so that cron sends no mail.
+  package func finish(mayBeEmpty: Bool = false) throws {
+    if title == nil || !mayBeEmpty { try write(style.closing) }
+  }
+
+  private func write(_ lines: [String]) throws {
+    let before = title.map(style.opening) ?? (isInList ? style.listFrame.closing : [])
+    title = nil
+    isInList = false
+    for line in before + lines { try output().line(line) }
+  }
+}
+
+extension Discussion.Row {
+  /// Who wrote a reply and when, or a poll option's votes.
+  func byline(calendar: Calendar, submitter: String? = nil) -> String {
+    let item = entry.item
+    if item.type == "pollopt" { return max(0, item.points).counting("vote") }
+    let author = isPlaceholder ? "[\(absence)]" : item.by ?? "(unknown)"
+    let isSubmitter = !isPlaceholder && item.by != nil && item.by == submitter
+    return author + (isSubmitter ? " (submitter)" : "")
+      + (item.time.map { ", " + calendar.dateAndTime($0) } ?? "")
+  }
+}
+
+extension Item {
+  /// "12 points", "by pg" and the date, as far as they are known.
+  func facts(calendar: Calendar) -> [String] {
+    [score?.counting("point"), by.map { "by " + $0 }, time.map(calendar.dateAndTime)].compactMap(\.self)
+  }
+
+  /// What to call the link to its page on the site.
+  var discussionLabel: String { descendants.map { max(0, $0).counting("comment") } ?? "discussion" }
+}

@@ -1,0 +1,160 @@
+import Basics
+import HackerNews
+import Platform
+import Services
+
+/// A trend's shares as a line chart in SVG, which needs nothing else.
+///
+/// It brings its own background, light or dark by the reader's setting, so it can stand on any page.
+package struct TrendPicture {
+  private static let width = 880.0
+  private static let plot = (left: 72.0, right: 848.0, height: 300.0)
+  /// Okabe and Ito's, which stay apart for colour-blind readers, each for a light and a dark background.
+  private static let colours = [
+    ("#0072b2", "#56b4e9"), ("#d55e00", "#ff8f45"), ("#009e73", "#3ccf9f"), ("#b0568c", "#e59cc6"),
+    ("#a87600", "#f0e442"), ("#555555", "#cccccc"),
+  ]
+  /// Around a point. With the colours, they tell twenty lines apart.
+  private static let markers = [
+    "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0z", "m-3.2-3.2h6.4v6.4h-6.4z", "m0-4.5l4.2 7.5h-8.4z",
+    "m0-4.6l4.6 4.6l-4.6 4.6l-4.6-4.6z", "m0 4.5l4.2-7.5h-8.4z",
+  ]
+  private static let mostMarkers = 40
+
+  private let trend: Trend
+  /// The shares at which the grid has lines, from 0.
+  private let ticks: [Double]
+  private var legend: [(x: Double, y: Double, text: String)] = []
+  private var top = 0.0
+
+  package init(_ trend: Trend) {
+    self.trend = trend
+    let highest = trend.highestShare
+    let magnitude = pow(10, log10(highest / 5).rounded(.down))
+    let step = magnitude * ([1, 2, 5].first { $0 * magnitude * 5 >= highest } ?? 10)
+    ticks = (0...Int((highest / step).rounded(.up))).map { Double($0) * step }
+    var place = (x: Self.plot.left, y: 72.0)
+    for series in trend.series {
+      let text =
+        series.query.count > 60 ? series.query.prefix(59) + "…" : series.query.nonEmpty ?? "(everything)"
+      let width = 56 + 7.5 * Double(text.displayWidth)
+      if place.x > Self.plot.left, place.x + width > Self.plot.right {
+        place = (Self.plot.left, place.y + 22)
+      }
+      legend.append((place.x, place.y, text))
+      place.x += width
+    }
+    top = place.y + 24
+  }
+
+  package var lines: [String] {
+    let height = bottom + 76
+    let title = "Share of Hacker News \(trend.noun), by \(trend.length.rawValue)"
+    let hasThin = trend.periods.contains(where: \.isThin)
+    let note =
+      "Hatched: the archive lacks some \(trend.noun) of the period, so its share, a hollow mark, may be off."
+    let opening = [
+      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"\(coordinate(Self.width))\" height=\"\(coordinate(height))\" "
+        + "viewBox=\"0 0 \(coordinate(Self.width)) \(coordinate(height))\" role=\"img\" font-family=\"system-ui, Helvetica, Arial, sans-serif\" "
+        + "font-size=\"13\">",
+      "<title>\(title): \(Self.escaped(trend.series.map(\.query).joined(separator: ", ")))</title>",
+      styleSheet,
+      "<defs><pattern id=\"thin\" width=\"7\" height=\"7\" patternUnits=\"userSpaceOnUse\" patternTransform=\"rotate(45)\">"
+        + "<path class=\"grid\" d=\"M1 0v7\" stroke-width=\"2\"/></pattern></defs>",
+      "<rect class=\"paper\" width=\"100%\" height=\"100%\" rx=\"8\"/>",
+      "<text class=\"ink\" x=\"\(coordinate(Self.plot.left))\" y=\"40\" font-size=\"19\" font-weight=\"600\">\(title)</text>",
+    ]
+    let footer = hasThin ? [label(note, x: Self.plot.left, y: bottom + 54, anchor: "start")] : []
+    return opening + thinBands + axes + trend.series.indices.flatMap(drawing) + footer + ["</svg>"]
+  }
+
+  private var bottom: Double { top + Self.plot.height }
+  private var periodWidth: Double { (Self.plot.right - Self.plot.left) / Double(max(1, trend.periods.count)) }
+
+  private func x(_ period: Int) -> Double { Self.plot.left + (Double(period) + 0.5) * periodWidth }
+
+  private func y(_ share: Double) -> Double { bottom - Self.plot.height * share / (ticks.last ?? 1) }
+
+  private var styleSheet: String {
+    func rules(paper: String, ink: String, soft: String, grid: String, series: [String]) -> String {
+      ".paper{fill:\(paper)}.ink{fill:\(ink)}.soft{fill:\(soft)}.grid{stroke:\(grid)}.axis{stroke:\(soft)}"
+        + series.enumerated().map { ".s\($0){stroke:\($1);fill:\($1)}" }.joined() + ".hollow{fill:\(paper)}"
+    }
+    let light = rules(
+      paper: "#ffffff", ink: "#1c1c1a", soft: "#5f5f5a", grid: "#e2e2de", series: Self.colours.map(\.0))
+    let dark = rules(
+      paper: "#16181c", ink: "#ececea", soft: "#a8a8a3", grid: "#33363c", series: Self.colours.map(\.1))
+    return "<style>\(light)@media (prefers-color-scheme:dark){\(dark)}</style>"
+  }
+
+  private var thinBands: [String] {
+    trend.periods.indices.filter { trend.periods[$0].isThin }.runs.map { run in
+      "<rect fill=\"url(#thin)\" x=\"\(coordinate(x(run.lowerBound) - periodWidth / 2))\" y=\"\(coordinate(top))\" "
+        + "width=\"\(coordinate(Double(run.count) * periodWidth))\" height=\"\(coordinate(Self.plot.height))\"/>"
+    }
+  }
+
+  private var axes: [String] {
+    let decimals = max(0, -Int(log10(ticks[1] * 100 + 1e-12).rounded(.down)))
+    let grid = ticks.flatMap { share in
+      [
+        "<path class=\"\(share == 0 ? "axis" : "grid")\" d=\"M\(coordinate(Self.plot.left)) \(coordinate(y(share)))H\(coordinate(Self.plot.right))\"/>",
+        label((share * 100).fixed(decimals) + "%", x: Self.plot.left - 8, y: y(share) + 4, anchor: "end"),
+      ]
+    }
+    let labelWidth = 20 + 7.5 * Double(trend.periods.first?.name.count ?? 0)
+    let least = Int((labelWidth / periodWidth).rounded(.up))
+    // Months are labelled at steps that come round each year.
+    let monthSteps = [1, 2, 3, 4, 6] + stride(from: 12, through: least + 12, by: 12)
+    let step = trend.length == .month ? monthSteps.first { $0 >= least } ?? least : least
+    let firstMonth = trend.periods.first?.days.lowerBound.parts.month ?? 1
+    let start = trend.length == .month ? (13 - firstMonth) % min(step, 12) : 0
+    return grid
+      + stride(from: start, to: trend.periods.count, by: step).flatMap { period in
+        [
+          "<path class=\"axis\" d=\"M\(coordinate(x(period))) \(coordinate(bottom))v5\"/>",
+          label(trend.periods[period].name, x: x(period), y: bottom + 22, anchor: "middle"),
+        ]
+      }
+  }
+
+  /// No line joins a whole period to a thin one, where a difference may be the archive's and not the site's.
+  private func drawing(ofSeries number: Int) -> [String] {
+    let series = trend.series[number]
+    let colour = "s\(number % Self.colours.count)"
+    let marker = Self.markers[number % Self.markers.count]
+    func point(_ period: Int) -> String { "\(coordinate(x(period))) \(coordinate(y(series.shares[period])))" }
+    let shown = trend.periods.indices.filter {
+      trend.periods[$0].total > 0 && y(series.shares[$0]) >= top - 0.5
+    }
+    let markerStep = (trend.periods.count + Self.mostMarkers - 1) / Self.mostMarkers
+    var parts: [String] = []
+    for isThin in [true, false] {
+      let runs = shown.filter { trend.periods[$0].isThin == isThin }.runs
+      guard !runs.isEmpty else { continue }
+      let line = runs.map { "M" + $0.map(point).joined(separator: "L") }.joined()
+      let marked = runs.flatMap { run in run.filter { run.count == 1 || $0.isMultiple(of: markerStep) } }
+      parts += [
+        "<path class=\"\(colour)\" style=\"fill:none\" stroke-linejoin=\"round\" stroke-width=\"\(isThin ? "1.5" : "2.2")\" "
+          + "\(isThin ? "stroke-dasharray=\"4 4\" " : "")d=\"\(line)\"/>",
+        "<path class=\"\(colour)\(isThin ? " hollow" : "")\" stroke-width=\"1.4\" d=\"\(marked.map { "M" + point($0) + marker }.joined())\"/>",
+      ]
+    }
+    let key = legend[number]
+    return parts + [
+      "<path class=\"\(colour)\" stroke-width=\"2\" d=\"M\(coordinate(key.x)) \(coordinate(key.y - 4))h26M\(coordinate(key.x + 13)) \(coordinate(key.y - 4))\(marker)\"/>",
+      "<text class=\"ink\" x=\"\(coordinate(key.x + 33))\" y=\"\(coordinate(key.y))\">\(Self.escaped(key.text))</text>",
+    ]
+  }
+
+  private func label(_ text: String, x: Double, y: Double, anchor: String) -> String {
+    "<text class=\"soft\" x=\"\(coordinate(x))\" y=\"\(coordinate(y))\" text-anchor=\"\(anchor)\">\(text)</text>"
+  }
+
+  private func coordinate(_ value: Double) -> String { value.fixed(1) }
+
+  /// XML cannot hold the last two code points of the first plane.
+  private static func escaped(_ text: String) -> String {
+    HTMLText.escaped(String(String.UnicodeScalarView(text.unicodeScalars.filter { $0.value | 1 != 0xFFFF })))
+  }
+}

@@ -1,0 +1,99 @@
+import Archive
+import Basics
+import HackerNews
+import SearchText
+
+/// An item that has to do with a story.
+package struct RelatedItem: Sendable {
+  package enum Relation: String, CaseIterable, Sendable {
+    case sameLink = "same_link"
+    case mention, similar
+
+    package var heading: String {
+      switch self {
+      case .sameLink: "Other submissions of the link"
+      case .mention: "Comments that link to it"
+      case .similar: "Similar stories"
+      }
+    }
+  }
+
+  package let hit: Hit
+  package let relation: Relation
+}
+
+/// What there is to know about a story's relations without a search for similar ones.
+package struct RelatedCounts: Sendable {
+  package let submissions: Int
+  /// The other submission with the most points.
+  package let best: Item?
+  package let mentions: Int
+}
+
+extension Services {
+  private static let similarLimit = 10
+
+  /// Other submissions by points, mentions newest first, and similar stories by fit. A comment stands for its story.
+  package func related(to id: Int, limitForEach limit: Int = .max) throws(ServiceError) -> Page<RelatedItem> {
+    let story = try story(of: try item(id))
+    upgradeSmallIndex()
+    return try withSearcher { searcher in
+      var page = Page<RelatedItem>()
+      var listed: Set = [story.id]
+      for relation in RelatedItem.Relation.allCases {
+        guard var request = Self.request(for: relation, to: story) else { continue }
+        let room = relation == .similar ? min(limit, Self.similarLimit) : limit
+        request.limit = min(room, .max / 2) + listed.count + 1
+        let found = try searcher.search(request)
+        let unlisted = found.ids.filter { !listed.contains($0) }
+        let highlighter = Highlighter(request.query)
+        page.rows += try searcher.reader.entries(unlisted.prefix(room)).map {
+          RelatedItem(
+            hit: try searcher.reader.hit(for: $0, in: request.scope, highlighter), relation: relation)
+        }
+        page.mutedCount += found.mutedIds.subtracting(listed).count
+        if unlisted.count > room, relation != .similar { page.notices = [.mayHaveMore(nextOffset: nil)] }
+        // A submission beyond the limit is no more a similar story than those within it.
+        request.limit = .max
+        if relation == .sameLink { listed.formUnion(try searcher.search(request).ids + found.mutedIds) }
+      }
+      if page.rows.isEmpty { page.notices = [.nothingRelated] }
+      if try !searcher.reader.isIndexCurrent { page.notices.append(.indexIsOutdated) }
+      return page
+    }
+  }
+
+  /// Nil if there is nothing, or if there is no index to ask without waiting for one.
+  package func relatedCounts(of story: Item) throws(ServiceError) -> RelatedCounts? {
+    guard story.isPost, try read({ try $0.canSearch }) else { return nil }
+    return try withSearcher { searcher in
+      var sameLink = Self.request(for: .sameLink, to: story)
+      sameLink?.limit = .max
+      let others = try sameLink.map(searcher.search)?.ids.filter { $0 != story.id } ?? []
+      let mentions = try Self.request(for: .mention, to: story).map(searcher.count)?.shown ?? 0
+      guard !others.isEmpty || mentions > 0 else { return nil }
+      return RelatedCounts(
+        submissions: others.count, best: try others.first.flatMap(searcher.reader.item), mentions: mentions)
+    }
+  }
+
+  private static func request(for relation: RelatedItem.Relation, to story: Item) -> SearchRequest? {
+    func linking(to links: [String?], in scope: SearchRequest.Scope) -> SearchRequest? {
+      let terms = links.compactMap { $0.flatMap(WebAddress.init) }.map { Query.Term(.link($0)) }
+      return terms.isEmpty ? nil : SearchRequest(Query(clauses: [Query.Clause(terms)]), scope: scope)
+    }
+    switch relation {
+    case .sameLink: return linking(to: [story.url], in: .stories)
+    case .mention: return linking(to: [story.discussionURL, story.url], in: .comments)
+    case .similar:
+      let words = FoldedText(story.plainTitle ?? "").words
+      let subject = words[safe: 1] == "hn" ? words.dropFirst(2) : words[...]
+      let clauses = subject.prefix(20).map {
+        Query.Clause([Query.Term(.text(Phrase(words: [$0])))], isBare: true)
+      }
+      var request = SearchRequest(Query(clauses: clauses), scope: .stories)
+      request.matching = .similar
+      return clauses.isEmpty ? nil : request
+    }
+  }
+}

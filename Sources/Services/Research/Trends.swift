@@ -1,0 +1,180 @@
+import Archive
+import Basics
+import HackerNews
+import SearchText
+import Settings
+
+package struct TrendRequest: Sendable {
+  package static let queryLimit = 20
+  package static let periodLimit = 20000
+
+  package var queries: [String]
+  /// Without a choice, the span decides.
+  package var length: PeriodLength?
+  /// Without a choice, it is comments if a query implies that, and else stories.
+  package var scope: SearchRequest.Scope?
+  /// Without them, the first and the last archived day.
+  package var since: Day?
+  package var until: Day?
+  /// Whether to look for the top story of each peak.
+  package var namesPeaks = false
+
+  package init(queries: [String]) { self.queries = queries }
+}
+
+/// How often each of some queries matches, period by period.
+package struct Trend: Sendable {
+  package struct Period: Sendable {
+    package let name: String
+    package let days: ClosedRange<Day>
+    /// Its live archived items of the trend's scope.
+    package let total: Int
+    /// Its worst day's.
+    package let coverage: CoverageLevel
+    /// Whether the archive may lack items of the trend's scope.
+    package let isThin: Bool
+  }
+
+  package struct Series: Sendable {
+    package let query: String
+    /// One for each period.
+    package let counts: [Int]
+    package let shares: [Double]
+    /// The period with the highest share among those that can be believed; nil if nothing matches there.
+    package let peak: Int?
+    package var peakStory: Item?
+  }
+
+  package let scope: SearchRequest.Scope
+  package let length: PeriodLength
+  /// Oldest first.
+  package let periods: [Period]
+  package var series: [Series] = []
+  package var notices: [Notice] = []
+
+  /// The highest of the peaks, or 1% if there is none. A thin period's share can be above it.
+  package var highestShare: Double {
+    series.compactMap { one in one.peak.map { one.shares[$0] } }.max() ?? 0.01
+  }
+
+  /// What is counted, in the plural.
+  package var noun: String { scope == .all ? "stories and comments" : scope.rawValue }
+}
+
+extension Services {
+  /// No mute applies.
+  package func trend(_ request: TrendRequest) throws(ServiceError) -> Trend {
+    guard request.queries.count <= TrendRequest.queryLimit else {
+      throw .invalidRequest(
+        "a trend takes up to \(TrendRequest.queryLimit) queries, not \(request.queries.count)")
+    }
+    guard request.scope != .articles else { throw .invalidRequest("a trend counts stories, comments or all") }
+    let settings = settings
+    let queries = try typingErrors {
+      try request.queries.map { try Query(parsing: $0, calendar: settings.calendar) }
+    }
+    let scope = request.scope ?? (queries.contains(where: \.impliesComments) ? .comments : .stories)
+    if queries.contains(where: \.mentionsLink) { upgradeSmallIndex() }
+    return try withoutMutes.withSearcher { searcher in
+      try searcher.withoutMapping {
+        try TrendMaker(request: request, scope: scope, settings: settings, searcher: searcher).trend(
+          of: queries)
+      }
+    }
+  }
+}
+
+private struct TrendMaker {
+  let request: TrendRequest
+  let scope: SearchRequest.Scope
+  let settings: Settings
+  let searcher: Searcher
+
+  private var calendar: Calendar { settings.calendar }
+
+  func trend(of queries: [Query]) throws -> Trend {
+    guard let days = try span() else {
+      return Trend(scope: scope, length: request.length ?? .year, periods: [], notices: [.noMatches])
+    }
+    let length = request.length ?? (days.count > 3 * 366 ? .year : days.count > 92 ? .month : .day)
+    let spans = length.periods(in: days, limit: TrendRequest.periodLimit + 1)
+    guard spans.count <= TrendRequest.periodLimit else {
+      throw ServiceError.invalidRequest(
+        "\(days.spelled) is more than \(TrendRequest.periodLimit.grouped) periods of a \(length.rawValue); "
+          + "choose longer periods or a shorter span")
+    }
+    let starts = spans.map { calendar.times(of: $0).lowerBound } + [calendar.times(of: days).upperBound + 1]
+    let totals = try searcher.totals(of: scope, inPeriodsFrom: starts)
+    var trend = Trend(
+      scope: scope, length: length, periods: try periods(spans, length: length, totals: totals))
+    for (text, query) in zip(request.queries, queries) {
+      let search = SearchRequest(query, scope: scope)
+      var series = Trend.Series(
+        text, counts: try searcher.counts(of: search, inPeriodsFrom: starts), in: trend.periods)
+      if request.namesPeaks, let peak = series.peak {
+        series.peakStory = try topStory(of: query, on: spans[peak])
+      }
+      trend.series.append(series)
+      trend.notices += try searcher.reader.notices(about: search)
+    }
+    return trend
+  }
+
+  private func span() throws -> ClosedRange<Day>? {
+    let reader = searcher.reader
+    let archived = try reader.archivedDays(through: try reader.lastPossibleDay(in: calendar.inUTC))
+    // The items themselves need to be asked only where a UTC day is not one local day.
+    let isAligned = archived.map { calendar.times(of: $0) == $0.utcTimes } ?? true
+    let times = try archived.map { isAligned ? $0.utcTimes : try reader.times(ofItemsOn: $0) }
+    let first =
+      request.since ?? times.map { min(calendar.day(of: $0.lowerBound), request.until ?? Day.all.upperBound) }
+    let last =
+      request.until ?? times.map { max(calendar.day(of: $0.upperBound), request.since ?? Day.all.lowerBound) }
+    guard let first = first ?? last, let last = last ?? request.since else { return nil }
+    guard first <= last else {
+      throw ServiceError.invalidRequest("the trend would start on \(first), after its end on \(last)")
+    }
+    return first...last
+  }
+
+  private func periods(_ spans: [ClosedRange<Day>], length: PeriodLength, totals: [Int]) throws -> [Trend
+    .Period]
+  {
+    let notablePoints = settings.number(.historyMinPoints)
+    let allDays = calendar.siteDays(touching: spans[0].lowerBound...spans[spans.count - 1].upperBound)
+    let coverage = try allDays.map(searcher.reader.coverage) ?? []
+    let levels = coverage.map { $0.level(notablePoints: notablePoints) }
+    let firstDay = allDays?.lowerBound ?? .launch
+    return zip(spans, totals).map { days, total in
+      let own = calendar.siteDays(touching: days)?.map { levels[firstDay.distance(to: $0)] } ?? []
+      let worst = CoverageLevel.allCases.first(where: own.contains) ?? CoverageLevel.none
+      let isWhole = worst == .complete || (worst == .stories && scope == .stories)
+      return Trend.Period(
+        name: length.name(ofPeriodContaining: days.lowerBound), days: days, total: total, coverage: worst,
+        isThin: !isWhole)
+    }
+  }
+
+  /// The matching story with the most points; among comments, the story with the most matches.
+  private func topStory(of query: Query, on days: ClosedRange<Day>) throws -> Item? {
+    var dated = query
+    dated.require(.time(calendar.times(of: days)))
+    var stories = SearchRequest(dated, scope: .stories)
+    stories.limit = 1
+    let popular = try scope == .comments ? nil : searcher.search(stories).ids.first
+    return try (popular ?? searcher.busiestThread(for: dated)).flatMap(searcher.reader.item)
+  }
+}
+
+extension Trend.Series {
+  fileprivate init(_ query: String, counts: [Int], in periods: [Trend.Period]) {
+    let shares = zip(counts, periods).map { $1.total == 0 ? 0 : Double($0) / Double($1.total) }
+    // A share of a handful of items says little, and nor does one of a thin period if there are whole ones.
+    let matched = periods.indices.filter { counts[$0] > 0 }
+    let whole = matched.filter { !periods[$0].isThin }
+    let candidates = whole.isEmpty ? matched : whole
+    let usualTotal = candidates.map { periods[$0].total }.sorted()[safe: candidates.count / 2] ?? 0
+    let peak = candidates.filter { periods[$0].total * 10 >= usualTotal }.max { shares[$0] < shares[$1] }
+    self.init(query: query, counts: counts, shares: shares, peak: peak)
+  }
+}

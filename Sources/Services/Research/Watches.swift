@@ -1,0 +1,120 @@
+import Archive
+import Basics
+import HackerNews
+import SearchText
+import UserData
+
+package typealias Watch = UserData.Watch
+
+/// Matches that a watch has not reported. A long list comes in several parts.
+package struct WatchNews: Sendable {
+  package let watch: Watch
+  /// Newest first.
+  package let hits: [Hit]
+  package let highlighter: Highlighter
+  /// The matches that mutes hide, which count as reported with the others.
+  let mutedIds: [Int]
+
+  package var heading: String { "Watch \(watch.name): \(watch.query)" }
+}
+
+extension Services {
+  /// By name.
+  package func watches() throws(ServiceError) -> [Watch] {
+    try readState { try $0.watches().filter(\.isActive).map(\.watch) }
+  }
+
+  /// What matches now counts as reported. A watch of the same name is replaced, unless it is the same search.
+  package func addWatch(named name: String, query: String, scope: SearchRequest.Scope?) throws(ServiceError)
+    -> (
+      watch: Watch, matchCount: Int?, notices: [Notice]
+    )
+  {
+    guard Watch.isValid(name: name) else {
+      throw .invalidRequest("'\(name)' cannot name a watch; use up to 64 letters, digits and - _ . + #")
+    }
+    guard scope != .articles else { throw .invalidRequest("a watch follows stories, comments or all") }
+    let calendar = calendar
+    let request = SearchRequest(
+      try typingErrors { try Query(parsing: query, calendar: calendar) }, scope: scope)
+    let watch = Watch(name: name, query: query, scope: request.scope)
+    let old = try withState { try $0.watches() }.first { $0.isActive && $0.watch.name == name }?.watch
+    // Starting afresh would swallow what it has yet to report.
+    if let old, (old.query, old.scope) == (query, request.scope) { return (old, nil, []) }
+    if request.query.mentionsLink { upgradeSmallIndex() }
+    let (matches, notices) = try withSearcher { searcher in
+      var matches = ReportedIds()
+      try searcher.withoutMapping { try searcher.forEachMatch(of: request) { matches.insert($0) } }
+      return (matches, try searcher.reader.notices(about: request))
+    }
+    let saved = try withState { try $0.save(watch, reported: matches) }
+    return (saved, matches.count, notices)
+  }
+
+  package func removeWatch(named name: String) throws(ServiceError) {
+    _ = try Self.choose(name, among: try watches())
+    _ = try withState { try $0.removeWatch(named: name) }
+  }
+
+  /// What one watch, or each, has not reported: `limit` hits in all. It records nothing.
+  package func watchNews(named name: String? = nil, limit: Int = .max) throws(ServiceError) -> Page<WatchNews>
+  {
+    let all = try read { try $0.watches() }
+    let chosen = try name.map { (name) throws(ServiceError) in [try Self.choose(name, among: all)] } ?? all
+    return try news(of: chosen[...], waiting: nil, room: limit)
+  }
+
+  package func markReported(_ news: [WatchNews]) throws(ServiceError) {
+    guard !news.isEmpty else { return }
+    try withState { state in
+      try state.transaction {
+        for part in news { try state.report(part.hits.map(\.entry.item.id) + part.mutedIds, for: part.watch) }
+      }
+    }
+  }
+
+  /// `waiting` are the first watch's matches that no page has had yet, once they are known.
+  private func news(of watches: ArraySlice<Watch>, waiting: ArraySlice<Int>?, room: Int) throws(ServiceError)
+    -> Page<WatchNews>
+  {
+    guard let watch = watches.first else { return .empty }
+    guard room > 0 else { return Page(notices: [.mayHaveMore(nextOffset: nil)]) }
+    guard let query = try? Query(parsing: watch.query, calendar: calendar) else {
+      var page = try news(of: watches.dropFirst(), waiting: nil, room: room)
+      page.notices.append(.watchIsUnreadable(name: watch.name))
+      return page
+    }
+    return try withSearcher { searcher in
+      try searcher.withoutMapping {
+        let request = SearchRequest(query, scope: watch.scope)
+        var ids = try waiting ?? searcher.unreportedMatches(of: watch, request: request)[...]
+        let highlighter = Highlighter(query)
+        var hits: [Hit] = []
+        var mutedIds: [Int] = []
+        while hits.count < min(room, Self.hitsPerPage), let id = ids.popFirst() {
+          guard let entry = try searcher.reader.entry(id) else { continue }
+          if searcher.reader.mutes.hides(entry) {
+            mutedIds.append(id)
+          } else {
+            hits.append(try searcher.reader.hit(for: entry, in: watch.scope, highlighter))
+          }
+        }
+        let part = WatchNews(watch: watch, hits: hits, highlighter: highlighter, mutedIds: mutedIds)
+        let rest = ids.isEmpty ? nil : ids
+        return Page(rows: hits.isEmpty && mutedIds.isEmpty ? [] : [part], mutedCount: mutedIds.count) {
+          () throws(ServiceError) in
+          try news(
+            of: rest == nil ? watches.dropFirst() : watches, waiting: rest, room: room - part.hits.count)
+        }
+      }
+    }
+  }
+
+  private static func choose(_ name: String, among watches: [Watch]) throws(ServiceError) -> Watch {
+    if let watch = watches.first(where: { $0.name == name }) { return watch }
+    let advice =
+      Spelling.nearest(to: name, among: watches.map(\.name)).map { "did you mean '\($0)'?" }
+      ?? "'hnarchive watch list' names them"
+    throw .invalidRequest("unknown watch '\(name)'; \(advice)")
+  }
+}
