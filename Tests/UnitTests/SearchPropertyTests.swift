@@ -92,6 +92,24 @@ struct SearchPropertyTests {
     #expect(looseHits > 1000)
   }
 
+  @Test(arguments: ["rust", "type rust", "go OR ruby", "rus*"])
+  func aFirstPageOfCommentsIsTheStartOfTheWholeRanking(text: String) throws {
+    var random = Seeded(text.count)
+    let pieces =
+      words + ["-", "<p>", "<i>a</i>", "<a href=\"https://a.example\" rel=\"no follow\">x y</a>", "&amp;"]
+    let stories = (1...20).map { Item.story($0, score: random.number(1...900)) }
+    let comments = (21...900).map { id in
+      let text = (0...random.number(0...30)).map { _ in random.pick(pieces) }.joined(separator: " ")
+      return Item.comment(id, on: random.number(1...20), text)
+    }
+    let archive = try TestArchive(stories + comments)
+    var request = try archive.request(text, in: .comments, by: .relevance)
+    let whole = try archive.searcher.search(request).ids
+    request.limit = 20
+    #expect(whole.count > 100)
+    #expect(try archive.searcher.search(request).ids == Array(whole.prefix(20)))
+  }
+
   /// A searcher that has seen the keystrokes before must answer as a new one does.
   @Test(arguments: 1...2) func typingChangesNoAnswer(seed: Int) throws {
     var random = Seeded(seed)

@@ -64,7 +64,8 @@ package final class Searcher {
     }
     let ids =
       try lists.count == 2
-      ? merge(lists[0], lists[1], for: request, limit: limit) : lists.first ?? articles(request)
+      ? Ranking(request, cache: cache).merge(lists[0], lists[1], limit: limit)
+      : lists.first ?? articles(request)
     result.ids = Array(ids.prefix(limit))
     return result
   }
@@ -105,11 +106,10 @@ package final class Searcher {
   }
 
   private func articles(_ request: SearchRequest) throws -> [Int] {
-    let relevance = Relevance(request.query)
     let ids = try ArticleSearch(
       query: request.query, visibility: visibility(for: request.query), cache: cache
     ).matches()
-    return try ranked(ids) { try score($0, for: request, relevance) }
+    return try Ranking(request, cache: cache).sorted(ids)
   }
 
   func visibility(for query: Query) -> Visibility {
@@ -150,7 +150,7 @@ package final class Searcher {
           .ids
           .filter { try cache.hit($0).map(matcher.matches) == true }
       }
-      return try (ranked(window.uniqued) { try score($0, for: request, relevance) } + popular).uniqued
+      return try (Ranking(request, cache: cache).sorted(window.uniqued) + popular).uniqued
     }
   }
 
@@ -176,40 +176,7 @@ package final class Searcher {
       limit: max(limit, window + 1), allowsApproximation: request.allowsApproximation)
     result.isExact = isExact
     if window > 0, ids.count > window { result.rankedComments = window }
-    let relevance = Relevance(request.query)
-    return try ranked(Array(ids.prefix(window))) { try score($0, for: request, relevance) }
+    return try Ranking(request, cache: cache).first(limit, ofComments: ids.prefix(window))
       + ids.dropFirst(window)
-  }
-
-  /// What the request's order sorts by, highest first.
-  private func score(_ id: Int, for request: SearchRequest, _ relevance: Relevance) throws -> Double {
-    func story() throws -> ItemFacts? { try cache.facts.facts(of: id).flatMap(cache.facts.storyFacts) }
-    switch request.order {
-    case .recent: return Double(id)
-    case .oldest: return Double(-id)
-    case .popular: return Double(try story()?.points ?? 0)
-    case .comments: return Double(try story()?.comments ?? 0)
-    case .relevance:
-      return try cache.hit(id).map { relevance.score($0, points: try story()?.points ?? 0) } ?? 0
-    }
-  }
-
-  private func ranked(_ ids: [Int], by score: (Int) throws -> Double) rethrows -> [Int] {
-    try ids.map { (try score($0), $0) }.sorted(by: >).map(\.1)
-  }
-
-  /// Interleaves two lists by their order's score, keeping each list's own order.
-  private func merge(_ stories: [Int], _ comments: [Int], for request: SearchRequest, limit: Int) throws
-    -> [Int]
-  {
-    let relevance = Relevance(request.query)
-    var stories = stories[...]
-    var comments = comments[...]
-    var result: [Int] = []
-    while result.count < limit, let story = stories.first, let comment = comments.first {
-      let storyLeads = try score(story, for: request, relevance) >= score(comment, for: request, relevance)
-      result.append(storyLeads ? stories.removeFirst() : comments.removeFirst())
-    }
-    return result + stories + comments
   }
 }
