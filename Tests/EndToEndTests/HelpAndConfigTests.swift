@@ -46,6 +46,14 @@ struct HelpAndConfigTests {
       line += completed
       try terminal.expect(line.trimmed)
     }
+    for (typed, completed) in [
+      ("search a --cou", "search a --count"), ("bookmarks import tmux.c", "tmux.conf"),
+    ] {
+      try terminal.press("C-u")
+      try terminal.run("send-keys", "-l", "--", "hnarchive " + typed)
+      try terminal.press("Tab")
+      try terminal.expect(completed)
+    }
   }
 
   @Test func theManPageRendersWithoutWarnings() throws {

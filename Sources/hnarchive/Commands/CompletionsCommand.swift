@@ -17,7 +17,9 @@ extension Command {
     (name == "help" ? Command.all.map(\.name) : keywords, name == "config" ? Setting.names : [])
   }
 
-  fileprivate var takesFiles: Bool { forms.contains { $0.hasSuffix("FILE") || $0.hasSuffix("FILE...") } }
+  fileprivate var takesFiles: Bool {
+    forms.contains { $0.split(separator: " ").contains { $0 == "FILE" || $0 == "FILE..." } }
+  }
 }
 
 /// Each script is derived from the command table.
@@ -46,7 +48,7 @@ private enum Shell: String, CaseIterable {
     func values(of options: [Option], after command: String) -> [String] {
       options.filter { $0.value != nil }.map { option in
         let reply =
-          option.value == "FILE" ? "compopt -o default 2>/dev/null" : "words='\(spaced(option.choices))'"
+          option.takesPath ? "compopt -o default 2>/dev/null" : "words='\(spaced(option.choices))'"
         return "    \(command):\(option.name)) \(reply) ;;"
       }
     }
@@ -88,7 +90,7 @@ private enum Shell: String, CaseIterable {
         options.map { option in
           let summary = option.summary.map { "[]:".contains($0) ? "\\\($0)" : String($0) }.joined()
           let action =
-            option.value == "FILE" ? "_files" : option.choices.isEmpty ? " " : "(\(spaced(option.choices)))"
+            option.takesPath ? "_files" : option.choices.isEmpty ? " " : "(\(spaced(option.choices)))"
           return quoted(
             "*\(option.name)" + (option.value == nil ? "[\(summary)]" : "=[\(summary)]:value:\(action)"))
         })
@@ -96,7 +98,8 @@ private enum Shell: String, CaseIterable {
     let commands = Command.all.map { command in
       let (first, second) = command.completions
       let words = zip(1..., [first, second]).filter { !$1.isEmpty }.map { "'\($0):word:(\(spaced($1)))'" }
-      let rest = command.takesFiles ? "'*:file:_files'" : "'*:argument: '"
+      // An action that only shows a message would keep zsh from completing an option.
+      let rest = command.takesFiles ? "'*:file:_files'" : "'*:argument:()'"
       return
         "    \(command.name)) _arguments $global \(specifications(command.options.filter { option in !Option.global.contains { $0.name == option.name } })) \(spaced(words + [rest])) ;;"
     }
@@ -112,7 +115,7 @@ private enum Shell: String, CaseIterable {
   private static var fishScript: [String] {
     func line(_ option: Option, when condition: String) -> String {
       let value =
-        option.value == nil ? "" : option.value == "FILE" ? " -r -F" : " -x -a '\(spaced(option.choices))'"
+        option.value == nil ? "" : option.takesPath ? " -r -F" : " -x -a '\(spaced(option.choices))'"
       return
         "complete -c hnarchive\(condition) -l \(option.name.dropFirst(2))\(value) -d \(quoted(option.summary))"
     }
@@ -139,4 +142,8 @@ private enum Shell: String, CaseIterable {
         ].compactMap(\.self) + command.options.map { line($0, when: inside) }
       }
   }
+}
+
+extension Option {
+  fileprivate var takesPath: Bool { value == "FILE" || value == "DIR" }
 }
