@@ -11,6 +11,19 @@ struct BookmarkFileTests {
 
   func read(_ text: String) throws -> BookmarkFile { try read(Array(text.utf8)) }
 
+  @Test(arguments: [
+    "id,title,url,score\n3,Tide mills,https://news.ycombinator.com/item?id=9,5\n4,Other,https://a.example/,2\n",
+    """
+    {"name": "me", "collections": [{"id": 1, "links": [
+      {"id": 3, "url": "https://news.ycombinator.com/item?id=9"}, {"id": 4, "url": "https://a.example/"}]}]}
+    """,
+  ])
+  func anAppsRowNumberIsNoItemId(text: String) throws {
+    let file = try read(text)
+    #expect(file.bookmarks.map(\.id) == [9])
+    #expect(file.skipped.count == 1)
+  }
+
   @Test func aBrowsersFileIsReadAsABrowserWould() throws {
     let file = try read(
       """

@@ -102,7 +102,7 @@ struct DumpTests {
   }
 
   @Test(arguments: [
-    ("null\nnull\n", "no Hacker News items"), (#"{"name":"x"}"#, "no Hacker News items"),
+    ("null\nnull\n", "no Hacker News items"), (#"{"name":"x"}"#, "no record of file could be read"),
     ("title,url,points\nA,https://a.example,5\n", "it has no id"),
     ("id,title,slug,comment_count\n11,A,a,2\n", "'slug'"),
     ("id,title,url,points\n1,A,https://a.example,5\n2,B,https://b.example,9\n", "only counts the rows"),

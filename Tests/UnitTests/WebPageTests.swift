@@ -67,6 +67,20 @@ struct WebPageTests {
       ])
   }
 
+  @Test func aPageOfLinksKeepsThem() {
+    let links = (1...30).map { "<li><a href='https://other.example/\($0)'>Tide mill number \($0)</a>" }
+    let page = "<article><h1>Mills</h1><p>A list of the best.<ul>\(links.joined())</ul></article>"
+    #expect(Markup.links(in: article(Array(page.utf8)).blocks).count == 30)
+  }
+
+  @Test func textThatOnlyAScriptWouldShowIsKept() {
+    let post = String(repeating: "<p>" + String(repeating: "The walrus is large. ", count: 12), count: 6)
+    let page = "<p>Loading</p><div hidden>\(post)</div><div hidden>Sign in</div>"
+    let blocks = article(Array(page.utf8)).blocks.map(\.plainText)
+    #expect(blocks.count { $0.hasPrefix("The walrus") } == 6)
+    #expect(!blocks.contains("Sign in"))
+  }
+
   @Test func aRoundUpOfOtherSitesKeepsItsEntries() {
     let opening = "<p>" + String(repeating: "These are the week's best pieces on tide mills. ", count: 10)
     let entries = (1...5).map {

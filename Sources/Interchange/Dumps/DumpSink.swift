@@ -47,7 +47,8 @@ final class DumpSink {
     _ record: Record, in surroundings: Surroundings, isTableRow: Bool, at place: @autoclosure () -> String
   ) throws -> Item? {
     recordCount += 1
-    guard record.couldBeItem || (namesTheSite && record.bookmarkColumn == nil) else {
+    let isVouchedFor = namesTheSite || surroundings.parent != nil
+    guard record.couldBeItem || (isVouchedFor && record.bookmarkColumn == nil) else {
       try doubt(Self.whyForeign(record), at: place())
       return nil
     }
