@@ -89,9 +89,8 @@ package struct TrendLayout {
     let name = Line(series.query.nonEmpty ?? "(everything)", .bold)
     guard let peak = series.peak else { return name + Line(" matches nothing.") }
     let period = trend.periods[peak]
-    let line =
-      name
-      + Line(" peaks in \(period.name)\(period.isThin ? " (?)" : "") at \(percent(series.shares[peak])).")
+    let when = (trend.length == .day ? "on " : "in ") + period.name + (period.isThin ? " (?)" : "")
+    let line = name + Line(" peaks \(when) at \(percent(series.shares[peak])).")
     guard let story = series.peakStory else { return line }
     let role = trend.scope == .comments ? "Its busiest thread" : "Its top story"
     return line + Line(" \(role): \(story.name(in: nil))")

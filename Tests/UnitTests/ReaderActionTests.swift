@@ -29,6 +29,24 @@ struct ReaderActionTests {
     #expect(reader.effects == [.browse(stories[3].discussionURL)])
   }
 
+  @Test func aKeyListsAStorysOtherSubmissions() throws {
+    try reader.archive.store([Item.story(5, "Tusks again", score: 2).with { $0.url = stories[0].url }])
+    reader.press(.enter)
+    #expect(reader.text.contains("1 other submission"))
+    reader.press("R")
+    #expect(reader.selection.contains("Tusks again"))
+  }
+
+  @Test func watchesHaveAListThatCanBeMarkedAsSeen() throws {
+    _ = try reader.archive.services.addWatch(named: "tusks", query: "walrus", scope: nil)
+    try reader.archive.store([.story(5, "A new walrus")])
+    reader.press("W")
+    #expect(reader.selection.contains("A new walrus"))
+    reader.press("M", "y")
+    #expect(reader.text.contains("nothing new"))
+    #expect(try reader.readIds(among: 1...5) == [])
+  }
+
   @Test func escapeDropsKeysThatWait() throws {
     reader.type("/walrus")
     reader.press(.enter, .escape)

@@ -19,6 +19,8 @@ package struct TrendPicture {
     "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0z", "m-3.2-3.2h6.4v6.4h-6.4z", "m0-4.5l4.2 7.5h-8.4z",
     "m0-4.6l4.6 4.6l-4.6 4.6l-4.6-4.6z", "m0 4.5l4.2-7.5h-8.4z",
   ]
+  /// Stands for a share that is above the scale.
+  private static let arrow = "v-12l-3 5h6l-3-5"
   private static let mostMarkers = 40
 
   private let trend: Trend
@@ -139,6 +141,10 @@ package struct TrendPicture {
           + "\(isThin ? "stroke-dasharray=\"4 4\" " : "")d=\"\(line)\"/>",
         "<path class=\"\(colour)\(isThin ? " hollow" : "")\" stroke-width=\"1.4\" d=\"\(marked.map { "M" + point($0) + marker }.joined())\"/>",
       ]
+    }
+    let offScale = trend.periods.indices.filter { y(series.shares[$0]) < top - 0.5 }
+    parts += offScale.map {
+      "<path class=\"\(colour)\" d=\"M\(coordinate(x($0))) \(coordinate(top))\(Self.arrow)\"/>"
     }
     let key = legend[number]
     return parts + [

@@ -52,9 +52,11 @@ package struct Trend: Sendable {
   package var series: [Series] = []
   package var notices: [Notice] = []
 
-  /// The highest of the peaks, or 1% if there is none. A thin period's share can be above it.
+  /// The highest share that sets a chart's scale, or 1% if nothing matches. A small period's can be above it.
   package var highestShare: Double {
-    series.compactMap { one in one.peak.map { one.shares[$0] } }.max() ?? 0.01
+    let sizable = periods.withoutSmall(among: periods.indices.filter { periods[$0].total > 0 })
+    let shares = series.flatMap { one in (sizable + [one.peak].compactMap(\.self)).map { one.shares[$0] } }
+    return shares.filter { $0 > 0 }.max() ?? 0.01
   }
 
   /// What is counted, in the plural.
@@ -169,12 +171,17 @@ private struct TrendMaker {
 extension Trend.Series {
   fileprivate init(_ query: String, counts: [Int], in periods: [Trend.Period]) {
     let shares = zip(counts, periods).map { $1.total == 0 ? 0 : Double($0) / Double($1.total) }
-    // A share of a handful of items says little, and nor does one of a thin period if there are whole ones.
     let matched = periods.indices.filter { counts[$0] > 0 }
     let whole = matched.filter { !periods[$0].isThin }
-    let candidates = whole.isEmpty ? matched : whole
-    let usualTotal = candidates.map { periods[$0].total }.sorted()[safe: candidates.count / 2] ?? 0
-    let peak = candidates.filter { periods[$0].total * 10 >= usualTotal }.max { shares[$0] < shares[$1] }
+    let peak = periods.withoutSmall(among: whole.isEmpty ? matched : whole).max { shares[$0] < shares[$1] }
     self.init(query: query, counts: counts, shares: shares, peak: peak)
+  }
+}
+
+extension [Trend.Period] {
+  /// Drops the places of periods with under a tenth of the usual total, as a share of a few items says little.
+  fileprivate func withoutSmall(among places: [Int]) -> [Int] {
+    let usualTotal = places.map { self[$0].total }.sorted()[safe: places.count / 2] ?? 0
+    return places.filter { self[$0].total * 10 >= usualTotal }
   }
 }

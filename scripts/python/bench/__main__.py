@@ -6,11 +6,11 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import bookmarks, earlier, filters, loading, loose, reader, search
+from . import bookmarks, earlier, filters, loading, loose, reader, research, search
 from .common import ROOT, Archive
 from .corpus import Corpus, invent, write_items
 
-PARTS = ["import", "search", "loose", "recall", "reader", "day", "sync", "bookmarks"]
+PARTS = ["import", "search", "loose", "recall", "research", "reader", "day", "sync", "bookmarks"]
 
 
 def main() -> None:
@@ -57,6 +57,8 @@ def main() -> None:
             loose.run_speed(search.load(options.binary, corpus), corpus, some or queries)
         if "recall" in parts and known_items:
             loose.run_recall(search.load(options.binary, corpus), corpus, known_items)
+        if "research" in parts:
+            research.run(search.load(options.binary, corpus), corpus, queries)
         if "reader" in parts:
             reader.run(search.load(options.binary, corpus), queries)
         if "day" in parts:

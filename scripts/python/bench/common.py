@@ -26,15 +26,14 @@ class Archive:
         start = time.perf_counter()
         child = subprocess.Popen(self.command(*words), stdout=subprocess.DEVNULL, env=environment(variables))
         peak = 0.0
-        while True:
+        while child.poll() is None:
             # The kernel's own peak would include this process's size at the fork.
             peak = max(peak, memory(child.pid, "VmHWM"))
-            try:
-                if child.wait(timeout=0.2):
-                    sys.exit(f"hnarchive {words[0]} failed")
-                return time.perf_counter() - start, peak
-            except subprocess.TimeoutExpired:
-                continue
+            elapsed = time.perf_counter() - start
+            time.sleep(min(0.2, 0.001 + elapsed / 100))
+        if child.returncode:
+            sys.exit(f"hnarchive {words[0]} failed")
+        return time.perf_counter() - start, peak
 
     def delete(self) -> None:
         for file in self.path.parent.glob(self.path.name + "*"):
