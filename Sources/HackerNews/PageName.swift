@@ -12,12 +12,15 @@ package struct PageName {
   private var site: String
   private var path: String
   private var parameters: [String]
+  /// Only `canonical` makes it part of the name.
+  private let route: String?
 
   /// Leaves out the scheme, "www.", the fragment, the commonest trackers, and a trailing slash or the punctuation of
   /// a sentence around the link.
   package init(_ address: WebAddress) {
     site = address.site
     path = address.path
+    route = address.route
     parameters = address.parameters.map(Self.trimmed).filter { !Self.isTracker(Self.name(of: $0)) }
   }
 
@@ -71,6 +74,7 @@ extension PageName {
     name.path = Self.trimmed(name.path.percentDecoded(keeping: Self.delimiters))
     name.leaveEdition()
     name.dropIdleParameters()
+    name.followRoute()
     name.nameVideo()
     name.nameTweet()
     return name
@@ -121,6 +125,10 @@ extension PageName {
       let isReferral = isArticle && Self.referralParameters.contains(name)
       return !isReferral && !Self.isTracker(name) && !Self.campaignParameters.contains(name)
     }
+  }
+
+  private mutating func followRoute() {
+    if let route { path += "#" + route.percentDecoded(keeping: Self.delimiters) }
   }
 
   private mutating func nameVideo() {

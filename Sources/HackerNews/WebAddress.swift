@@ -52,6 +52,14 @@ package struct WebAddress: Hashable, Sendable {
   /// The path's parts between slashes, decoded and in lower case.
   package var segments: [String] { path.split(separator: "/").map { $0.percentDecoded().lowercased() } }
 
+  /// A fragment such as "#!topic/1" or "#/post/a", by which a script chooses the page. A slide's number is none.
+  var route: String? {
+    guard let fragment = text.cut(at: "#")?.after, fragment.hasPrefix("!") || fragment.hasPrefix("/"),
+      fragment.contains(where: \.isLetter)
+    else { return nil }
+    return String(fragment.drop { $0 == "!" || $0 == "/" })
+  }
+
   /// What all spellings of one page share.
   package var pageKey: String { PageName(self).canonical.text }
 }

@@ -17,18 +17,17 @@ extension Theme {
       + rows.map { line($0.count.grouped, $0.points.grouped, $0.name) }
   }
 
-  /// "2 other submissions (up to 412 points) · 5 comments link to it", and then the hint.
-  package func line(of related: RelatedCounts, hint: String) -> Line {
-    let best = related.best.map { story in
+  /// "2 other submissions (up to 412 points) · 5 comments link to it", and the hint, on a second line if need be.
+  package func lines(of related: RelatedCounts, hint: String) -> [Line] {
+    let submissions = related.best.map { story in
+      let points = story.points.counting("point")
       let date = story.time.map { ", \(calendar.day(of: $0))" } ?? ""
-      return
-        " (\(related.submissions > 1 ? "up to " : "")\(story.points.counting("point"))\(related.submissions > 1 ? "" : date))"
+      let best = related.submissions > 1 ? "up to " + points : points + date
+      return Line("\(related.submissions.counting("other submission")) (\(best))")
     }
-    return joined([
-      best.map { Line(related.submissions.counting("other submission") + $0) },
-      related.mentions > 0
-        ? Line(related.mentions.counting("comment links", "comments link") + " to it") : nil,
-      Line(hint, .dim),
-    ])
+    let mentions = Line(related.mentions.counting("comment links", "comments link") + " to it")
+    let facts = joined([submissions, related.mentions > 0 ? mentions : nil])
+    let whole = joined([facts, Line(hint, .dim)])
+    return whole.width <= proseWidth ? [whole] : [facts, Line(hint, .dim)]
   }
 }

@@ -9,7 +9,7 @@ package struct ThreadLayout {
   package let theme: Theme
   package var fitsScreen = false
   /// Said below the story's counts.
-  package var remark: Line?
+  package var remarks: [Line] = []
   private let submitter: String?
   private let votes: Int
 
@@ -61,7 +61,7 @@ package struct ThreadLayout {
     }
     let text = prose(item.text, width: theme.proseWidth)
     return theme.headline(unread).adding(.bold).wrapped(to: theme.proseWidth) + (link ?? [])
-      + [facts, remark].flatMap { $0?.wrapped(to: theme.proseWidth) ?? [] }
+      + ([facts] + remarks).flatMap { $0.wrapped(to: theme.proseWidth) }
       + (text.isEmpty ? [] : [Line()] + text)
   }
 

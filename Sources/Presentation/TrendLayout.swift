@@ -5,6 +5,8 @@ import Services
 
 /// A trend as a table with a row for each period, and for each query a bar, a share and a count.
 package struct TrendLayout {
+  private typealias Column = (name: Line, series: Trend.Series)
+
   private static let barWidths = 8...36
   private static let gap = 3
 
@@ -31,23 +33,28 @@ package struct TrendLayout {
     let tableCount = (trend.series.count + fitting - 1) / fitting
     let columnCount = (trend.series.count + tableCount - 1) / tableCount
     let barWidth = (room / columnCount - figuresWidth - Self.gap).clamped(to: 2...Self.barWidths.upperBound)
-    let tables = trend.series.chunks(of: columnCount).flatMap { [Line()] + table(of: $0, barWidth: barWidth) }
-    let notes = (trend.series.map(peak) + [thinNote].compactMap(\.self)).flatMap { note in
+    let queries = trend.series.map { $0.query.nonEmpty ?? "(everything)" }
+    // Names that are cut short may look alike, so then the notes below are their key.
+    let isCut = queries.contains { Line($0).width > barWidth + figuresWidth }
+    let columns = trend.series.enumerated().map { place, series in
+      (name: Line((isCut ? "\(place + 1). " : "") + queries[place], .bold), series: series)
+    }
+    let tables = columns.chunks(of: columnCount).flatMap { [Line()] + table(of: $0, barWidth: barWidth) }
+    let notes = (columns.map(peak) + [thinNote].compactMap(\.self)).flatMap { note in
       theme.width.map { note.wrapped(to: $0, keepsLinksWhole: false) } ?? [note]
     }
-    return [Line("Share of all \(trend.noun), by \(trend.length.rawValue)", .bold)] + tables + [Line()]
+    return [Line("Share of all \(trend.noun), \(trend.extent)", .bold)] + tables + [Line()]
       + notes
   }
 
   private var shareWidth: Int { shareDecimals + 5 }
   private var figuresWidth: Int { 1 + shareWidth + 1 + countWidth }
 
-  private func table(of columns: ArraySlice<Trend.Series>, barWidth: Int) -> [Line] {
+  private func table(of columns: ArraySlice<Column>, barWidth: Int) -> [Line] {
     let width = barWidth + figuresWidth
-    let header = columns.reduce(lead(for: nil)) { line, series in
-      let name = Line(series.query.nonEmpty ?? "(everything)", .bold)
-      return line + Line(.spaces(Self.gap))
-        + name.truncated(to: width, ellipsis: theme.glyphs.ellipsis).padded(to: width)
+    let header = columns.reduce(lead(for: nil)) { line, column in
+      line + Line(.spaces(Self.gap))
+        + column.name.truncated(to: width, ellipsis: theme.glyphs.ellipsis).padded(to: width)
     }
     return [header]
       + trend.periods.enumerated().map { place, period in
@@ -55,7 +62,7 @@ package struct TrendLayout {
           return lead(for: period)
             + Line(.spaces(Self.gap) + (period.isThin ? "not archived" : "none posted"), .dim)
         }
-        return columns.reduce(lead(for: period)) { line, series in
+        return columns.map(\.series).reduce(lead(for: period)) { line, series in
           line + Line(.spaces(Self.gap)) + bar(series.shares[place], isThin: period.isThin, width: barWidth)
             + Line(" " + percent(series.shares[place]).rightAligned(in: shareWidth))
             + Line(" " + series.counts[place].grouped.rightAligned(in: countWidth), .dim)
@@ -85,16 +92,23 @@ package struct TrendLayout {
     return Line(String(repeating: fill, count: whole) + end, isThin ? .dim : .accent).padded(to: width)
   }
 
-  private func peak(of series: Trend.Series) -> Line {
-    let name = Line(series.query.nonEmpty ?? "(everything)", .bold)
-    guard let peak = series.peak else { return name + Line(" matches nothing.") }
+  private func peak(of column: Column) -> Line {
+    let series = column.series
+    guard let peak = series.peak else { return column.name + Line(" matches nothing in the archive.") }
     let period = trend.periods[peak]
     let when = (trend.length == .day ? "on " : "in ") + period.name + (period.isThin ? " (?)" : "")
-    let line = name + Line(" peaks \(when) at \(percent(series.shares[peak])).")
-    guard let story = series.peakStory else { return line }
-    let role = trend.scope == .comments ? "Its busiest thread" : "Its top story"
-    return line + Line(" \(role): \(story.name(in: nil))")
-      + Line(" (\(story.points.counting("point")), id \(story.id))", .dim)
+    var line = column.name + Line(" peaks \(when) at \(percent(series.shares[peak])).")
+    if let story = series.peakStory {
+      let role = trend.scope == .comments ? "Its busiest thread" : "Its top story"
+      line =
+        line + Line(" \(role): \(story.name(in: nil))")
+        + Line(" (\(story.points.counting("point")), id \(story.id))", .dim) + Line(".")
+    }
+    let sizable = trend.periods.indices.filter { !trend.periods[$0].isSmall }
+    guard let highest = sizable.max(by: { series.shares[$0] < series.shares[$1] }),
+      series.shares[highest] > series.shares[peak]
+    else { return line }
+    return line + Line(" \(trend.periods[highest].name) (?) is higher in what is archived of it.")
   }
 
   private var thinNote: Line? {

@@ -37,6 +37,17 @@ struct DocumentTests {
     #expect(titles.lines.contains("'" + Self.title))
   }
 
+  @Test func aReplyInMarkdownCanBeCitedAndKeepsItsSigns() throws {
+    let reply = [Item.comment(5, on: 4, "a<i>(b)</i>c %%d%% ==e== $f$")].jsonLines
+    try sandbox.succeed("import", try sandbox.scratch.write("reply.jsonl", reply))
+    let markdown = try sandbox.succeed("show", "4", "--format", "markdown").output
+    #expect(markdown.contains("(https://news.ycombinator.com/item?id=5)"))
+    for signs in ["%%", "==", " $"] { #expect(!markdown.contains(signs)) }
+    #expect(
+      try sandbox.script("hnarchive show 4 --format markdown | cmark").contains(
+        "a(<em>b</em>)c %%d%% ==e== $f$"))
+  }
+
   @Test func plainTextHasNoMarkup() throws {
     let reply = try sandbox.succeed("show", "1", "--json", "--plain").rows[1]
     #expect(reply["plain_text"]?.string == "It's true\n\n# <img src=x> seal")
@@ -46,7 +57,9 @@ struct DocumentTests {
   }
 
   @Test func catchupKeepsEachDaysHighest() throws {
-    #expect(try sandbox.ids("catchup", "--top", "1") == [1, 4])
+    #expect(try sandbox.ids("catchup", "--top", "1", "--mark-read") == [1, 4])
+    #expect(try sandbox.ids("catchup", "--top", "1") == [])
+    #expect(try sandbox.succeed("catchup", "--format", "csv").output.hasSuffix(",\"stories\"\r\n"))
   }
 
   @Test func aNotesFolderIsNamedByIdsAlone() throws {

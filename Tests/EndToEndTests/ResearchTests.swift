@@ -16,6 +16,7 @@ struct ResearchTests {
       Item.story(4, "Tide mills of the south", score: 90),
       .comment(5, on: 4, "See <a href=\"https://news.ycombinator.com/item?id=1\">the thread</a>"),
       .comment(6, on: 4, "Or <a href=\"http://www.tide.example/mill\">the page</a>"),
+      .comment(7, on: 1, "In its own thread: <a href=\"https://news.ycombinator.com/item?id=1\">here</a>"),
     ])
   }
 
@@ -24,10 +25,13 @@ struct ResearchTests {
     let lines = try sandbox.succeed("trend", "tide", "walrus", "--by", "month", "--format", "csv").output
     #expect(
       lines.replacing("\"", with: "").lines.dropLast() == [
-        "query,period,count,total,share,coverage,thin",
-        "tide,2024-03,1,2,0.5,complete,false", "walrus,2024-03,1,2,0.5,complete,false",
-        "tide,2024-04,0,0,0.0,none,true", "walrus,2024-04,0,0,0.0,none,true",
-        "tide,2024-05,2,2,1.0,partial,true", "walrus,2024-05,0,2,0.0,partial,true",
+        "query,period,count,total,share,coverage,thin,first_day,last_day",
+        "tide,2024-03,1,2,0.5,complete,false,2024-03-22,2024-03-31",
+        "walrus,2024-03,1,2,0.5,complete,false,2024-03-22,2024-03-31",
+        "tide,2024-04,0,0,0.0,none,true,2024-04-01,2024-04-30",
+        "walrus,2024-04,0,0,0.0,none,true,2024-04-01,2024-04-30",
+        "tide,2024-05,2,2,1.0,partial,true,2024-05-01,2024-05-01",
+        "walrus,2024-05,0,2,0.0,partial,true,2024-05-01,2024-05-01",
       ])
     let rows = try sandbox.succeed("trend", "tide", "--by", "year", "--json").rows
     #expect(rows.map { [$0["count"]?.integer, $0["total"]?.integer] } == [[3, 4]])
@@ -39,6 +43,8 @@ struct ResearchTests {
     #expect(chart.unicodeScalars.allSatisfy { $0.isASCII })
     #expect(chart.contains("2024-04 ?   0   not archived"))
     #expect(chart.contains("peaks in 2024-03 at 50.0%. Its top story: Tide mills of the north"))
+    #expect(chart.contains("by month, 2024-03-22 to 2024-05-01"))
+    #expect(chart.contains("2024-05 (?) is higher"))
     #expect(chart.contains(":::  ") && !chart.contains(">"))
     #expect(try sandbox.succeed("trend", "tide", "--by", "day").output.contains("peaks on 2024-03-22"))
   }
@@ -61,6 +67,11 @@ struct ResearchTests {
     (["trend", "a", "--by", "decade"], "decade"), (["trend", "a", "--since", "soon"], "soon"),
     (["trend", "a", "--since", "2024", "--until", "2023"], "after its end"),
     (["trend", "points:x"], "points:x"),
+    (["trend", "a", "OR", "b"], "needs quotes"), (["trend", "thread:a", "b"], "--in"),
+    (["trend", "is:dead"], "live"),
+    (["trend", "a", "--min-points", "5"], "points:N"),
+    (["watch", "add", "a", "b", "--min-points", "5"], "points:N"),
+    (["top", "sites", "--in", "comments", "--sort", "points"], "no points"),
     (["top", "words"], "words"), (["watch", "check", "none"], "unknown watch 'none'"),
     (["watch", "remove", "none"], "unknown watch 'none'"),
     (["watch", "add", "a/b", "x"], "cannot name a watch"),
@@ -75,6 +86,8 @@ struct ResearchTests {
     let first = try #require(try sandbox.succeed("top", "links", "--in", "all", "--json").rows.first)
     #expect(first["name"]?.string == "https://tide.example/mill")
     #expect([first["count"]?.integer, first["points"]?.integer] == [3, 320])
+    let table = try sandbox.succeed("top", "sites", "--format", "csv").output
+    #expect(table == "name,count,points\r\n\"tide.example\",2,320\r\n")
   }
 
   @Test func aStoryKnowsItsOtherDiscussions() throws {

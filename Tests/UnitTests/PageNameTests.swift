@@ -13,6 +13,7 @@ struct PageNameTests {
     ("en.m.wikipedia.org/wiki/Moss", "en.wikipedia.org/wiki/Moss"),
     ("x.com/a/status/1?s=20", "twitter.com/a/status/1"),
     ("mobile.twitter.com/A/status/1/photo/1", "twitter.com/a/status/1"),
+    ("twitter.com/#!/a/status/1", "twitter.com/a/status/1"), ("a.example/talk/#/3", "a.example/talk#end"),
     ("bbc.co.uk/news/amp/technology-123", "bbc.co.uk/news/technology-123.amp"),
     ("amp.paper.example/a-harbour-closes/amp/", "paper.example/a-harbour-closes"),
     ("www.google.com/amp/s/paper.example/2024/a.amp.html", "paper.example/2024/a.html"),
@@ -24,6 +25,7 @@ struct PageNameTests {
 
   @Test(arguments: [
     ("a.example/a%2Fb", "a.example/a/b"), ("a.example/?a=1%26b=2", "a.example/?a=1&b=2"),
+    ("a.example/forum/#!topic/a/1", "a.example/forum/#!topic/a/2"), ("a.example/#/post", "a.example"),
     ("amp.dev/x", "m.dev/x"),
     ("a.example/%FF", "a.example/%FE"), ("github.com/a/amp", "github.com/a"),
     ("youtu.be/aaa", "youtu.be/aaA"),

@@ -85,7 +85,11 @@ package final class Document {
 
   /// With `mayBeEmpty`, a document without any part is not written at all, so that cron sends no mail.
   package func finish(mayBeEmpty: Bool = false) throws {
-    if title == nil || !mayBeEmpty { try write(style.closing) }
+    if title != nil {
+      guard !mayBeEmpty else { return }
+      try text([.paragraph([Run("Nothing was found.")], quoteDepth: 0)])
+    }
+    try write(style.closing)
   }
 
   private func write(_ lines: [String]) throws {

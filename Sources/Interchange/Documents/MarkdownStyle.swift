@@ -29,8 +29,9 @@ struct MarkdownStyle: DocumentStyle {
         [link].compactMap(\.self) + facts + [MarkdownText.link(item.discussionLabel, to: item.discussionURL)]
       return ["", MarkdownText.startingLine(parts.joined(separator: ", "))] + text(blocks)
     }
-    let byline = "**\(MarkdownText.escaped(row.byline(calendar: calendar, submitter: submitter)).trimmed)**"
-    return [""] + MarkdownText.quoted([byline] + text(blocks), depth: row.depth)
+    let byline = MarkdownText.link(
+      row.byline(calendar: calendar, submitter: submitter), to: item.discussionURL)
+    return [""] + MarkdownText.quoted(["**\(byline)**"] + text(blocks), depth: row.depth)
   }
 }
 

@@ -18,6 +18,7 @@ package struct TrendPicture {
   private static let markers = [
     "m-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0z", "m-3.2-3.2h6.4v6.4h-6.4z", "m0-4.5l4.2 7.5h-8.4z",
     "m0-4.6l4.6 4.6l-4.6 4.6l-4.6-4.6z", "m0 4.5l4.2-7.5h-8.4z",
+    "m-1.3-4h2.6v2.7h2.7v2.6h-2.7v2.7h-2.6v-2.7h-2.7v-2.6h2.7z",
   ]
   /// Stands for a share that is above the scale.
   private static let arrow = "v-12l-3 5h6l-3-5"
@@ -50,11 +51,8 @@ package struct TrendPicture {
   }
 
   package var lines: [String] {
-    let height = bottom + 76
-    let title = "Share of Hacker News \(trend.noun), by \(trend.length.rawValue)"
-    let hasThin = trend.periods.contains(where: \.isThin)
-    let note =
-      "Hatched: the archive lacks some \(trend.noun) of the period, so its share, a hollow mark, may be off."
+    let height = bottom + 48 + 20 * Double(notes.count)
+    let title = "Share of Hacker News \(trend.noun)"
     let opening = [
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"\(coordinate(Self.width))\" height=\"\(coordinate(height))\" "
         + "viewBox=\"0 0 \(coordinate(Self.width)) \(coordinate(height))\" role=\"img\" font-family=\"system-ui, Helvetica, Arial, sans-serif\" "
@@ -64,11 +62,29 @@ package struct TrendPicture {
       "<defs><pattern id=\"thin\" width=\"7\" height=\"7\" patternUnits=\"userSpaceOnUse\" patternTransform=\"rotate(45)\">"
         + "<path class=\"grid\" d=\"M1 0v7\" stroke-width=\"2\"/></pattern></defs>",
       "<rect class=\"paper\" width=\"100%\" height=\"100%\" rx=\"8\"/>",
-      "<text class=\"ink\" x=\"\(coordinate(Self.plot.left))\" y=\"40\" font-size=\"19\" font-weight=\"600\">\(title)</text>",
+      "<text class=\"ink\" x=\"\(coordinate(Self.plot.left))\" y=\"40\" font-size=\"19\" font-weight=\"600\">\(title)"
+        + "<tspan class=\"soft\" dx=\"10\" font-size=\"14\" font-weight=\"400\">\(trend.extent)</tspan></text>",
     ]
-    let footer = hasThin ? [label(note, x: Self.plot.left, y: bottom + 54, anchor: "start")] : []
+    let footer = notes.enumerated().map {
+      label($1, x: Self.plot.left, y: bottom + 52 + 20 * Double($0), anchor: "start")
+    }
     return opening + thinBands + axes + trend.series.indices.flatMap(drawing) + footer + ["</svg>"]
   }
+
+  private var notes: [String] {
+    let hasSmall = trend.periods.contains { $0.isSmall && $0.total > 0 }
+    let hasArrows = trend.series.contains { $0.shares.contains(where: isOffScale) }
+    return [
+      trend.periods.contains(where: \.isThin)
+        ? "Hatched, with hollow marks: the archive lacks some \(trend.noun) of the period, so the share may be off."
+        : nil,
+      hasSmall
+        ? "Other hollow marks are shares of very few \(trend.noun)."
+          + (hasArrows ? " An arrow is one above the scale." : "") : nil,
+    ].compactMap(\.self)
+  }
+
+  private func isOffScale(_ share: Double) -> Bool { y(share) < top - 0.5 }
 
   private var bottom: Double { top + Self.plot.height }
   private var periodWidth: Double { (Self.plot.right - Self.plot.left) / Double(max(1, trend.periods.count)) }
@@ -104,15 +120,8 @@ package struct TrendPicture {
         label((share * 100).fixed(decimals) + "%", x: Self.plot.left - 8, y: y(share) + 4, anchor: "end"),
       ]
     }
-    let labelWidth = 20 + 7.5 * Double(trend.periods.first?.name.count ?? 0)
-    let least = Int((labelWidth / periodWidth).rounded(.up))
-    // Months are labelled at steps that come round each year.
-    let monthSteps = [1, 2, 3, 4, 6] + stride(from: 12, through: least + 12, by: 12)
-    let step = trend.length == .month ? monthSteps.first { $0 >= least } ?? least : least
-    let firstMonth = trend.periods.first?.days.lowerBound.parts.month ?? 1
-    let start = trend.length == .month ? (13 - firstMonth) % min(step, 12) : 0
     return grid
-      + stride(from: start, to: trend.periods.count, by: step).flatMap { period in
+      + labelledPeriods.flatMap { period in
         [
           "<path class=\"axis\" d=\"M\(coordinate(x(period))) \(coordinate(bottom))v5\"/>",
           label(trend.periods[period].name, x: x(period), y: bottom + 22, anchor: "middle"),
@@ -120,29 +129,49 @@ package struct TrendPicture {
       }
   }
 
-  /// No line joins a whole period to a thin one, where a difference may be the archive's and not the site's.
+  /// As many as fit, at the starts of months or years where the span is long enough.
+  private var labelledPeriods: [Int] {
+    let labelWidth = 20 + 7.5 * Double(trend.periods.first?.name.count ?? 0)
+    let least = Int((labelWidth / periodWidth).rounded(.up))
+    let months = trend.periods.map { $0.days.lowerBound.advanced(by: $0.days.count / 2).parts }.map {
+      $0.year * 12 + $0.month - 1
+    }
+    let monthsApart = months.count > least ? zip(months, months[least...]).map { $1 - $0 }.max() ?? 0 : 0
+    let spansMonths = (months.last ?? 0) - (months.first ?? 0) >= 3
+    guard trend.length != .year, spansMonths else {
+      return Array(stride(from: 0, to: months.count, by: least))
+    }
+    let steps = [1, 2, 3, 4, 6] + stride(from: 12, through: monthsApart + 12, by: 12)
+    let step = steps.first { $0 >= monthsApart } ?? 12
+    return months.indices.filter { place in
+      let opensMonth = place == 0 ? trend.length == .month : months[place] != months[place - 1]
+      return opensMonth && months[place].isMultiple(of: step)
+    }
+  }
+
+  /// No line joins a whole period to a thin or a small one, where a difference may be the archive's and not the site's.
   private func drawing(ofSeries number: Int) -> [String] {
     let series = trend.series[number]
     let colour = "s\(number % Self.colours.count)"
-    let marker = Self.markers[number % Self.markers.count]
+    let marker = Self.markers[(number + number / Self.colours.count) % Self.markers.count]
     func point(_ period: Int) -> String { "\(coordinate(x(period))) \(coordinate(y(series.shares[period])))" }
-    let shown = trend.periods.indices.filter {
-      trend.periods[$0].total > 0 && y(series.shares[$0]) >= top - 0.5
-    }
+    let shown = trend.periods.indices.filter { trend.periods[$0].total > 0 && !isOffScale(series.shares[$0]) }
     let markerStep = (trend.periods.count + Self.mostMarkers - 1) / Self.mostMarkers
+    // Where points are closer than a line is wide, each line must let the others through.
+    let stroke = periodWidth < 3 ? "stroke-width=\"0.7\" stroke-opacity=\"0.6\"" : "stroke-width=\"2\""
     var parts: [String] = []
-    for isThin in [true, false] {
-      let runs = shown.filter { trend.periods[$0].isThin == isThin }.runs
+    for isDoubtful in [true, false] {
+      let runs = shown.filter { (trend.periods[$0].isThin || trend.periods[$0].isSmall) == isDoubtful }.runs
       guard !runs.isEmpty else { continue }
       let line = runs.map { "M" + $0.map(point).joined(separator: "L") }.joined()
       let marked = runs.flatMap { run in run.filter { run.count == 1 || $0.isMultiple(of: markerStep) } }
+      let dashes = isDoubtful ? " stroke-dasharray=\"4 4\"" : ""
       parts += [
-        "<path class=\"\(colour)\" style=\"fill:none\" stroke-linejoin=\"round\" stroke-width=\"\(isThin ? "1.5" : "2.2")\" "
-          + "\(isThin ? "stroke-dasharray=\"4 4\" " : "")d=\"\(line)\"/>",
-        "<path class=\"\(colour)\(isThin ? " hollow" : "")\" stroke-width=\"1.4\" d=\"\(marked.map { "M" + point($0) + marker }.joined())\"/>",
+        "<path class=\"\(colour)\" style=\"fill:none\" stroke-linejoin=\"round\" \(stroke)\(dashes) d=\"\(line)\"/>",
+        "<path class=\"\(colour)\(isDoubtful ? " hollow" : "")\" stroke-width=\"1.4\" d=\"\(marked.map { "M" + point($0) + marker }.joined())\"/>",
       ]
     }
-    let offScale = trend.periods.indices.filter { y(series.shares[$0]) < top - 0.5 }
+    let offScale = trend.periods.indices.filter { isOffScale(series.shares[$0]) }
     parts += offScale.map {
       "<path class=\"\(colour)\" d=\"M\(coordinate(x($0))) \(coordinate(top))\(Self.arrow)\"/>"
     }

@@ -3,11 +3,12 @@ import HackerNews
 
 /// Text from the site or the user, made to stay text in CommonMark.
 enum MarkdownText {
-  /// One line, with everything that could be markup escaped.
+  /// One line, with everything that could be markup escaped, also in note apps, which have $x$, %%x%% and ==x==.
   static func escaped(_ text: String) -> String {
     var result = String.UnicodeScalarView()
     for scalar in text.withoutControls.unicodeScalars {
-      if "\\`*_[]<>&|~#".unicodeScalars.contains(scalar) { result.append("\\") }
+      let isDoubled = (scalar == "%" || scalar == "=") && result.last == scalar
+      if isDoubled || "\\`*_[]<>&|~#$".unicodeScalars.contains(scalar) { result.append("\\") }
       result.append(scalar.properties.isWhitespace ? " " : scalar)
     }
     return String(result)
@@ -80,15 +81,23 @@ enum MarkdownText {
         // "!" before a link would make it an image.
         if text.utf8.last == UInt8(ascii: "!") { text += " " }
         text += link(run.text, to: target)
-      } else if run.isItalic, let words = run.text.trimmed.nonEmpty {
-        text +=
-          (run.text.first?.isWhitespace == true ? " *" : "*") + escaped(words)
-          + (run.text.last?.isWhitespace == true ? "* " : "*")
+      } else if run.isItalic {
+        text += emphasized(run.text)
       } else {
         text += escaped(run.text)
       }
     }
     return text
+  }
+
+  /// The asterisks go around the letters, as beside punctuation they may count as text.
+  private static func emphasized(_ text: String) -> String {
+    let isWordy = { (character: Character) in character.isLetter || character.isNumber }
+    guard let first = text.firstIndex(where: isWordy), let last = text.lastIndex(where: isWordy) else {
+      return escaped(text)
+    }
+    let parts = [text[..<first], text[first...last], text[last...].dropFirst()]
+    return parts.map { escaped(String($0)) }.joined(separator: "*")
   }
 }
 

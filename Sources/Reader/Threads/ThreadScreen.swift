@@ -247,7 +247,7 @@ final class ThreadScreen: Screen {
       var layout = ThreadLayout(discussion, theme: theme)
       layout.fitsScreen = true
       let related = try? discussion.story.flatMap(context.services.relatedCounts)
-      layout.remark = related.map { theme.line(of: $0, hint: "R lists them") }
+      layout.remarks = related.map { theme.lines(of: $0, hint: "R lists them") } ?? []
       laidOut = (context.size.columns, layout, [:])
     }
     guard let layout = laidOut?.layout else { return [Line()] }

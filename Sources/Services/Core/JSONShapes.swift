@@ -132,6 +132,7 @@ extension Trend {
       [
         "query": query, "period": period.name, "count": count, "total": period.total, "share": share,
         "coverage": period.coverage.rawValue, "thin": period.isThin,
+        "first_day": period.days.lowerBound.description, "last_day": period.days.upperBound.description,
       ]
     }
   }

@@ -12,7 +12,7 @@ package struct CatchupRequest: Sendable {
   /// Without it, the first sync's first day; in an archive that was only imported, every day.
   package var since: Day?
   package var minPoints: Int?
-  /// The most stories of each day.
+  /// Only this many of each day's highest stories count, so reading them does not bring up the next.
   package var top = Int.max
   /// The most items, over all sections.
   package var limit = Int.max
@@ -148,7 +148,6 @@ private struct CatchupListing: Sendable {
   private let firstDay: Day?
   private let username: String?
   private let limit: Int
-  private let top: Int
   private var walk: DayWalk
   var count = 0
 
@@ -159,17 +158,17 @@ private struct CatchupListing: Sendable {
     firstDay = request.since ?? firstSyncedDay.map { calendar.day(of: $0.utcStart) }
     username = settings[.username].nonEmpty
     limit = request.limit
-    top = request.top
     walk = DayWalk(
       from: try reader.lastPossibleDay(in: calendar), backTo: firstDay ?? Day.all.lowerBound,
-      filter: DayWalk.Filter(minPoints: request.minPoints(under: settings), unreadOnly: true),
+      filter: DayWalk.Filter(
+        minPoints: request.minPoints(under: settings), unreadOnly: true, lowestRank: request.top),
       calendar: calendar)
   }
 
   var room: Int { limit - count }
 
   mutating func nextDay(in reader: ArchiveReader) throws -> (listed: DayOfStories, mutedCount: Int)? {
-    walk.filter.top = min(top, room)
+    walk.filter.top = room
     guard room > 0, let next = try walk.next(in: reader) else { return nil }
     count += next.listed.stories.count
     return next

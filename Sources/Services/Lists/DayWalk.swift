@@ -15,6 +15,8 @@ struct DayWalk: Sendable {
     var unreadOnly = false
     /// The most that one day gives.
     var top = Int.max
+    /// How many of a day's highest stories are looked at, read ones included.
+    var lowestRank = Int.max
   }
 
   var filter: Filter
@@ -46,10 +48,14 @@ extension ArchiveReader {
   ) {
     var listed = DayOfStories(day: day)
     var mutedCount = 0
+    var rank = 0
     try forEachStory(on: day, calendar: calendar, minPoints: filter.minPoints) { entry in
-      if filter.unreadOnly, entry.isRead { return true }
-      if mutes.hides(entry) { mutedCount += 1 } else { listed.stories.append(entry) }
-      return listed.stories.count < filter.top
+      let isMuted = mutes.hides(entry)
+      if !isMuted { rank += 1 }
+      if !(filter.unreadOnly && entry.isRead) {
+        if isMuted { mutedCount += 1 } else { listed.stories.append(entry) }
+      }
+      return listed.stories.count < filter.top && rank < filter.lowestRank
     }
     return (listed, mutedCount)
   }

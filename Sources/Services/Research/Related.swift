@@ -84,7 +84,10 @@ extension Services {
     }
     switch relation {
     case .sameLink: return linking(to: [story.url], in: .stories)
-    case .mention: return linking(to: [story.discussionURL, story.url], in: .comments)
+    case .mention:
+      var request = linking(to: [story.discussionURL, story.url], in: .comments)
+      request?.query.clauses.append(Query.Clause([Query.Term(.story(story.id), isNegated: true)]))
+      return request
     case .similar:
       let words = FoldedText(story.plainTitle ?? "").words
       let subject = words[safe: 1] == "hn" ? words.dropFirst(2) : words[...]

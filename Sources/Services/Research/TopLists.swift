@@ -37,6 +37,9 @@ extension Services {
     guard request.search.scope != .articles else {
       throw .invalidRequest("top counts stories, comments or all")
     }
+    guard request.order == .count || request.search.scope != .comments else {
+      throw .invalidRequest("comments have no points to sort by")
+    }
     if request.search.query.mentionsLink { upgradeSmallIndex() }
     let calendar = calendar
     return try withSearcher { searcher in

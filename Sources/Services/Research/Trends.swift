@@ -11,7 +11,7 @@ package struct TrendRequest: Sendable {
   package var queries: [String]
   /// Without a choice, the span decides.
   package var length: PeriodLength?
-  /// Without a choice, it is comments if a query implies that, and else stories.
+  /// Without a choice, it is comments if the queries imply that, and else stories.
   package var scope: SearchRequest.Scope?
   /// Without them, the first and the last archived day.
   package var since: Day?
@@ -33,6 +33,8 @@ package struct Trend: Sendable {
     package let coverage: CoverageLevel
     /// Whether the archive may lack items of the trend's scope.
     package let isThin: Bool
+    /// Whether it has under a tenth of the median period's items, so that its shares say little.
+    package let isSmall: Bool
   }
 
   package struct Series: Sendable {
@@ -54,9 +56,17 @@ package struct Trend: Sendable {
 
   /// The highest share that sets a chart's scale, or 1% if nothing matches. A small period's can be above it.
   package var highestShare: Double {
-    let sizable = periods.withoutSmall(among: periods.indices.filter { periods[$0].total > 0 })
-    let shares = series.flatMap { one in (sizable + [one.peak].compactMap(\.self)).map { one.shares[$0] } }
+    let shares = series.flatMap { one in
+      periods.indices.filter { !periods[$0].isSmall || $0 == one.peak }.map { one.shares[$0] }
+    }
     return shares.filter { $0 > 0 }.max() ?? 0.01
+  }
+
+  /// "by year", and the days if they start or end inside a period.
+  package var extent: String {
+    guard let first = periods.first?.days, let last = periods.last?.days else { return "" }
+    let isCut = [first, last].contains { $0 != length.period(containing: $0.lowerBound) }
+    return "by \(length.rawValue)" + (isCut ? ", \(first.lowerBound) to \(last.upperBound)" : "")
   }
 
   /// What is counted, in the plural.
@@ -75,7 +85,13 @@ extension Services {
     let queries = try typingErrors {
       try request.queries.map { try Query(parsing: $0, calendar: settings.calendar) }
     }
-    let scope = request.scope ?? (queries.contains(where: \.impliesComments) ? .comments : .stories)
+    let scopes = Set(queries.map { SearchRequest($0, scope: request.scope).scope })
+    guard let scope = scopes.first, scopes.count == 1 else {
+      throw .invalidRequest("some queries are about comments and some are not; say which to count with --in")
+    }
+    guard !queries.contains(where: { $0.asks { $0 == .dead } }) else {
+      throw .invalidRequest("a trend counts only live items, so it cannot take is:dead")
+    }
     if queries.contains(where: \.mentionsLink) { upgradeSmallIndex() }
     return try withoutMutes.withSearcher { searcher in
       try searcher.withoutMapping {
@@ -147,13 +163,15 @@ private struct TrendMaker {
     let coverage = try allDays.map(searcher.reader.coverage) ?? []
     let levels = coverage.map { $0.level(notablePoints: notablePoints) }
     let firstDay = allDays?.lowerBound ?? .launch
+    let filled = totals.filter { $0 > 0 }.sorted()
+    let medianTotal = filled[safe: filled.count / 2] ?? 0
     return zip(spans, totals).map { days, total in
       let own = calendar.siteDays(touching: days)?.map { levels[firstDay.distance(to: $0)] } ?? []
       let worst = CoverageLevel.allCases.first(where: own.contains) ?? CoverageLevel.none
       let isWhole = worst == .complete || (worst == .stories && scope == .stories)
       return Trend.Period(
         name: length.name(ofPeriodContaining: days.lowerBound), days: days, total: total, coverage: worst,
-        isThin: !isWhole)
+        isThin: !isWhole, isSmall: total * 10 < medianTotal)
     }
   }
 
@@ -172,16 +190,9 @@ extension Trend.Series {
   fileprivate init(_ query: String, counts: [Int], in periods: [Trend.Period]) {
     let shares = zip(counts, periods).map { $1.total == 0 ? 0 : Double($0) / Double($1.total) }
     let matched = periods.indices.filter { counts[$0] > 0 }
-    let whole = matched.filter { !periods[$0].isThin }
-    let peak = periods.withoutSmall(among: whole.isEmpty ? matched : whole).max { shares[$0] < shares[$1] }
+    let sizable = matched.filter { !periods[$0].isSmall }
+    let candidates = [sizable.filter { !periods[$0].isThin }, sizable, matched].first { !$0.isEmpty }
+    let peak = candidates?.max { shares[$0] < shares[$1] }
     self.init(query: query, counts: counts, shares: shares, peak: peak)
-  }
-}
-
-extension [Trend.Period] {
-  /// Drops the places of periods with under a tenth of the usual total, as a share of a few items says little.
-  fileprivate func withoutSmall(among places: [Int]) -> [Int] {
-    let usualTotal = places.map { self[$0].total }.sorted()[safe: places.count / 2] ?? 0
-    return places.filter { self[$0].total * 10 >= usualTotal }
   }
 }

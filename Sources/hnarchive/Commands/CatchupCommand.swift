@@ -22,7 +22,7 @@ extension Command {
   ) { context in
     let arguments = context.arguments
     try arguments.allowWords(0)
-    try context.beginDocument(titled: "Hacker News catch-up", mayBeEmpty: true)
+    try context.beginDocument(titled: "Hacker News catch-up", extraColumn: "section", mayBeEmpty: true)
     var request = CatchupRequest(minPoints: try arguments.number("--min-points"))
     request.since = try arguments["--since"].map(context.calendar.days)?.lowerBound
     request.limit = try arguments.limit()

@@ -46,18 +46,18 @@ private func print(_ page: Page<Discussion.Row>, of discussion: Discussion, cont
   let console = context.console
   let related = try discussion.story.flatMap { story in
     try context.services.relatedCounts(of: story).map {
-      console.theme.line(of: $0, hint: "hnarchive related \(story.id)")
+      console.theme.lines(of: $0, hint: "hnarchive related \(story.id)")
     }
   }
   try context.startPager()
   if context.arguments.has("--plain") {
     var lines = PlainLayout(theme: console.theme).lines(page.rows)
-    if let related { lines.insert(related, at: min(1, lines.count)) }
+    if let related { lines.insert(contentsOf: related, at: min(1, lines.count)) }
     try console.print(lines)
     return context.tell(about: page)
   }
   var layout = ThreadLayout(discussion, theme: console.theme)
-  layout.remark = related
+  layout.remarks = related ?? []
   var previous: Item?
   try context.present(page) { row in
     let continuesOptions = previous?.type == "pollopt" && row.entry.item.type == "pollopt"

@@ -1,4 +1,5 @@
 import Basics
+import Interchange
 import Presentation
 import Services
 
@@ -16,6 +17,7 @@ extension Command {
       Option("--min-points", value: "N", "Only stories with N points or more, or their comments"),
       Option("--since", value: "DATE", "Only from this day on"),
       Option("--until", value: "DATE", "Only up to this day"),
+      Option("--format", choices: ["csv"], "Print a table"),
       Option("--limit", value: "N", "List at most N (default: 30); 0 lists all"),
     ],
     examples: ["top authors sqlite", "top links book --in comments", "top sites date:2024 --sort points"],
@@ -32,7 +34,14 @@ extension Command {
       try .named(word, what: "list"), among: try form.request(calendar: context.calendar))
     request.order = try arguments.choice("--sort") ?? .count
     request.limit = try arguments.limit(default: 30)
+    let format: DocumentFormat? = try arguments.choice("--format")
+    guard format ?? .csv == .csv else { throw Failure.usage("top has only --format csv") }
+    if format != nil { try arguments.forbid(["--json"], with: "--format") }
     let page = try context.services.top(request)
+    if format != nil {
+      for line in page.rows.csvLines { try context.console.output.line(line) }
+      return context.tell(about: page)
+    }
     guard !context.wantsJSON else {
       return try context.present(page) { try context.console.print(json: $0.json) }
     }

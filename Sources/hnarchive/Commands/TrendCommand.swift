@@ -35,6 +35,11 @@ extension Command {
   ) { context in
     let arguments = context.arguments
     guard !arguments.words.isEmpty else { throw arguments.missing("a query") }
+    try arguments.forbid(["--min-points"], with: "a trend; put points:N.. in each query")
+    guard !arguments.words.contains("OR") else {
+      throw Failure.usage(
+        "each argument is one query, so one with OR needs quotes: trend 'rust OR zig' python")
+    }
     let path = arguments["--output"].flatMap { $0 == "-" ? nil : $0 }
     let format = try arguments.choice("--format") ?? path.map(TrendFormat.init(path:))
     if path == nil, format != nil { try arguments.forbid(["--json"], with: "--format") }

@@ -39,6 +39,7 @@ extension Command {
     let action = try Action.named(arguments.words.first ?? "list", what: "action")
     let foreign = Action.allCases.flatMap(\.options).filter { !action.options.contains($0) }
     try arguments.forbid(foreign, with: "'watch \(action.rawValue)'")
+    try arguments.forbid(["--min-points"], with: "a watch; put points:N.. in its query")
     let name = arguments.words[safe: 1]
     switch action {
     case .list: try list(context)
@@ -93,7 +94,7 @@ private func check(_ name: String?, _ context: Context) throws {
   var reported = CatchupReceipt()
   try first.forEachPage { page in
     for news in page.rows {
-      try printer.print(news)
+      try printer.print(news, extra: news.watch.name)
       reported.add(.watch(news))
     }
     context.tell(page.notices.filter { context.console.isTerminal || $0 != .mayHaveMore(nextOffset: nil) })

@@ -23,10 +23,10 @@ final class HitPrinter {
     isAtStart = !follows
   }
 
-  func print(_ news: WatchNews) throws {
+  func print(_ news: WatchNews, extra: String) throws {
     guard !context.wantsJSON else { return try news.jsonRows.forEach(context.print(json:)) }
     console.theme.highlighter = news.highlighter
-    for hit in news.hits { try print(hit, under: news.heading, extra: news.watch.name) }
+    for hit in news.hits { try print(hit, under: news.heading, extra: extra) }
   }
 
   /// `extra` is for CSV.

@@ -21,7 +21,7 @@ final class ListPrinter {
     guard !context.wantsJSON else { return try listed.stories.forEach(context.print(json:)) }
     if let document = context.document {
       try document.heading(CatchupSection.stories(listed).heading)
-      return try listed.stories.forEach { try document.add(DocumentRow($0.item)) }
+      return try listed.stories.forEach { try document.add(DocumentRow($0.item, extra: "stories")) }
     }
     let needsHeader = isAtStart
     try beginSection()
@@ -47,7 +47,7 @@ final class ListPrinter {
       let printer =
         try watchPrinter ?? HitPrinter(context, highestId: context.services.highestId(), follows: !isAtStart)
       watchPrinter = printer
-      try printer.print(news)
+      try printer.print(news, extra: "watches")
     }
   }
 
@@ -61,13 +61,13 @@ final class ListPrinter {
   }
 
   private func documentRow(of thread: GrownThread) -> DocumentRow {
-    var row = DocumentRow(thread.saved.entry.item, story: thread.saved.story)
+    var row = DocumentRow(thread.saved.entry.item, story: thread.saved.story, extra: "bookmarks")
     row.remark = "\(thread.newComments.count.grouped) new"
     return row
   }
 
   private func documentRow(of reply: Hit) -> DocumentRow {
-    var row = DocumentRow(reply.entry.item, story: reply.story)
+    var row = DocumentRow(reply.entry.item, story: reply.story, extra: "replies")
     row.quote = Markup.blocks(reply.entry.item.text ?? "")
     return row
   }

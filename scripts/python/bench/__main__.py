@@ -27,13 +27,13 @@ def main() -> None:
     parser.add_argument(
         "--sync-items", type=int, default=300_000, help="the size of the site to sync (300,000)"
     )
-    parser.add_argument("--beside", metavar="REVISION", help="compare keystrokes and day with a git revision")
+    parser.add_argument("--beside", metavar="REVISION", help="compare import, keystrokes and day with a git revision")
     parser.add_argument(
         "--known-items",
         type=Path,
         help="for 'recall' and 'loose': a TSV of kind, query, ids to find, ids to pass over",
     )
-    parser.add_argument("--archive", type=Path, help="measure only the filters, in this archive as it is")
+    parser.add_argument("--archive", type=Path, help="take this archive as it is: for its filters, or with a corpus for 'loose'")
     parser.add_argument("--binary", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
     parts = options.only or ([] if options.beside else PARTS)
@@ -41,8 +41,9 @@ def main() -> None:
     known_items = loose.read_known_items(options.known_items) if options.known_items else []
     if "recall" in (options.only or []) and not known_items:
         parser.error("'recall' needs --known-items")
-    if options.archive:
-        return filters.run(Archive(options.binary, options.archive), queries)
+    given = Archive(options.binary, options.archive) if options.archive else None
+    if given and not options.corpus:
+        return filters.run(given, queries)
 
     with tempfile.TemporaryDirectory() as scratch:
         work = options.work or Path(scratch)
@@ -54,7 +55,7 @@ def main() -> None:
             search.run(options.binary, corpus, queries, options.stock_step)
         if "loose" in parts:
             some = [case.query for case in known_items[:: max(1, len(known_items) // 200)]]
-            loose.run_speed(search.load(options.binary, corpus), corpus, some or queries)
+            loose.run_speed(given or search.load(options.binary, corpus), corpus, some or queries)
         if "recall" in parts and known_items:
             loose.run_recall(search.load(options.binary, corpus), corpus, known_items)
         if "research" in parts:

@@ -9,7 +9,7 @@ from . import loading, search
 from .common import ROOT, Archive, note, percentile, target
 from .corpus import Corpus
 
-ROUNDS = 7
+ROUNDS, IMPORT_ROUNDS = 7, 2
 
 
 def build(revision: str) -> str:
@@ -31,8 +31,10 @@ def build(revision: str) -> str:
 
 def run(binary: str, revision: str, corpus: Corpus, queries: list[str]) -> None:
     earlier = build(revision)
-    archives = [search.load(binary, corpus), search.load(earlier, corpus, label=earlier.split("/")[-4][:8])]
+    labels = {binary: ".beside", earlier: "." + earlier.split("/")[-4][:8]}
     print(f"This build beside {revision}, on {corpus.path.name}")
+    compare_imports([Archive(each, corpus.derived(f"{label}.db")) for each, label in labels.items()], corpus)
+    archives = [search.load(each, corpus, label) for each, label in labels.items()]
     for scope, order in [("stories", "popular"), ("comments", "recent")]:
         ours, theirs = keystroke_times(archives, search.keystrokes_of(queries), scope, order)
         for share in (0.5, 0.95):
@@ -45,6 +47,17 @@ def run(binary: str, revision: str, corpus: Corpus, queries: list[str]) -> None:
     compare(
         "day DATE --min-points 300", *loading.median_times([archive.command(*words) for archive in archives])
     )
+
+
+def compare_imports(archives: list[Archive], corpus: Corpus) -> None:
+    def seconds(archive: Archive) -> float:
+        archive.delete()
+        return archive.run("import", str(corpus.newest_first()))[0]
+
+    ours, theirs = map(min, zip(*([seconds(each) for each in archives] for _ in range(IMPORT_ROUNDS))))
+    target(f"import, {ours:.1f} s over {theirs:.1f} s", ours / theirs, at_most=1)
+    ours, theirs = (each.path.stat().st_size / 1e6 for each in archives)
+    target(f"the archive, {ours:.0f} MB over {theirs:.0f} MB", ours / theirs, at_most=1.05)
 
 
 def keystroke_times(
