@@ -21,7 +21,8 @@ final class ListPrinter {
     guard !context.wantsJSON else { return try listed.stories.forEach(context.print(json:)) }
     if let document = context.document {
       try document.heading(CatchupSection.stories(listed).heading)
-      return try listed.stories.forEach { try document.add(DocumentRow($0.item, extra: "stories")) }
+      for story in listed.stories { try document.add(DocumentRow(story.item, extra: "stories")) }
+      return
     }
     let needsHeader = isAtStart
     try beginSection()

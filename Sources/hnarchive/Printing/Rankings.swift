@@ -11,9 +11,10 @@ extension Context {
     let heading = heading(of: ranking.source)
     if let document {
       try document.heading(heading.text)
-      return try ranking.stories.forEach {
-        try document.add(DocumentRow($0.entry.item, extra: String($0.rank)))
+      for story in ranking.stories {
+        try document.add(DocumentRow(story.entry.item, extra: String(story.rank)))
       }
+      return
     }
     try startPager()
     if arguments.has("--plain") {

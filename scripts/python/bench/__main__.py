@@ -27,13 +27,19 @@ def main() -> None:
     parser.add_argument(
         "--sync-items", type=int, default=300_000, help="the size of the site to sync (300,000)"
     )
-    parser.add_argument("--beside", metavar="REVISION", help="compare import, keystrokes and day with a git revision")
+    parser.add_argument(
+        "--beside", metavar="REVISION", help="compare import, keystrokes and day with a git revision"
+    )
     parser.add_argument(
         "--known-items",
         type=Path,
         help="for 'recall' and 'loose': a TSV of kind, query, ids to find, ids to pass over",
     )
-    parser.add_argument("--archive", type=Path, help="take this archive as it is: for its filters, or with a corpus for 'loose'")
+    parser.add_argument(
+        "--archive",
+        type=Path,
+        help="take this archive as it is: for its filters, or with a corpus for 'loose'",
+    )
     parser.add_argument("--binary", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
     parts = options.only or ([] if options.beside else PARTS)

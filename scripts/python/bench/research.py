@@ -79,7 +79,9 @@ def run_trends(archive: Archive, corpus: Corpus) -> None:
 
 
 def run_top(archive: Archive, words: list[str]) -> None:
-    counts = {word: rows_of(archive, "search", word, "--in=comments", "--count")[0]["count"] for word in words}
+    counts = {
+        word: rows_of(archive, "search", word, "--in=comments", "--count")[0]["count"] for word in words
+    }
     common = [word for word in words if counts[word] >= TOP_MATCHES]
     word = min(common, key=counts.__getitem__) if common else max(words, key=counts.__getitem__)
     print(f"Top lists among the {counts[word]:,} comments with '{word}'")
