@@ -103,7 +103,7 @@ struct JSONWalk {
     }
     if record.bookmarkColumn != nil, record.has(.url) { return true }
     if holdsObjects {
-      if hasId, contents > 0, record.couldBeItem { return true }
+      if hasId, contents > 0, isExpected || record.couldBeItem { return true }
       return record.isShownToBeItem && contents >= 3
     }
     if hasId, isExpected { return contents > 0 || record.strangers.isEmpty }
