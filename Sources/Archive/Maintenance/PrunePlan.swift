@@ -54,7 +54,8 @@ extension Connection {
     onProgress(Progress("Choosing what goes"))
     let spared = try sparedIds(bookmarks)
     let listedAt = try ledger.isKept ? "(SELECT nullif(as_of, 0) FROM listing WHERE day = story.day)" : "NULL"
-    let highestId = try rule.before.map(highestId(inThreadsBefore:)) ?? Item.validIds.upperBound
+    let highestId =
+      try rule.before.map(highestId(inThreadsBefore:)) ?? integer("SELECT max(id) FROM item") ?? 0
     // `story` is the item itself unless it is a reply. Its points are as old as its day's listing, if it has one.
     let rows = try statement(
       """
@@ -82,6 +83,9 @@ extension Connection {
         continue
       }
       ids.append(id)
+      if ids.count.isMultiple(of: 1 << 16) {
+        onProgress(Progress("Choosing what goes", done: highestId - id, of: highestId, unit: "ids"))
+      }
       counts.stories += rows[2]
       counts.comments += rows[3]
     }
