@@ -67,12 +67,6 @@ package final class Statement {
     sqlite3_column_type(handle, Int32(column)) == SQLITE_NULL ? nil : self[column]
   }
 
-  /// Lends a column's bytes, without copying them.
-  package func withBytes(_ column: Int, _ body: (ByteView) -> Void) {
-    let start = sqlite3_column_text(handle, Int32(column))
-    body(ByteView(start: start, count: Int(sqlite3_column_bytes(handle, Int32(column)))))
-  }
-
   /// Lends a blob's bytes, without copying them.
   package func withBlob<Result>(_ column: Int, _ body: (UnsafeRawBufferPointer) -> Result) -> Result {
     let start = sqlite3_column_blob(handle, Int32(column))
