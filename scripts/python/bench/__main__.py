@@ -6,11 +6,12 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import bookmarks, earlier, filters, loading, loose, reader, research, search
+from . import bookmarks, earlier, filters, loading, loose, reader, research, search, upkeep
 from .common import ROOT, Archive
 from .corpus import Corpus, invent, write_items
 
 PARTS = ["import", "search", "loose", "recall", "research", "reader", "day", "sync", "bookmarks"]
+ARCHIVE_PARTS = ["filters", "upkeep"]
 
 
 def main() -> None:
@@ -18,7 +19,9 @@ def main() -> None:
     parser.add_argument(
         "corpus", nargs="?", type=Path, help="JSON Lines in id order (default: 100,000 invented items)"
     )
-    parser.add_argument("--only", action="append", choices=PARTS, help="run only this part; can be repeated")
+    parser.add_argument(
+        "--only", action="append", choices=PARTS + ARCHIVE_PARTS, help="run only this part; can be repeated"
+    )
     parser.add_argument(
         "--queries", type=Path, default=ROOT / "Fixtures/queries.txt", help="one query a line"
     )
@@ -38,22 +41,28 @@ def main() -> None:
     parser.add_argument(
         "--archive",
         type=Path,
-        help="take this archive as it is: for its filters, or with a corpus for 'loose'",
+        help="take this archive as it is: for 'filters' and 'upkeep', or with a corpus for 'loose'",
     )
     parser.add_argument("--binary", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
-    parts = options.only or ([] if options.beside else PARTS)
+    parts = options.only or ([] if options.beside else ARCHIVE_PARTS if options.archive else PARTS)
     queries = [line for line in options.queries.read_text().splitlines() if line.strip()]
     known_items = loose.read_known_items(options.known_items) if options.known_items else []
     if "recall" in (options.only or []) and not known_items:
         parser.error("'recall' needs --known-items")
     given = Archive(options.binary, options.archive) if options.archive else None
-    if given and not options.corpus:
-        return filters.run(given, queries)
+    if not given and {*parts} & {*ARCHIVE_PARTS}:
+        parser.error("'filters' and 'upkeep' need --archive")
 
     with tempfile.TemporaryDirectory() as scratch:
         work = options.work or Path(scratch)
         work.mkdir(parents=True, exist_ok=True)
+        if given and "filters" in parts:
+            filters.run(given, queries)
+        if given and "upkeep" in parts:
+            upkeep.run(given, work)
+        if given and not options.corpus:
+            return
         corpus = Corpus(options.corpus or write_items(work / "invented.jsonl", invent(100_000)), work)
         if "import" in parts:
             loading.run_import(options.binary, corpus)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import os
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO, Any
 
 ROOT = Path(__file__).resolve().parents[3]
 
@@ -38,6 +41,27 @@ class Archive:
     def delete(self) -> None:
         for file in self.path.parent.glob(self.path.name + "*"):
             file.unlink()
+
+
+@dataclass
+class StandIn:
+    variables: dict[str, str]
+    control: IO[str]
+    answers: IO[str]
+
+    def change(self, settings: dict[str, float]) -> dict[str, Any]:
+        """Returns what was requested since the last change."""
+        print(json.dumps(settings), file=self.control, flush=True)
+        return dict(json.loads(self.answers.readline()))
+
+
+@contextmanager
+def stand_in(items: Path) -> Iterator[StandIn]:
+    command = [sys.executable, "-m", "standin", str(items), "--control", "--warm"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdin and server.stdout
+        variables = dict(word.split("=", 1) for word in server.stdout.readline().split())
+        yield StandIn(variables, server.stdin, server.stdout)
 
 
 def environment(variables: dict[str, str] | None = None) -> dict[str, str]:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import json
 import statistics
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 from .baselines import StockFTS5
-from .common import Archive, environment, note, target
+from .common import Archive, environment, note, stand_in, target
 from .corpus import Corpus, invent, write_items
 
 LATENCY, CONCURRENCY, REMOVED = 0.05, 64, 0.08
@@ -37,17 +36,12 @@ def run_sync(binary: str, work: Path, count: int) -> None:
     items = write_items(work / "sync.jsonl", invent(count, removed=REMOVED))
     archive = Archive(binary, work / "sync.db")
     archive.delete()
-    command = [sys.executable, "-m", "standin", str(items), "--control", "--warm"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
-        assert server.stdin and server.stdout
-        variables = dict(word.split("=", 1) for word in server.stdout.readline().split())
-        print(json.dumps({"latency": LATENCY}), file=server.stdin, flush=True)
-        server.stdout.readline()
+    with stand_in(items) as server:
+        server.change({"latency": LATENCY})
         seconds, _ = archive.run(
-            "sync", "--all", "--quiet", f"--concurrency={CONCURRENCY}", variables=variables
+            "sync", "--all", "--quiet", f"--concurrency={CONCURRENCY}", variables=server.variables
         )
-        print("{}", file=server.stdin, flush=True)
-        requests = json.loads(server.stdout.readline())
+        requests = server.change({})
     stored = json.loads(subprocess.check_output(archive.command("status", "--json"), env=environment()))[
         "items"
     ]
