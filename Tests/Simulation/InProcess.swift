@@ -29,7 +29,7 @@ struct InProcess: Subject {
         try Files.write(path) { try $0.write(bytes) }
       }
       return false
-    } catch is Failure {
+    } catch is Failure, is MissingArchive {
       return false
     }
   }
