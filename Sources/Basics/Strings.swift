@@ -11,10 +11,14 @@ extension StringProtocol {
 
   /// The parts around the first `separator`: `"a=b=c".cut(at: "=")` is `("a", "b=c")`.
   @inlinable package func cut(at separator: String) -> (before: String, after: String)? {
-    let bytes = Array(utf8)
-    let needle = Array(separator.utf8)
-    guard let start = bytes.indices.first(where: { bytes[$0...].starts(with: needle) }) else { return nil }
-    return (String(bytes: bytes[..<start]), String(bytes: bytes[(start + needle.count)...]))
+    String(self).withBytes { bytes in
+      separator.withBytes { needle in
+        guard let start = bytes.indices.first(where: { bytes[$0...].starts(with: needle) }) else {
+          return nil
+        }
+        return (String(bytes: bytes[..<start]), String(bytes: bytes[(start + needle.count)...]))
+      }
+    }
   }
 
   @inlinable package func removingPrefix(_ prefix: String) -> String? {
@@ -34,7 +38,7 @@ extension StringProtocol {
   }
 
   /// The text with every byte outside RFC 3986's unreserved set, and outside `kept`, percent-encoded.
-  package func percentEncoded(keeping kept: String = "") -> String {
+  @inlinable package func percentEncoded(keeping kept: String = "") -> String {
     var result: [UInt8] = []
     for byte in utf8 {
       if byte.isAlphanumeric || "-._~".utf8.contains(byte) || kept.utf8.contains(byte) {
@@ -47,7 +51,7 @@ extension StringProtocol {
   }
 
   /// The text with its percent escapes undone. Those of `kept` stay, as all do if the result is not UTF-8.
-  package func percentDecoded(keeping kept: String = "") -> String {
+  @inlinable package func percentDecoded(keeping kept: String = "") -> String {
     guard utf8.contains(where: { $0 == "%" }) else { return String(self) }
     let bytes = Array(utf8)
     var result: [UInt8] = []

@@ -62,7 +62,16 @@ package enum Markup {
 
   /// The text without markup, on one line.
   package static func plainLine(_ html: String) -> String {
-    String(bytes: Array(plainBytes(html).split(whereSeparator: \.isSpace).joined(separator: [32])))
+    var line = plainBytes(html)
+    var length = 0
+    for position in line.indices {
+      let byte = line[position]
+      if byte.isSpace, length == 0 || line[length - 1] == 32 { continue }
+      line[length] = byte.isSpace ? 32 : byte
+      length += 1
+    }
+    let kept = line.prefix(length)
+    return String(bytes: kept.last == 32 ? kept.dropLast() : kept)
   }
 
   package static func blocks(_ html: String) -> [Block] {

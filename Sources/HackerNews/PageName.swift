@@ -35,9 +35,10 @@ package struct PageName {
   private static func name(of parameter: String) -> String { parameter.prefix { $0 != "=" }.lowercased() }
 
   private static func trimmed(_ text: String) -> String {
-    var bytes = text.utf8[...]
-    while let last = bytes.last, "/.,;:!?)]>\"'".utf8.contains(last) { bytes = bytes.dropLast() }
-    return String(bytes: bytes)
+    text.withBytes { bytes in
+      let lastKept = bytes.lastIndex { !"/.,;:!?)]>\"'".utf8.contains($0) } ?? -1
+      return lastKept == bytes.count - 1 ? text : String(bytes: bytes.prefix(lastKept + 1))
+    }
   }
 }
 
@@ -90,9 +91,11 @@ extension PageName {
 
   /// Whether the path has a headline's words or a date in it.
   private var namesArticle: Bool {
-    let segments = path.utf8.split { $0 == "/" }
-    let hasYear = segments.dropLast().contains { $0.count == 4 && $0.allSatisfy(\.isDigit) }
-    return hasYear || segments.contains { segment in segment.count { $0 == "-" } >= 2 }
+    path.withBytes { bytes in
+      let segments = bytes.split { $0 == "/" }
+      let hasYear = segments.dropLast().contains { $0.count == 4 && $0.allSatisfy(\.isDigit) }
+      return hasYear || segments.contains { segment in segment.count { $0 == "-" } >= 2 }
+    }
   }
 
   private mutating func leaveEdition() {

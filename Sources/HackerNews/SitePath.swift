@@ -12,6 +12,7 @@ package struct SitePath: Hashable, Sendable {
   }
 
   package func contains(_ address: WebAddress) -> Bool {
-    address.domains.contains(domain) && (segments.isEmpty || address.segments.starts(with: segments))
+    address.domains.contains(domain)
+      && (segments.isEmpty || address.segments(upTo: segments.count) == segments)
   }
 }

@@ -11,16 +11,8 @@ package struct WebAddress: Hashable, Sendable {
 
   /// Returns nil for any other scheme, or without a host.
   package init?(_ url: String) {
-    var bytes: [UInt8] = []
-    for scalar in url.trimmed.unicodeScalars {
-      if scalar.value <= 0x20 || (0x7F..<0xA0).contains(scalar.value) {
-        bytes.append(text: String(scalar).percentEncoded())
-      } else if scalar.isASCII {
-        bytes.append(ascii: scalar)
-      } else {
-        bytes.append(scalar: scalar)
-      }
-    }
+    let text = Self.escapingInvisibles(in: url.trimmed)
+    let bytes = Array(text.utf8)
     guard let start = Self.schemeLength(in: bytes[...]) else { return nil }
     let rest = bytes[start...].prefix { $0 != "#" }
     let authority = rest.prefix { $0 != "/" && $0 != "?" && $0 != "\\" }
@@ -29,15 +21,32 @@ package struct WebAddress: Hashable, Sendable {
     if host.last == UInt8(ascii: ".") { host.removeLast() }
     guard !host.isEmpty else { return nil }
     let path = rest[authority.endIndex...].prefix { $0 != "?" }
-    text = String(bytes: bytes)
+    self.text = text
     self.host = String(bytes: host).lowercased()
     self.path = String(bytes: path)
     parameters = rest[path.endIndex...].dropFirst().split { $0 == "&" }.map { String(bytes: $0) }
   }
 
+  private static func escapingInvisibles(in url: String) -> String {
+    let isPlain = url.withBytes { bytes in bytes.allSatisfy { (0x21..<0x7F).contains($0) } }
+    if isPlain { return url }
+    var bytes: [UInt8] = []
+    for scalar in url.unicodeScalars {
+      if scalar.value <= 0x20 || (0x7F..<0xA0).contains(scalar.value) {
+        bytes.append(text: String(scalar).percentEncoded())
+      } else {
+        bytes.append(scalar: scalar)
+      }
+    }
+    return String(bytes: bytes)
+  }
+
   /// The length of "http://" or "https://" if `bytes` start with one.
-  package static func schemeLength(in bytes: some Collection<UInt8>) -> Int? {
-    ["https://", "http://"].first { bytes.starts(with: $0.utf8) { $0.lowercased == $1 } }?.utf8.count
+  @inlinable package static func schemeLength(in bytes: some Collection<UInt8>) -> Int? {
+    func length(of scheme: String) -> Int? {
+      bytes.starts(with: scheme.utf8) { $0.lowercased == $1 } ? scheme.utf8.count : nil
+    }
+    return length(of: "https://") ?? length(of: "http://")
   }
 
   /// The host as the site shows it, without "www.".
@@ -45,12 +54,19 @@ package struct WebAddress: Hashable, Sendable {
 
   /// The site and each domain above it: blog.example.net, example.net, net.
   package var domains: [String] {
-    let labels = site.utf8.split { $0 == "." }.suffix(8)
-    return labels.map { String(bytes: site.utf8[$0.startIndex...]) }
+    site.withBytes { bytes in
+      bytes.split { $0 == "." }.suffix(8).map { String(bytes: bytes[$0.startIndex...]) }
+    }
   }
 
   /// The path's parts between slashes, decoded and in lower case.
-  package var segments: [String] { path.split(separator: "/").map { $0.percentDecoded().lowercased() } }
+  package var segments: [String] { segments(upTo: .max) }
+
+  package func segments(upTo count: Int) -> [String] {
+    path.withBytes { bytes in
+      bytes.split { $0 == "/" }.prefix(count).map { String(bytes: $0).percentDecoded().lowercased() }
+    }
+  }
 
   /// A fragment such as "#!topic/1" or "#/post/a", by which a script chooses the page. A slide's number is none.
   var route: String? {

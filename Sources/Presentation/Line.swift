@@ -101,14 +101,17 @@ extension String {
   /// control characters a visible mark, and direction overrides are dropped.
   package var printable: String {
     guard utf8.contains(where: { $0 < 0x20 || $0 == 0x7F || $0 == 0xC2 || $0 == 0xE2 }) else { return self }
-    return String(
-      UnicodeScalarView(
-        unicodeScalars.compactMap { scalar in
-          switch scalar.value {
-          case 9...13, 0x85, 0x2028, 0x2029: " "
-          case 0..<0x20, 0x7F...0x9F: "\u{FFFD}"
-          default: scalar.isDirectionOverride ? nil : scalar
-          }
-        }))
+    guard unicodeScalars.contains(where: { $0.printable != $0 }) else { return self }
+    return String(UnicodeScalarView(unicodeScalars.compactMap(\.printable)))
+  }
+}
+
+extension Unicode.Scalar {
+  fileprivate var printable: Unicode.Scalar? {
+    switch value {
+    case 9...13, 0x85, 0x2028, 0x2029: " "
+    case 0..<0x20, 0x7F...0x9F: "\u{FFFD}"
+    default: isDirectionOverride ? nil : self
+    }
   }
 }

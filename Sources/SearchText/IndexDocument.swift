@@ -34,7 +34,7 @@ package struct IndexDocument: Equatable, Sendable {
     let address = item.url.flatMap(WebAddress.init)
     if let address {
       facets += [version.facet(linkingTo: address)] + address.domains.map(Facet.site)
-      if version.hasPaths { facets += Facet.paths(address.segments) }
+      if version.hasPaths { facets += Facet.paths(address.segments(upTo: 2)) }
     }
     if !text.isEmpty { facets.append(.hasText) }
     facets += Query.Kind.allCases.filter { $0 != .story && $0.includes(item) }.map(Facet.type)
@@ -49,6 +49,19 @@ package struct IndexDocument: Equatable, Sendable {
     }
   }
 
+  /// Only the words, which is all that a phrase is looked for in. Facets take as long again to make.
+  package init(wordsOf item: Item) {
+    if !Item.isBlank(item.text), let html = item.text {
+      let folded = Markup.plainBytes(html).withUnsafeBufferPointer { FoldedText(utf8: $0) }
+      text = Self.terms(of: folded, prefixes: false)
+    }
+    guard item.isPost else { return }
+    title = Self.terms(of: Item.isBlank(item.title) ? "" : item.plainTitle ?? "")
+    guard let address = item.url.flatMap(WebAddress.init) else { return }
+    title.append(term: Facet.all.term)
+    title += Self.terms(of: Self.name(of: address)).dropFirst()
+  }
+
   /// The terms of plain text, in which a phrase's `needles` can be looked for.
   package static func terms(of text: String) -> [UInt8] { terms(of: FoldedText(text), prefixes: false) }
 
@@ -61,8 +74,10 @@ package struct IndexDocument: Equatable, Sendable {
 
   /// The site without its last label, or every search for "co" or "ai" would list half the web.
   package static func name(of address: WebAddress) -> String {
-    let labels = address.site.utf8.split { $0 == "." }
-    return String(bytes: Array(labels.prefix(max(1, labels.count - 1)).joined(separator: [32])))
+    address.site.withBytes { bytes in
+      let labels = bytes.split { $0 == "." }
+      return String(bytes: Array(labels.prefix(max(1, labels.count - 1)).joined(separator: [32])))
+    }
   }
 
   private static func terms(of folded: FoldedText, prefixes: Bool) -> [UInt8] {

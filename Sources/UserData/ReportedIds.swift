@@ -44,7 +44,8 @@ package final class ReportLookup {
   private let watch: String
   private let connection: Connection
   private var block = -1
-  private var ids: [UInt16] = []
+  /// A bit for each id of the block.
+  private var bits: [UInt64] = []
 
   package init(_ watch: Watch, in connection: Connection) {
     self.watch = watch.name
@@ -52,12 +53,15 @@ package final class ReportLookup {
   }
 
   package func contains(_ id: Int) throws -> Bool {
-    if block != id >> ReportedIds.lowBits {
-      ids = try connection.reportedIds(of: watch, block: id >> ReportedIds.lowBits)
-      block = id >> ReportedIds.lowBits
-    }
-    let low = UInt16(truncatingIfNeeded: id)
-    return ids[safe: ids.partitionPoint { $0 < low }] == low
+    if block != id >> ReportedIds.lowBits { try load(block: id >> ReportedIds.lowBits) }
+    let low = Int(UInt16(truncatingIfNeeded: id))
+    return bits[low / 64] & 1 << (low % 64) != 0
+  }
+
+  private func load(block: Int) throws {
+    var bits = [UInt64](repeating: 0, count: (1 << ReportedIds.lowBits) / 64)
+    for low in try connection.reportedIds(of: watch, block: block) { bits[Int(low / 64)] |= 1 << (low % 64) }
+    (self.block, self.bits) = (block, bits)
   }
 }
 

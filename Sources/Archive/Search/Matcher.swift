@@ -6,7 +6,8 @@ import SearchText
 /// An item being tested against a query. Its text is folded at most once.
 final class Candidate {
   let item: Item
-  private(set) lazy var document = IndexDocument(item)
+  private(set) lazy var document = IndexDocument(wordsOf: item)
+  private(set) lazy var documentWithFacets = IndexDocument(item)
   /// The terms of a story's title, without its site's; none for a comment.
   private(set) lazy var titleTerms = item.titleTerms
   /// The words that relevance goes by: a story's title, or a comment's text.
@@ -51,16 +52,10 @@ struct Matcher {
     func onStory(_ test: @escaping (Item) -> Bool) -> Test {
       { try ($0.item.isComment ? $0.item.story.flatMap(cache.story) : $0.item).map(test) ?? false }
     }
-    func containing(_ needles: [[UInt8]], titlesOnly: Bool) -> Test {
-      { candidate in
-        needles.allSatisfy { needle in
-          candidate.document.title.contains(bytes: needle)
-            || (!titlesOnly && candidate.document.text.contains(bytes: needle))
-        }
-      }
-    }
     switch condition {
-    case .text(let phrase): return containing(phrase.needles, titlesOnly: titlesOnly)
+    case .text(let phrase):
+      let needles = phrase.needles
+      return { candidate in needles.allSatisfy { candidate.document.contains($0, titlesOnly: titlesOnly) } }
     case .title(let phrase):
       let needles = phrase.needles
       return { needles.allSatisfy($0.titleTerms.contains(bytes:)) }
@@ -71,8 +66,8 @@ struct Matcher {
     case .group(let clauses): return try Matcher(clauses, titlesOnly: titlesOnly, cache: cache).matches
     case .topLevel: return { $0.item.isTopLevel }
     case .link(let address):
-      let term = TermsVersion.current.facet(linkingTo: address).term
-      return containing([Array(" \(term) ".utf8)], titlesOnly: false)
+      let needle = Array(" \(TermsVersion.current.facet(linkingTo: address).term) ".utf8)
+      return { $0.documentWithFacets.contains(needle, titlesOnly: false) }
     case .author(let name):
       return { $0.item.by?.utf8.elementsEqual(name.utf8) { $0.lowercased == $1.lowercased } ?? false }
     case .site(let site): return onStory { $0.url.flatMap(WebAddress.init).map(site.contains) ?? false }
@@ -94,6 +89,12 @@ struct Matcher {
 extension Query.Clause {
   var needsText: Bool {
     mentions { if case .text = $0 { true } else { false } }
+  }
+}
+
+extension IndexDocument {
+  fileprivate func contains(_ needle: [UInt8], titlesOnly: Bool) -> Bool {
+    title.contains(bytes: needle) || (!titlesOnly && text.contains(bytes: needle))
   }
 }
 
