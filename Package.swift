@@ -114,3 +114,11 @@ if Context.environment["HNARCHIVE_FUZZ"] != nil {
     .target(name: "Fuzzer", dependencies: ["FuzzTargets", "Platform"], path: "Tests/Fuzzer"))
   package.products.append(.library(name: "Fuzzer", type: .static, targets: ["Fuzzer"]))
 }
+
+// Thread Sanitizer's build is slow, and its one test needs no front end.
+if Context.environment["HNARCHIVE_THREAD_TEST"] != nil {
+  let unneeded = [
+    "hnarchive", "Reader", "Presentation", "Interchange", "UnitTests", "FuzzTargets", "simulate",
+  ]
+  package.targets.removeAll { unneeded.contains($0.name) }
+}

@@ -39,6 +39,26 @@ package final class Worker: Sendable {
   }
 }
 
+extension Array where Element: Sendable {
+  /// Like `map`, on this thread and one more. Of several errors, the earliest element's is thrown.
+  package func mapOnTwoThreads<Output: Sendable>(_ transform: @escaping @Sendable (Element) throws -> Output)
+    throws -> [Output]
+  {
+    guard count > 1 else { return try map(transform) }
+    let waiting = Locked(indices)
+    let results = Channel<(index: Int, output: Result<Output, any Error>)>()
+    let work: @Sendable () -> Void = {
+      while let index = waiting.withLock({ $0.popFirst() }) {
+        results.send((index, Result { try transform(self[index]) }))
+      }
+    }
+    let helper = try Worker(work)
+    work()
+    helper.join()
+    return try results.receiveAll().sorted { $0.index < $1.index }.map { try $0.output.get() }
+  }
+}
+
 /// A queue between threads. It is `@unchecked Sendable` because `mutex` guards all of its state.
 package final class Channel<Element: Sendable>: @unchecked Sendable {
   private let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)

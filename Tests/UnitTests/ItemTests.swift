@@ -90,3 +90,10 @@ struct MergeRuleTests {
     #expect(erased.merging(story, from: .algolia, storedSource: .firebase) == erased)
   }
 }
+
+struct MarkupTests {
+  @Test(arguments: [
+    ("", ""), (" \n ", ""), ("one", "one"), (" one \t two<p>three\n", "one two three"), ("<p>é  ü<p>", "é ü"),
+  ])
+  func aPlainLineHasSingleSpaces(html: String, line: String) { #expect(Markup.plainLine(html) == line) }
+}

@@ -1,6 +1,7 @@
 import Archive
 import Basics
 import HackerNews
+import Platform
 import SearchText
 import UserData
 
@@ -16,6 +17,14 @@ package struct WatchNews: Sendable {
   let mutedIds: [Int]
 
   package var heading: String { "Watch \(watch.name): \(watch.query)" }
+}
+
+/// The matches of a watch that are neither reported nor on a page yet.
+private struct Backlog: Sendable {
+  let watch: Watch
+  /// Nil if the watch's query cannot be read.
+  let query: Query?
+  var ids: ArraySlice<Int> = []
 }
 
 extension Services {
@@ -61,7 +70,10 @@ extension Services {
   {
     let all = try read { try $0.watches() }
     let chosen = try name.map { (name) throws(ServiceError) in [try Self.choose(name, among: all)] } ?? all
-    return try news(of: chosen[...], waiting: nil, room: limit)
+    // A missing index is built here, so that the two threads do not both try.
+    if !chosen.isEmpty { try withSearcher { _ in } }
+    let backlogs = try typingErrors { try chosen.mapOnTwoThreads { try backlog(of: $0) } }
+    return try news(of: backlogs[...], room: limit)
   }
 
   package func markReported(_ news: [WatchNews]) throws(ServiceError) {
@@ -73,21 +85,29 @@ extension Services {
     }
   }
 
-  /// `waiting` are the first watch's matches that no page has had yet, once they are known.
-  private func news(of watches: ArraySlice<Watch>, waiting: ArraySlice<Int>?, room: Int) throws(ServiceError)
-    -> Page<WatchNews>
-  {
-    guard let watch = watches.first else { return .empty }
-    guard room > 0 else { return Page(notices: [.mayHaveMore(nextOffset: nil)]) }
+  private func backlog(of watch: Watch) throws(ServiceError) -> Backlog {
     guard let query = try? Query(parsing: watch.query, calendar: calendar) else {
-      var page = try news(of: watches.dropFirst(), waiting: nil, room: room)
+      return Backlog(watch: watch, query: nil)
+    }
+    let request = SearchRequest(query, scope: watch.scope)
+    let ids = try withSearcher { searcher in
+      try searcher.withoutMapping { try searcher.unreportedMatches(of: watch, request: request) }
+    }
+    return Backlog(watch: watch, query: query, ids: ids[...])
+  }
+
+  private func news(of backlogs: ArraySlice<Backlog>, room: Int) throws(ServiceError) -> Page<WatchNews> {
+    guard let first = backlogs.first else { return .empty }
+    let watch = first.watch
+    guard room > 0 else { return Page(notices: [.mayHaveMore(nextOffset: nil)]) }
+    guard let query = first.query else {
+      var page = try news(of: backlogs.dropFirst(), room: room)
       page.notices.append(.watchIsUnreadable(name: watch.name))
       return page
     }
     return try withSearcher { searcher in
       try searcher.withoutMapping {
-        let request = SearchRequest(query, scope: watch.scope)
-        var ids = try waiting ?? searcher.unreportedMatches(of: watch, request: request)[...]
+        var ids = first.ids
         let highlighter = Highlighter(query)
         var hits: [Hit] = []
         var mutedIds: [Int] = []
@@ -100,11 +120,11 @@ extension Services {
           }
         }
         let part = WatchNews(watch: watch, hits: hits, highlighter: highlighter, mutedIds: mutedIds)
-        let rest = ids.isEmpty ? nil : ids
+        let unfinished = ids.isEmpty ? [] : [Backlog(watch: watch, query: query, ids: ids)]
+        let rest = unfinished + backlogs.dropFirst()
         return Page(rows: hits.isEmpty && mutedIds.isEmpty ? [] : [part], mutedCount: mutedIds.count) {
           () throws(ServiceError) in
-          try news(
-            of: rest == nil ? watches.dropFirst() : watches, waiting: rest, room: room - part.hits.count)
+          try news(of: rest[...], room: room - part.hits.count)
         }
       }
     }
