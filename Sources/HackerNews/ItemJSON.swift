@@ -93,8 +93,16 @@ extension Item {
 
   /// The ids in text such as `[1, 2]`; nil if there are none.
   package static func ids(in text: String) -> [Int]? {
-    let words = text.utf8.split { !$0.isDigit && $0 != "." }
-    let ids = words.compactMap { Int(String(bytes: $0.prefix(while: \.isDigit))) }.filter(validIds.contains)
+    var ids: [Int] = []
+    text.withBytes { bytes in
+      for word in bytes.split(whereSeparator: { !$0.isDigit && $0 != "." }) {
+        // The cap keeps any run of digits from overflowing.
+        let id = word.prefix(while: \.isDigit).reduce(0) {
+          min($0 * 10 + Int($1 - 48), validIds.upperBound + 1)
+        }
+        if validIds.contains(id) { ids.append(id) }
+      }
+    }
     return ids.isEmpty ? nil : ids
   }
 }

@@ -27,6 +27,11 @@ struct JSONTests {
 }
 
 struct ItemTests {
+  @Test(arguments: [
+    ("[3,1,20]", [3, 1, 20]), ("{4.0, 5.0}", [4, 5]), ("0 .7 99999999999999999999999 8", [8]), ("[]", nil),
+  ])
+  func aListOfIdsIsReadFromAnyText(text: String, ids: [Int]?) { #expect(Item.ids(in: text) == ids) }
+
   @Test func aSenselessFieldDoesNotCostTheItem() throws {
     let json = #"{"id":"7","type":"story","score":{"a":1},"kids":[1,"2",null,-3],"time":1e99,"title":"Kept"}"#
     let item = try #require(Item(firebase: try JSONValue(parsing: json)))

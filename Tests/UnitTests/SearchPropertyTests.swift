@@ -111,7 +111,8 @@ struct SearchPropertyTests {
   }
 
   /// A searcher that has seen the keystrokes before must answer as a new one does.
-  @Test(arguments: 1...2) func typingChangesNoAnswer(seed: Int) throws {
+  @Test(arguments: 1...2, [SearchRequest.Scope.stories, .comments])
+  func typingChangesNoAnswer(seed: Int, scope: SearchRequest.Scope) throws {
     var random = Seeded(seed)
     let archive = try TestArchive((1...900).map { item($0, &random) })
     for _ in 1...25 {
@@ -122,7 +123,7 @@ struct SearchPropertyTests {
       for length in 1...text.count {
         var request = SearchRequest(
           try Query(parsing: String(text.prefix(length)), calendar: archive.calendar, isUnfinished: true),
-          scope: .stories, order: order)
+          scope: scope, order: order)
         request.limit = random.pick([3, 3, 10, 400])
         #expect(
           try archive.searcher.search(request).ids == Searcher(archive.reader).search(request).ids,

@@ -141,7 +141,7 @@ struct SearchTests {
     func search(_ text: String, approximately: Bool) throws -> SearchResult {
       var request = try archive.request(text, in: .comments)
       (request.limit, request.allowsApproximation) = (3, approximately)
-      return try archive.searcher.search(request)
+      return try Searcher(archive.reader).search(request)
     }
     let (exact, quick, widened) = (
       try search("se*", approximately: false), try search("se*", approximately: true),
@@ -157,5 +157,33 @@ struct SearchTests {
     let ranked = try archive.searcher.search(try archive.request("-other", in: .comments, by: .popular))
     #expect(ranked.rankedComments == 10000)
     #expect(Set(ranked.ids).count == 10999)
+  }
+
+  /// Over 3,000 stories pass each filter, too many for a set of their comments, and most comments are on others.
+  @Test func aFilterOnManyStoriesKeepsItsCommentsWhileTyping() throws {
+    let stories = (1...6400).map { id in
+      let isWanted = id <= 3200
+      var story = Item.story(id, isWanted ? "Walrus news" : "Otter news", score: isWanted ? 60 + id % 2 : 1)
+      story.url = "https://\(isWanted ? "ice" : "river").example/\(id % 2 == 1 ? "odd" : "even")/\(id)"
+      return story
+    }
+    func story(ofComment id: Int) -> Int { id % 250 == 0 ? id / 250 : 3201 + id % 3000 }
+    let comments = (6401...11400).map { Item.comment($0, on: story(ofComment: $0), "seal") }
+    let archive = try TestArchive(stories + comments)
+    func typed(_ text: String) throws -> [Int] {
+      var request = try archive.request(text, in: .comments)
+      (request.limit, request.allowsApproximation) = (100, true)
+      return try archive.searcher.search(request).ids
+    }
+    let wanted = Array(stride(from: 11250, through: 6500, by: -250))
+    for filter in ["site:ice.example", "thread:walrus", "points:50.."] {
+      #expect(try typed("\(filter) seal") == wanted, "\(filter)")
+      #expect(try typed("\(filter) -otter") == wanted, "\(filter)")
+    }
+    #expect(try typed("points:61.. seal") == wanted.filter { story(ofComment: $0) % 2 == 1 })
+    var risen = stories[story(ofComment: 7001) - 1]
+    risen.score = 61
+    try archive.store([risen])
+    #expect(try typed("points:61.. seal").contains(7001))
   }
 }

@@ -29,15 +29,23 @@ final class FactReader {
     return try facts.story.flatMap(self.facts)
   }
 
-  private func cell(of id: Int) throws -> UInt64? {
-    guard id > 0, state.version(ofId: id) == ItemFacts.version else { return nil }
-    let (number, place) = id.quotientAndRemainder(dividingBy: ItemFacts.idsPerBlock)
+  /// An id that has no cell is left out.
+  func cells(ofBlock number: Int) throws -> [UInt64] { blocks[try slot(loading: number)] }
+
+  private func slot(loading number: Int) throws -> Int {
     let slot = number % Self.keptBlocks
     if numbers[slot] != number {
       numbers[slot] = -1
       try connection.readCells(ofBlock: number, into: &blocks[slot])
       numbers[slot] = number
     }
+    return slot
+  }
+
+  private func cell(of id: Int) throws -> UInt64? {
+    guard id > 0, state.version(ofId: id) == ItemFacts.version else { return nil }
+    let (number, place) = id.quotientAndRemainder(dividingBy: ItemFacts.idsPerBlock)
+    let slot = try slot(loading: number)
     return blocks[slot].withUnsafeBufferPointer { cells in
       // Each id that has no cell moves the later ones down by one.
       var low = max(0, place - (ItemFacts.idsPerBlock - cells.count))
@@ -77,11 +85,11 @@ extension Connection {
   }
 
   fileprivate func readCells(ofBlock number: Int, into cells: inout [UInt64]) throws {
-    cells.removeAll(keepingCapacity: true)
     let row = try statement("SELECT cells FROM item_facts WHERE block = ?").bind(number)
-    guard try row.step() else { return }
+    guard try row.step() else { return cells.removeAll(keepingCapacity: true) }
     row.withBlob(0) { bytes in
-      cells.append(contentsOf: repeatElement(0, count: min(bytes.count / 8, ItemFacts.idsPerBlock)))
+      let count = min(bytes.count / 8, ItemFacts.idsPerBlock)
+      if cells.count != count { cells = Array(repeating: 0, count: count) }
       cells.withUnsafeMutableBytes {
         $0.copyMemory(from: UnsafeRawBufferPointer(rebasing: bytes.prefix($0.count)))
       }

@@ -79,17 +79,17 @@ struct LooseStories {
 
   /// The ids of the best of the listed stories, best first.
   private func estimates(from lists: [[Int]], weights: [[Double]], limit: Int) -> [Int] {
-    var estimates: [Int: Estimate] = Dictionary(minimumCapacity: lists.reduce(0) { $0 + $1.count })
+    var estimates: [Estimate] = []
     for place in query.words.indices {
-      let weighted = query.senses.indices.filter { query.senses[$0].places.contains(place) }.map { position in
-        (weight: weights[position][place - query.senses[position].places.lowerBound], list: lists[position])
+      var ofWord: [Estimate] = []
+      for (position, sense) in query.senses.enumerated() where sense.places.contains(place) {
+        let weight = weights[position][place - sense.places.lowerBound]
+        ofWord = ofWord.merging(lists[position].map { Estimate(rowid: $0, fit: weight) }, combining: max)
       }
-      for (weight, list) in weighted.sorted(by: { $0.weight > $1.weight }) {
-        for rowid in list { estimates[rowid, default: Estimate()].add(weight, at: place) }
-      }
+      estimates = estimates.merging(ofWord, combining: +)
     }
-    let scored = estimates.lazy.map { rowid, estimate in
-      (score: estimate.fit + LooseFit.prior(points: SearchIndex.points(ofRowid: rowid)), rowid: rowid)
+    let scored = estimates.lazy.map {
+      (score: $0.fit + LooseFit.prior(points: SearchIndex.points(ofRowid: $0.rowid)), rowid: $0.rowid)
     }
     return scored.first(limit) { ($0.score, $1.rowid) > ($1.score, $0.rowid) }.map {
       SearchIndex.id(ofRowid: $0.rowid)
@@ -131,12 +131,30 @@ struct LooseStories {
 
 /// A story's fit, as far as the lists show it.
 private struct Estimate {
-  private(set) var fit = 0.0
-  private var lastPlace = -1
+  let rowid: Int
+  let fit: Double
+}
 
-  /// Of each word's senses, only the first that is added counts.
-  mutating func add(_ weight: Double, at place: Int) {
-    if place != lastPlace { fit += weight }
-    lastPlace = place
+extension [Estimate] {
+  /// Both must be in the order of their rowids.
+  fileprivate func merging(_ others: [Estimate], combining combine: (Double, Double) -> Double) -> [Estimate]
+  {
+    guard !isEmpty, !others.isEmpty else { return isEmpty ? others : self }
+    var merged: [Estimate] = []
+    merged.reserveCapacity(count + others.count)
+    var (own, other) = (0, 0)
+    while own < count, other < others.count {
+      let (left, right) = (self[own], others[other])
+      if left.rowid == right.rowid {
+        merged.append(Estimate(rowid: left.rowid, fit: combine(left.fit, right.fit)))
+      } else {
+        merged.append(left.rowid < right.rowid ? left : right)
+      }
+      if left.rowid <= right.rowid { own += 1 }
+      if right.rowid <= left.rowid { other += 1 }
+    }
+    merged += self[own...]
+    merged += others[other...]
+    return merged
   }
 }

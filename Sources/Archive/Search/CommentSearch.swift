@@ -16,47 +16,57 @@ struct CommentSearch {
   let visibility: Visibility
   let cache: SearchCache
   var startsAtOldest = false
+  /// If so, a common prefix may stand for only its commonest completions.
+  var isBeingTyped = false
 
-  func first(limit: Int, allowsApproximation: Bool) throws -> (ids: [Int], isExact: Bool) {
-    var exact = try scan(clauses)
-    guard !exact.isDirect, limit < 1_000_000,
+  func first(limit: Int) throws -> (ids: [Int], isExact: Bool) {
+    let key = startsAtOldest ? "oldest comments" : "recent comments"
+    return try scan(clauses, after: nil).refine(limit: limit, key: key, walkOn: matches)
+  }
+
+  private func matches(after lastRowid: Int?, limit: Int) throws -> Scan.Outcome {
+    var exact = try scan(clauses, after: lastRowid)
+    guard limit < 1_000_000,
       let position = clauses.lastIndex(where: { $0.onlyTerm?.soughtPhrase?.isPrefix == true }),
       let phrase = clauses[position].onlyTerm?.soughtPhrase, let prefix = phrase.words.last
-    else { return (try exact.run(limit: limit).ids, true) }
+    else { return try exact.run(limit: limit) }
     let vocabulary = Vocabulary(corpus: .comments, connection: cache.connection)
     let (completions, prefixItems) = try vocabulary.completions(of: prefix, limit: Self.completionLimit)
-    guard prefixItems > Self.cheapPrefixItems else { return (try exact.run(limit: limit).ids, true) }
+    guard prefixItems > Self.cheapPrefixItems else { return try exact.run(limit: limit) }
 
     var others = clauses
     others.remove(at: position)
     func clause(_ phrases: [Phrase]) -> Query.Clause { Query.Clause(phrases.map { Query.Term(.text($0)) }) }
     let lead = phrase.words.dropLast()
-    var reading = try scan(others + (lead.isEmpty ? [] : [clause([Phrase(words: Array(lead))])]))
+    let leadClauses = lead.isEmpty ? [] : [clause([Phrase(words: Array(lead))])]
+    var reading = try scan(others + leadClauses, after: lastRowid)
     reading.check(clauses[position])
 
     // Read the comments that match the rest. That is exact, and quick if they are few or the prefix common.
-    var found = try reading.run(
-      limit: limit, budget: 100 + (allowsApproximation ? min(limit, 50) : limit) * 2)
-    guard let stop = found.stoppedAt else { return (found.ids, true) }
-    if allowsApproximation {
+    let found = try reading.run(limit: limit, budget: 100 + (isBeingTyped ? min(limit, 50) : limit) * 2)
+    guard let stop = found.stoppedAt else { return found }
+    var rowids = found.rowids
+    if isBeingTyped {
       let phrases = completions.map { Phrase(words: lead + [$0], isDotted: phrase.isDotted) }
-      var completed = try scan(others + [clause(phrases)])
-      completed.resume(after: stop)
-      let ids = try found.ids + completed.run(limit: limit - found.ids.count).ids
-      if ids.count == limit { return (ids, false) }
+      let completed = try scan(others + [clause(phrases)], after: -stop).run(limit: limit - rowids.count)
+      if rowids.count + completed.rowids.count == limit {
+        return Scan.Outcome(rowids: rowids + completed.rowids, isExact: false)
+      }
     }
     // Read on for as long as FTS5 would take, and only then ask it.
     reading.resume(after: stop)
-    let more = try reading.run(limit: limit - found.ids.count, budget: prefixItems / Self.entriesPerRead)
-    found.rowids += more.rowids
-    guard let stop = more.stoppedAt else { return (found.ids, true) }
+    let more = try reading.run(limit: limit - rowids.count, budget: prefixItems / Self.entriesPerRead)
+    rowids += more.rowids
+    guard let stop = more.stoppedAt else { return Scan.Outcome(rowids: rowids) }
     exact.resume(after: stop)
-    return (try found.ids + exact.run(limit: limit - found.ids.count).ids, true)
+    return Scan.Outcome(rowids: try rowids + exact.run(limit: limit - rowids.count).rowids)
   }
 
-  private func scan(_ clauses: [Query.Clause]) throws -> Scan {
+  private func scan(_ clauses: [Query.Clause], after lastRowid: Int?) throws -> Scan {
     var scan = try Scan(clauses, in: .commentsById, visibility: visibility, cache: cache)
     scan.isReversed = startsAtOldest
+    if let lastRowid { scan.resume(afterRowid: lastRowid) }
+    if isBeingTyped { scan.expectMoreKeystrokes() }
     return scan
   }
 }

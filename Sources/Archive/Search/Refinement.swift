@@ -15,25 +15,38 @@ extension Scan {
   /// Like `run`. Typing mostly narrows a query, so its matches are among the last walk's or beyond where that
   /// stopped, and no stretch of the index is walked twice. `key` names walks that differ only in their clauses.
   func refine(limit: Int, key: String) throws -> [Int] {
-    guard !isDirect, limit > 0 else { return try run(limit: limit).ids }
-    var walk = Walk(clauses: clauses, visibility: visibility, ids: [], lastRowid: .min)
-    var rest = self
-    if let last = cache.walks[key], last.visibility == visibility,
-      last.clauses.allSatisfy({ old in clauses.contains { $0.implies(old) } })
-    {
-      let matcher = try Matcher(clauses, titlesOnly: titlesOnly, cache: cache)
+    try refine(limit: limit, key: key) { lastRowid, missing in
+      var rest = self
+      if let lastRowid { rest.resume(afterRowid: lastRowid) }
+      return try rest.run(limit: missing)
+    }.ids
+  }
 
-      walk.ids = try last.ids.filter { try cache.hit($0).map(matcher.matches) == true }
-      walk.lastRowid = last.lastRowid
-      if let rowid = last.lastRowid { rest.resume(afterRowid: rowid) }
-    }
-    if walk.lastRowid != nil, walk.ids.count < limit {
-      let more = try rest.run(limit: limit - walk.ids.count)
+  /// The same, where `walkOn` finds the matches after a rowid, or from the start.
+  func refine(limit: Int, key: String, walkOn: (_ lastRowid: Int?, _ limit: Int) throws -> Outcome) throws
+    -> (ids: [Int], isExact: Bool)
+  {
+    guard !isDirect, limit > 0 else { return (try run(limit: limit).ids, true) }
+    let earlier = try earlierWalk(key: key)
+    var walk = earlier ?? Walk(clauses: clauses, visibility: visibility, ids: [])
+    if earlier == nil || (walk.lastRowid != nil && walk.ids.count < limit) {
+      let more = try walkOn(walk.lastRowid, limit - walk.ids.count)
+      guard more.isExact else { return (walk.ids + more.ids, false) }
       walk.ids += more.ids
       walk.lastRowid = walk.ids.count < limit ? nil : more.rowids.last
     }
     cache.walks[key] = walk.ids.count <= Self.longestRemembered ? walk : nil
-    return Array(walk.ids.prefix(limit))
+    return (Array(walk.ids.prefix(limit)), true)
+  }
+
+  /// What is left of the last walk, if these clauses only narrow it.
+  private func earlierWalk(key: String) throws -> Walk? {
+    guard let last = cache.walks[key], last.visibility == visibility,
+      last.clauses.allSatisfy({ old in clauses.contains { $0.implies(old) } })
+    else { return nil }
+    let matcher = try Matcher(clauses, titlesOnly: titlesOnly, cache: cache)
+    let ids = try last.ids.filter { try cache.hit($0).map(matcher.matches) == true }
+    return Walk(clauses: clauses, visibility: visibility, ids: ids, lastRowid: last.lastRowid)
   }
 }
 

@@ -9,12 +9,16 @@ struct Scan {
     var rowids: [Int] = []
     /// If the walk ran out of budget, the last id that it looked at.
     var stoppedAt: Int?
+    /// False if matches may have been left out between them.
+    var isExact = true
 
     var ids: [Int] { rowids.map(SearchIndex.id(ofRowid:)) }
   }
 
   /// Looking at every item of a set this small is quicker than walking an index to find them.
   private static let smallSetLimit = 5000
+  /// The same where the items are folded once for many keystrokes.
+  private static let smallSetLimitWhileTyping = 15000
   /// Passing over this many of the index's matches takes about as long as reading one item.
   private static let skipsPerRead = 16
 
@@ -28,6 +32,8 @@ struct Scan {
   /// Ids for which this is true are no matches, and their items are not read.
   var isPassedOver: ((Int) throws -> Bool)?
   private var plan: ScanPlan
+  private var sieve: CommentSieve?
+  private var smallSetLimit = Self.smallSetLimit
 
   init(
     _ clauses: [Query.Clause], in index: SearchIndex, titlesOnly: Bool = false, visibility: Visibility,
@@ -43,6 +49,15 @@ struct Scan {
 
   /// Whether the walk looks at a few items and at no index.
   var isDirect: Bool { smallSet != nil }
+
+  /// Whether every row that the index gives is a match.
+  var isDecidedByIndex: Bool { plan.remaining.isEmpty && plan.sets.isEmpty && plan.factFilters.isEmpty }
+
+  /// Makes this walk a little slower, and later ones with the same filter much quicker.
+  mutating func expectMoreKeystrokes() {
+    sieve = plan.storyCondition.map(cache.sieve)
+    if clauses.contains(where: \.needsText) { smallSetLimit = Self.smallSetLimitWhileTyping }
+  }
 
   /// Requires `expression` on top of the clauses, unless the walk is direct.
   mutating func narrow(to expression: MatchExpression) { plan.required.append(expression) }
@@ -76,7 +91,7 @@ struct Scan {
   }
 
   func count() throws -> Int {
-    if plan.remaining.isEmpty, plan.sets.isEmpty, plan.factFilters.isEmpty {
+    if isDecidedByIndex {
       return try select("count(*)")?.rows { $0[0] }.first ?? 0
     }
     var count = 0
@@ -128,7 +143,7 @@ struct Scan {
   }
 
   private var smallSet: ScanPlan.Members? {
-    plan.smallestSet.flatMap { $0.set.ids.count <= Self.smallSetLimit ? $0 : nil }
+    plan.smallestSet.flatMap { $0.set.ids.count <= smallSetLimit ? $0 : nil }
   }
 
   private func visitMatches(among members: ScanPlan.Members, visit: (_ rowid: Int) throws -> Bool) throws {
@@ -157,6 +172,7 @@ struct Scan {
     guard try isPassedOver?(id) != true else { return false }
     guard plan.sets.allSatisfy({ $0.set.contains(id) != $0.isNegated }) else { return false }
     guard !plan.factFilters.isEmpty else { return true }
+    guard try sieve?.mayPass(id, cache: cache) != false else { return false }
     guard let facts = try cache.facts.facts(of: id) else { return false }
     return try plan.factFilters.allSatisfy { try $0.passes(facts) }
   }

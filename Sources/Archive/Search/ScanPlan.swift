@@ -27,6 +27,8 @@ struct ScanPlan {
   private(set) var excluded: [MatchExpression] = []
   private(set) var sets: [Members] = []
   private(set) var factFilters: [FactFilter] = []
+  /// A condition on a comment's story that every match passes, and that is left to the facts.
+  private(set) var storyCondition: Query.Condition?
   private let target: MatchExpression.Target
   private let cache: SearchCache
   private var mergedPrefixes = 0
@@ -39,6 +41,7 @@ struct ScanPlan {
       // In the order of points, each match would be in another block of facts.
       if index != .storiesByPoints, let filter = FactFilter(clause, in: index, cache: cache) {
         factFilters.append(filter)
+        if index == .commentsById { storyCondition = storyCondition ?? clause.requirementOfStory }
       } else {
         remaining.append(clause)
       }
@@ -135,6 +138,16 @@ struct ScanPlan {
       guard result.count <= limits.comments else { return nil }
     }
     return result
+  }
+}
+
+extension Query.Clause {
+  fileprivate var requirementOfStory: Query.Condition? {
+    guard let term = onlyTerm, !term.isNegated else { return nil }
+    switch term.condition {
+    case .site, .thread, .points, .comments: return term.condition
+    default: return nil
+    }
   }
 }
 

@@ -14,6 +14,7 @@ final class SearchCache {
   var storyFilters: [Query.Condition: StoryFilter] = [:]
   var lexicons: [Corpus: Lexicon] = [:]
   var walks: [String: Walk] = [:]
+  private var lastSieve: CommentSieve?
   private var versions: [Int?] = []
   private var sets: [String: IdSet?] = [:]
   private var candidateLists: [String: [Candidate]] = [:]
@@ -38,6 +39,7 @@ final class SearchCache {
       states = try connection.indexStates
       facts = FactReader(connection, states: states)
       storyFilters = [:]
+      lastSieve = nil
       lexicons = [:]
       sets = [:]
       candidateLists = [:]
@@ -60,6 +62,13 @@ final class SearchCache {
     let candidate = try connection.stored(id).map { Candidate($0.item) }
     recentHits[id] = candidate
     return candidate
+  }
+
+  func sieve(for condition: Query.Condition) -> CommentSieve {
+    if let lastSieve, lastSieve.condition == condition { return lastSieve }
+    let sieve = CommentSieve(condition)
+    lastSieve = sieve
+    return sieve
   }
 
   func story(_ id: Int) throws -> Item? {

@@ -46,7 +46,7 @@ package final class Searcher {
         muted = stories.count(where: reader.mutes.hides)
       }
       for corpus in request.corpora {
-        all += try scan(request.query, in: corpus.newestFirst).count()
+        all += try count(request.query, in: corpus)
         muted += try mutedCount(request.query, in: corpus)
       }
       return (all - muted, muted)
@@ -91,6 +91,13 @@ package final class Searcher {
       }
       limit *= 4
     }
+  }
+
+  private func count(_ query: Query, in corpus: Corpus) throws -> Int {
+    let byId = try scan(query, in: corpus.newestFirst)
+    guard corpus == .stories, !byId.isDecidedByIndex else { return try byId.count() }
+    let byPoints = try scan(query, in: .storiesByPoints)
+    return try (byPoints.isDecidedByIndex ? byPoints : byId).count()
   }
 
   /// Only the matches that the index says a mute may hide are looked at.
@@ -171,9 +178,8 @@ package final class Searcher {
     let window = request.commentWindow
     let search = CommentSearch(
       clauses: request.query.distinctClauses, visibility: visibility(for: request.query), cache: cache,
-      startsAtOldest: request.order == .oldest)
-    let (ids, isExact) = try search.first(
-      limit: max(limit, window + 1), allowsApproximation: request.allowsApproximation)
+      startsAtOldest: request.order == .oldest, isBeingTyped: request.allowsApproximation)
+    let (ids, isExact) = try search.first(limit: max(limit, window + 1))
     result.isExact = isExact
     if window > 0, ids.count > window { result.rankedComments = window }
     return try Ranking(request, cache: cache).first(limit, ofComments: ids.prefix(window))
