@@ -186,4 +186,20 @@ struct SearchTests {
     try archive.store([risen])
     #expect(try typed("points:61.. seal").contains(7001))
   }
+
+  @Test func aCountOverManyIdsIsSharedOutAndAddsUp() throws {
+    let ids = Array(stride(from: 2, through: 4_000_002, by: 20000)) + [500_001, 500_003]
+    let comments = ids.map { id in
+      var comment = Item.comment(id, on: 1, "seal")
+      if id % 3 == 0 { comment.by = "bore" }
+      return comment
+    }
+    let archive = try TestArchive([.story(1), .comment(3, on: 2, "seal")] + comments)
+    try archive.state().setMutes([MuteRule(parsing: "by:bore")], isOn: true)
+    let request = try archive.request("seal is:toplevel", in: .comments)
+    let page = try archive.services.count(request)
+    #expect(try archive.searcher.parts(forCounting: request).count == 8)
+    #expect(page.rows == [ids.count { $0 % 3 != 0 }])
+    #expect(page.mutedCount == ids.count { $0 % 3 == 0 })
+  }
 }

@@ -53,6 +53,9 @@ struct Scan {
   /// Whether every row that the index gives is a match.
   var isDecidedByIndex: Bool { plan.remaining.isEmpty && plan.sets.isEmpty && plan.factFilters.isEmpty }
 
+  /// The ids over which the walk has to look up facts; nil if it needs none.
+  var idsNeedingFacts: ClosedRange<Int>? { isDirect || plan.factFilters.isEmpty ? nil : plan.ids }
+
   /// Makes this walk a little slower, and later ones with the same filter much quicker.
   mutating func expectMoreKeystrokes() {
     sieve = plan.storyCondition.map(cache.sieve)
@@ -62,7 +65,7 @@ struct Scan {
   /// Requires `expression` on top of the clauses, unless the walk is direct.
   mutating func narrow(to expression: MatchExpression) { plan.required.append(expression) }
 
-  /// Spares the walk all other ids, unless it is direct.
+  /// Spares the walk all other ids.
   mutating func narrow(toIds ids: ClosedRange<Int>) { plan.ids = plan.ids?.intersection(ids) }
 
   /// Requires `clause` without asking the index about it, unless the walk is direct.
@@ -151,6 +154,7 @@ struct Scan {
     let candidates = try cache.candidates(members.key, in: members.set, index: index)
     for candidate in isReversed ? candidates.reversed() : candidates {
       let item = candidate.item
+      guard plan.ids?.contains(item.id) == true else { continue }
       guard visibility.shows(item), try isPassedOver?(item.id) != true, try matcher.matches(candidate) else {
         continue
       }

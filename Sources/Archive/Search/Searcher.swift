@@ -34,25 +34,6 @@ package final class Searcher {
     }
   }
 
-  /// How many matches would be listed, and how many more the mutes hide.
-  package func count(_ request: SearchRequest) throws -> (shown: Int, muted: Int) {
-    try reader.connection.snapshot {
-      try cache.dropIfStale()
-      var all = 0
-      var muted = 0
-      if request.scope == .articles {
-        let stories = try reader.entries(articles(request))
-        all = stories.count
-        muted = stories.count(where: reader.mutes.hides)
-      }
-      for corpus in request.corpora {
-        all += try count(request.query, in: corpus)
-        muted += try mutedCount(request.query, in: corpus)
-      }
-      return (all - muted, muted)
-    }
-  }
-
   /// The first matches, whatever the request's offset and the user's mutes.
   func unfiltered(_ request: SearchRequest, limit: Int) throws -> SearchResult {
     try cache.dropIfStale()
@@ -93,26 +74,7 @@ package final class Searcher {
     }
   }
 
-  private func count(_ query: Query, in corpus: Corpus) throws -> Int {
-    let byId = try scan(query, in: corpus.newestFirst)
-    guard corpus == .stories, !byId.isDecidedByIndex else { return try byId.count() }
-    let byPoints = try scan(query, in: .storiesByPoints)
-    return try (byPoints.isDecidedByIndex ? byPoints : byId).count()
-  }
-
-  /// Only the matches that the index says a mute may hide are looked at.
-  private func mutedCount(_ query: Query, in corpus: Corpus) throws -> Int {
-    let conditions = reader.mutes.conditions.filter {
-      if case .author = $0 { true } else { corpus == .stories }
-    }
-    guard !conditions.isEmpty else { return 0 }
-    let suspects = Query(clauses: query.clauses + [Query.Clause(conditions.map { Query.Term($0) })])
-    return try scan(suspects, in: corpus.newestFirst).run(limit: .max).ids.count { id in
-      try reader.entry(id).map(reader.mutes.hides) ?? false
-    }
-  }
-
-  private func articles(_ request: SearchRequest) throws -> [Int] {
+  func articles(_ request: SearchRequest) throws -> [Int] {
     let ids = try ArticleSearch(
       query: request.query, visibility: visibility(for: request.query), cache: cache
     ).matches()

@@ -70,7 +70,7 @@ extension Services {
       var sameLink = Self.request(for: .sameLink, to: story)
       sameLink?.limit = .max
       let others = try sameLink.map(searcher.search)?.ids.filter { $0 != story.id } ?? []
-      let mentions = try Self.request(for: .mention, to: story).map(searcher.count)?.shown ?? 0
+      let mentions = try Self.request(for: .mention, to: story).map { try searcher.count($0) }?.shown ?? 0
       guard !others.isEmpty || mentions > 0 else { return nil }
       return RelatedCounts(
         submissions: others.count, best: try others.first.flatMap(searcher.reader.item), mentions: mentions)

@@ -1,5 +1,6 @@
 import Archive
 import HackerNews
+import Platform
 import SearchText
 
 /// An item that a search has found.
@@ -41,8 +42,14 @@ extension Services {
     guard request.matching == .exact else { throw .invalidRequest("loose hits cannot be counted") }
     if request.query.mentionsLink { upgradeSmallIndex() }
     let calendar = calendar
+    let counts = try typingErrors {
+      try withSearcher { try $0.parts(forCounting: request) }.mapOnTwoThreads { part in
+        try withSearcher { try $0.count(request, in: part) }
+      }
+    }
+    let shown = counts.reduce(0) { $0 + $1.shown }
+    let muted = counts.reduce(0) { $0 + $1.muted }
     return try withSearcher { searcher in
-      let (shown, muted) = try searcher.count(request)
       let doubts = try searcher.reader.searchNotices(
         for: request, calendar: calendar)
       return Page(
