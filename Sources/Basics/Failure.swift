@@ -30,7 +30,7 @@ package struct Failure: Error, Equatable, CustomStringConvertible {
 }
 
 extension CaseIterable where Self: RawRepresentable<String> {
-  package static var names: [String] { allCases.map(\.rawValue) }
+  @inlinable package static var names: [String] { allCases.map(\.rawValue) }
 
   /// The case that the user named, or a usage error that calls the word a `what`.
   package static func named(_ name: String, what: String) throws(Failure) -> Self {

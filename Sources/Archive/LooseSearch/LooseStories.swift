@@ -8,10 +8,12 @@ import SearchText
 /// estimate, and the best estimates are then worked out from the stories themselves.
 struct LooseStories {
   /// How many entries all lists together may have.
-  private static let listBudget = 60000
+  private static let listBudget = 30000
   private static let rescoredLimit = 300
   /// How many stories that have all the words are rescored whatever the lists showed.
   private static let wholeMatchLimit = 50
+  /// How many stories are read to find those.
+  private static let wholeMatchBudget = 6000
   /// A close story has this much of the query, and this much of the best story's fit.
   private static let closeFit = (least: 0.3, shareOfBest: 0.55)
 
@@ -98,7 +100,7 @@ struct LooseStories {
 
   private func matches(of clauses: [Query.Clause], limit: Int) throws -> [Int] {
     try Scan(clauses, in: .storiesByPoints, visibility: visibility, cache: cache)
-      .run(limit: limit, budget: max(limit, Self.listBudget / 10)).ids
+      .run(limit: limit, budget: max(limit, Self.wholeMatchBudget)).ids
   }
 
   /// Finds the story with few points whose words are all too common for their lists to reach it.
@@ -112,7 +114,7 @@ struct LooseStories {
     let required = byWord.enumerated().filter { !$1.isEmpty && !query.words[$0].isStopWord }.map(\.element)
     guard required.count > 1 else { return [] }
     return try scan(query.strict, requiring: required).run(
-      limit: Self.wholeMatchLimit, budget: Self.listBudget / 10
+      limit: Self.wholeMatchLimit, budget: Self.wholeMatchBudget
     ).ids
   }
 

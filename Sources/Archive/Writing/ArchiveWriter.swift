@@ -15,6 +15,7 @@ package final class ArchiveWriter {
   package static let quickUpgradeItems = 20000
   /// Above this, a commit waits a moment for readers to let the log start over.
   private static let logSizeLimit = 256 << 20
+  private static let pagesPerCheckpoint = 4000
   /// What even an upgrade or a prune leaves free on the disk, for the commit itself and for opening the files.
   static let leastRoom = 128 << 10
 
@@ -28,6 +29,7 @@ package final class ArchiveWriter {
   var maySpendSpareRoom = false
   private let locks: [FileLock]
   private let sideFiles: SideFiles
+  private var checkpointer: Checkpointer?
 
   init(
     _ location: ArchiveLocation, holding locks: [FileLock], defersIndex: Bool = false,
@@ -45,7 +47,7 @@ package final class ArchiveWriter {
     try connection.execute(
       script: """
         PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -49152;
-        PRAGMA journal_size_limit = \(Self.logSizeLimit / 2); PRAGMA wal_autocheckpoint = 4000;
+        PRAGMA journal_size_limit = \(Self.logSizeLimit / 2); PRAGMA wal_autocheckpoint = \(Self.pagesPerCheckpoint);
         """)
     // An upgrade's log may hold the last of the room.
     if isShortOfSpace { try emptyLog() }
@@ -85,18 +87,36 @@ package final class ArchiveWriter {
     do {
       let result = try connection.transaction {
         let result = try body()
+        // A checkpoint that ended later would give back the room.
+        checkpointer?.finish()
         try Self.reserveRoom(toFinish: connection, at: location, leaving: roomToLeave)
         try willCommit()
         return result
       }
       // The commit stands whether or not this works, and the next one tries again.
-      if sideFiles.logSize > Self.logSizeLimit || isShortOfSpace { try? emptyLog() }
+      if sideFiles.logSize > Self.logSizeLimit || isShortOfSpace {
+        try? emptyLog()
+      } else {
+        checkpointer?.start()
+      }
       return result
     } catch let error as DatabaseError where error.isOutOfSpace {
       // The log holds the space that the failed write took. The first error is the one to report.
       try? emptyLog()
       throw error
     }
+  }
+
+  /// For many large transactions: each goes on while the one before it is moved from the log into the archive.
+  package func inBulk<Result>(_ body: () throws -> Result) throws -> Result {
+    try connection.execute(script: "PRAGMA wal_autocheckpoint = 0")
+    checkpointer = Checkpointer(path: connection.path)
+    defer {
+      checkpointer?.finish()
+      checkpointer = nil
+      try? connection.execute(script: "PRAGMA wal_autocheckpoint = \(Self.pagesPerCheckpoint)")
+    }
+    return try body()
   }
 
   /// Whether another write like those in the log might not fit.
@@ -126,6 +146,7 @@ package final class ArchiveWriter {
 
   /// Moves the write-ahead log into the archive and truncates it, unless a reader holds on to it.
   func emptyLog() throws {
+    checkpointer?.finish()
     connection.waitForLocks(seconds: 2)
     defer { connection.waitForLocks(seconds: 30) }
     try connection.execute(script: "PRAGMA wal_checkpoint(TRUNCATE)")

@@ -51,6 +51,10 @@ package struct Importer {
 
   package func store(with writer: ArchiveWriter, listener: Listener) throws -> ImportReport {
     CurrentProcess.keepFreedMemory()
+    return try writer.inBulk { try storeAll(with: writer, listener: listener) }
+  }
+
+  private func storeAll(with writer: ArchiveWriter, listener: Listener) throws -> ImportReport {
     var mayLinkComments = false
     let report = try run(preparing: { Arrival($0, from: .dump) }, listener: listener) { arrivals, report in
       try writer.store(arrivals, at: 0) { change in

@@ -1,0 +1,23 @@
+import Platform
+import SQLite
+
+/// Moves the write-ahead log into the archive on another thread, so that the writer need not wait for the disk.
+final class Checkpointer {
+  private let path: String
+  private var worker: Worker?
+
+  init(path: String) { self.path = path }
+
+  /// As with SQLite's own checkpoints, a failure only leaves the work to the next one.
+  func start() {
+    finish()
+    worker = try? Worker { [path] in
+      try? Connection(path: path, mode: .readWrite).execute(script: "PRAGMA wal_checkpoint(PASSIVE)")
+    }
+  }
+
+  func finish() {
+    worker?.join()
+    worker = nil
+  }
+}
