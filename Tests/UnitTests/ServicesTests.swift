@@ -58,6 +58,24 @@ struct ServicesTests {
     #expect(try services.catchup(CatchupRequest()).rows.count == 1)
   }
 
+  @Test func readingAheadKeepsTheOrderAndEndsAtAnErrorOnEitherSide() throws {
+    @Sendable func page(_ number: Int) -> Page<Int> {
+      var result = Page<Int>.empty
+      result.rows = [number]
+      result.next = { () throws(ServiceError) in
+        guard number < 50 else { throw .invalidRequest("no more") }
+        return page(number + 1)
+      }
+      return result
+    }
+    var rows: [Int] = []
+    #expect(throws: ServiceError.self) { try page(1).forEachPageReadingAhead { rows += $0.rows } }
+    #expect(rows == Array(1...50))
+    #expect(throws: CancellationError.self) {
+      try page(1).forEachPageReadingAhead { _ in throw CancellationError() }
+    }
+  }
+
   @Test func eachRequestSeesTheMutesOfItsMomentAndHasItsOwnOptions() throws {
     #expect(try search("walrus").rows.count == 9)
     try mute("crypto")

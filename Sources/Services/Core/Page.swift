@@ -1,3 +1,5 @@
+import Platform
+
 /// A service's answer, or the first part of one that is too long to hold at once.
 package struct Page<Row: Sendable>: Sendable {
   package var rows: [Row] = []
@@ -17,6 +19,25 @@ package struct Page<Row: Sendable>: Sendable {
       try visit(page)
       current = try page.next?()
     }
+  }
+
+  /// Like `forEachPage`, while another thread reads the pages that follow.
+  package func forEachPageReadingAhead(_ visit: (Page) throws -> Void) throws {
+    let pages = Channel<Result<Page, any Error>>(capacity: 1)
+    let reader = try Worker {
+      defer { pages.close() }
+      do {
+        var current: Page? = self
+        while let page = current, pages.send(.success(page)) { current = try page.next?() }
+      } catch {
+        pages.send(.failure(error))
+      }
+    }
+    defer {
+      pages.close()
+      reader.join()
+    }
+    while let page = pages.receive() { try visit(try page.get()) }
   }
 
   /// This page and all that follow, as one.

@@ -92,7 +92,7 @@ private func check(_ name: String?, _ context: Context) throws {
   try context.beginDocument(titled: "Hacker News watches", extraColumn: "watch", mayBeEmpty: true)
   let printer = HitPrinter(context, highestId: try context.services.highestId())
   var reported = CatchupReceipt()
-  try first.forEachPage { page in
+  try first.forEachPageReadingAhead { page in
     for news in page.rows {
       try printer.print(news, extra: news.watch.name)
       reported.add(.watch(news))
