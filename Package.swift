@@ -8,9 +8,32 @@ let package = Package(
     .executableTarget(
       name: "hnarchive",
       dependencies: [
-        "Archive", "Basics", "HackerNews", "Interchange", "JSON", "Platform", "Presentation", "Reader",
-        "SearchText", "Services", "Settings", "Storage", "Sync", "Website",
+        "Archive", "Basics", "HTTP", "HackerNews", "Interchange", "JSON", "MCP", "Platform", "Presentation",
+        "Reader",
+        "SearchText", "Services", "Settings", "Storage", "Sync", "Web", "Website",
       ]),
+    .target(
+      name: "Web",
+      dependencies: [
+        "Basics", "HTTP", "HackerNews", "Interchange", "JSON", "Platform", "Presentation", "PublicAPIs",
+        "SearchText",
+        "Services", "Settings", "WebAssets",
+      ]),
+    .target(
+      name: "WebAssets",
+      resources: [
+        .embedInCode("style.css"), .embedInCode("page.js"), .embedInCode("keys.js"),
+        .embedInCode("search.js"),
+        .embedInCode("thread.js"), .embedInCode("icon.svg"), .embedInCode("icon-192.png"),
+        .embedInCode("icon-512.png"), .embedInCode("app.webmanifest"),
+      ]),
+    .target(
+      name: "PublicAPIs",
+      dependencies: ["Basics", "HTTP", "HackerNews", "JSON", "Platform", "SearchText", "Services"]),
+    .target(
+      name: "MCP",
+      dependencies: ["Basics", "HackerNews", "JSON", "Platform", "Presentation", "SearchText", "Services"]),
+    .target(name: "HTTP", dependencies: ["Basics", "CMicroHTTP", "Platform"]),
     .target(
       name: "Website",
       dependencies: [
@@ -63,6 +86,7 @@ let package = Package(
       ]),
     .target(name: "CPlatform"),
     .target(name: "CCurl"),
+    .target(name: "CMicroHTTP"),
     .target(name: "CPageParser", dependencies: ["CGumbo"]),
     .target(
       name: "CTerminal",
@@ -118,7 +142,8 @@ if Context.environment["HNARCHIVE_FUZZ"] != nil {
 // Thread Sanitizer's build is slow, and its one test needs no front end.
 if Context.environment["HNARCHIVE_THREAD_TEST"] != nil {
   let unneeded = [
-    "hnarchive", "Reader", "Presentation", "Interchange", "UnitTests", "FuzzTargets", "simulate",
+    "hnarchive", "Reader", "Presentation", "Interchange", "UnitTests", "FuzzTargets", "simulate", "Web",
+    "WebAssets", "PublicAPIs", "MCP", "HTTP", "CMicroHTTP",
   ]
   package.targets.removeAll { unneeded.contains($0.name) }
 }

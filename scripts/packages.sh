@@ -24,6 +24,7 @@ package_name() {
     dnf:libncurses-dev) echo ncurses-devel ;;
     dnf:libgumbo-dev) echo gumbo-parser-devel ;;
     dnf:libstemmer-dev) echo libstemmer-devel ;;
+    dnf:libmicrohttpd-dev) echo libmicrohttpd-devel ;;
     dnf:pkg-config) echo pkgconf-pkg-config ;;
     dnf:shellcheck) echo ShellCheck ;;
     dnf:python3-venv) echo python3 ;;
@@ -33,6 +34,7 @@ package_name() {
     pacman:libncurses-dev) echo ncurses ;;
     pacman:libgumbo-dev) echo gumbo-parser ;;
     pacman:libstemmer-dev) echo libstemmer ;;
+    pacman:libmicrohttpd-dev) echo libmicrohttpd ;;
     pacman:pkg-config) echo pkgconf ;;
     pacman:groff-base) echo groff ;;
     pacman:python3*) echo python ;;
@@ -61,6 +63,7 @@ missing_package() {
     # On macOS the other libraries come with the system.
     brew:libgumbo-dev) brew list gumbo-parser &>/dev/null || echo gumbo-parser ;;
     brew:libstemmer-dev) brew list snowball &>/dev/null || echo snowball ;;
+    brew:libmicrohttpd-dev) brew list libmicrohttpd &>/dev/null || echo libmicrohttpd ;;
     brew:lib* | brew:*-dev | brew:tzdata | brew:groff-base | brew:python3-*) ;;
     brew:*) command -v "$package" >/dev/null || echo "$package" ;;
   esac
@@ -116,7 +119,7 @@ need_python() {
 need_build_packages() {
   command -v swift >/dev/null || fail "Swift 6 is needed; see https://www.swift.org/install"
   need_packages libsqlite3-dev libcurl4-openssl-dev zlib1g-dev libncurses-dev libgumbo-dev libstemmer-dev \
-    pkg-config tzdata
+    libmicrohttpd-dev pkg-config tzdata
 }
 
 # Gathers those libraries' archives that this system has, in a folder that the linker searches first. A library

@@ -72,7 +72,30 @@ extension StringProtocol {
   }
 }
 
+extension String {
+  package var capitalizedFirst: String { prefix(1).uppercased() + dropFirst() }
+
+  /// An error's words with a capital and a full stop.
+  package var asSentence: String { capitalizedFirst + (last.map(".?".contains) == true ? "" : ".") }
+
+  /// The text with control characters, other than line feeds and tabs, replaced, and without direction overrides.
+  /// The two code points that XML cannot hold are replaced too.
+  package var withoutControls: String {
+    let isSuspect = { (byte: UInt8) in
+      byte < 0x20 || byte == 0x7F || byte == 0xC2 || byte == 0xE2 || byte == 0xEF
+    }
+    guard withBytes({ $0.contains(where: isSuspect) }) else { return self }
+    let kept = unicodeScalars.lazy.filter { $0 != "\r" && !$0.isDirectionOverride }
+    return String(UnicodeScalarView(kept.map { $0.isUnprintable ? "\u{FFFD}" : $0 }))
+  }
+}
+
 extension Unicode.Scalar {
+  fileprivate var isUnprintable: Bool {
+    let isControl = value < 0x20 || (0x7F..<0xA0).contains(value)
+    return (isControl && self != "\n" && self != "\t") || value == 0xFFFE || value == 0xFFFF
+  }
+
   /// Whether it makes the text after it run in another direction, so that it can read as something else.
   package var isDirectionOverride: Bool {
     (0x202A...0x202E).contains(value) || (0x2066...0x2069).contains(value)

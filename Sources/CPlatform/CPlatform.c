@@ -65,6 +65,14 @@ void hn_release_stop_signals(void) {
 
 int hn_stop_signal(void) { return stop_signal; }
 
+void hn_forget_stop_signal(void) { stop_signal = 0; }
+
+void hn_share_freed_memory(void) {
+#ifdef __GLIBC__
+  mallopt(M_ARENA_MAX, 4);
+#endif
+}
+
 void hn_keep_freed_memory(void) {
 #ifdef __GLIBC__
   mallopt(M_TRIM_THRESHOLD, 256 << 20);

@@ -26,6 +26,9 @@ package struct Article: Equatable, Sendable {
     self.url = url
   }
 
+  /// Why there is no text, for an article that is not saved.
+  package var failure: String { "no text was saved from \(url): \(reason ?? status.rawValue)" }
+
   package var plainText: String { blocks.map(\.plainText).joined(separator: "\n\n") }
 
   /// The title and text in the form that search takes.

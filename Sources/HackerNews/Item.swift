@@ -27,6 +27,8 @@ package struct Item: Equatable, Sendable {
   package var deleted = false
   /// The root of a comment's or poll option's thread, where known.
   package var story: Int?
+  /// Another archive, serving in the site's place, has only some of this story's comments. It is never stored.
+  package var lacksReplies = false
 
   package init(id: Int) { self.id = id }
 

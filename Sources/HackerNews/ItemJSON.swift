@@ -24,6 +24,7 @@ extension Item {
       case "kids": item.kids = value.itemIds
       case "dead": item.dead = value.boolean ?? false
       case "deleted": item.deleted = value.boolean ?? false
+      case "lacks_replies": item.lacksReplies = value.boolean ?? false
       default: break
       }
     }
@@ -32,7 +33,7 @@ extension Item {
   }
 
   /// Reads an Algolia search hit or tree node, in the old shape or the new. Its `children` are not in
-  /// the site's order, so they give no `kids`.
+  /// the site's order, so they give no `kids`; only another archive sends those.
   package init?(algolia json: JSONValue) {
     var item = Item(id: 0)
     json.forEachMember { name, value in
@@ -41,7 +42,7 @@ extension Item {
       case "type": item.type = value.string
       case "_tags":
         item.type = item.type ?? value.elements?.compactMap(\.string).first(where: Self.types.contains)
-      case "author": item.by = value.string
+      case "author": item.by = value.string?.nonEmpty
       case "created_at_i": item.time = value.moment ?? item.time
       case "created_at": item.time = item.time ?? value.moment
       case "title": item.title = value.string?.nonEmpty
@@ -51,6 +52,7 @@ extension Item {
       case "num_comments": item.descendants = value.count
       case "parent_id": item.parent = value.itemId
       case "story_id": item.story = value.itemId
+      case "kids": item.kids = value.itemIds
       case "parts", "options": item.parts = value.itemIds
       default: break
       }
@@ -88,6 +90,7 @@ extension Item {
   package var firebaseJSON: JSONObject {
     var object = json
     object.add("kids", kids)
+    if lacksReplies { object.add("lacks_replies", true) }
     return object
   }
 

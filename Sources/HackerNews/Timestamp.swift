@@ -15,6 +15,15 @@ package enum Timestamp {
     return "\(Day(utc: time))T\(clock.joined(separator: ":"))Z"
   }
 
+  /// "Wed, 01 May 2024 13:45:00 GMT".
+  package static func http(_ time: Int) -> String {
+    let day = Day(utc: time)
+    let (year, month, date) = day.parts
+    let clock = iso(time).dropLast().suffix(8)
+    return
+      "\(day.weekday.prefix(3)), \(date.padded(to: 2)) \(Day.monthNames[month - 1].prefix(3)) \(year) \(clock) GMT"
+  }
+
   /// Seconds from an epoch count in seconds, milliseconds, microseconds or nanoseconds.
   package static func seconds(fromEpoch count: Int) -> Int? {
     [count, count / 1000, count / 1_000_000, count / 1_000_000_000].first {

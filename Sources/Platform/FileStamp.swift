@@ -3,7 +3,7 @@ package struct FileStamp: Equatable, Sendable {
   private let device: dev_t
   private let inode: ino_t
   package let size: Int
-  private let writtenSecond: Int
+  package let writtenSecond: Int
   private let writtenNanosecond: Int
 
   /// Nil if there is no such file.

@@ -48,6 +48,14 @@ package enum CurrentProcess {
 
   package static func releaseStopSignals() { hn_release_stop_signals() }
 
+  /// For a command that runs until it is stopped, so that this is no failure.
+  package static func forgetStopSignal() { hn_forget_stop_signal() }
+
+  /// Keeps many threads from each holding on to freed memory of its own.
+  package static func shareFreedMemory() { hn_share_freed_memory() }
+
+  package static var hostName: String { ProcessInfo.processInfo.hostName }
+
   package static var stopSignal: Int32? { hn_stop_signal() == 0 ? nil : hn_stop_signal() }
 
   /// Throws once a stop signal has come, so that work can be wound up before the process ends.
@@ -78,6 +86,13 @@ package func epochMilliseconds() -> Int {
 
 package func pause(seconds: Double) {
   usleep(UInt32(seconds.clamped(to: 0...3600) * 1e6))
+}
+
+extension String {
+  package init?(base64: String) {
+    guard let data = Data(base64Encoded: base64) else { return nil }
+    self.init(bytes: data)
+  }
 }
 
 extension [UInt8] {

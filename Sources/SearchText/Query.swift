@@ -38,6 +38,8 @@ package struct Query: Equatable, Sendable {
     /// A direct reply to a story.
     case topLevel
     case tag(String)
+    /// One of these ids. No typed query asks for it.
+    case among(Set<Int>)
     /// Clauses in parentheses, all of which must hold.
     case group([Clause])
     /// What a query of only punctuation asks for.
@@ -111,6 +113,26 @@ package struct Query: Equatable, Sendable {
   package var clauses: [Clause]
 
   package init(clauses: [Clause] = []) { self.clauses = clauses }
+
+  package init(requiring condition: Condition) { clauses = [Clause([Term(condition)])] }
+
+  /// The conditions that every match passes.
+  package var requirements: [Condition] {
+    clauses.compactMap(\.onlyTerm).filter { !$0.isNegated }.map(\.condition)
+  }
+
+  /// The UTC days to which the matches are bound; nil if no day is left.
+  package var requiredDays: ClosedRange<Day>? {
+    requirements.reduce(Day.all) { days, condition in
+      guard case .time(let times) = condition else { return days }
+      return days?.intersection(ClosedRange(touching: times))
+    }
+  }
+
+  /// The fewest points that a match can have.
+  package var requiredPoints: Int {
+    requirements.reduce(0) { if case .points(let range) = $1 { max($0, range.lowerBound) } else { $0 } }
+  }
 
   package var source: String { clauses.compactMap(\.source.nonEmpty).joined(separator: " ") }
 

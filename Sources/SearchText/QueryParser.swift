@@ -11,9 +11,7 @@ extension Query {
   /// With `isUnfinished` the text is still being typed: its last word may go on, and a malformed filter or group is
   /// passed over instead of refused. Dates are read in `calendar`.
   package init(parsing text: String, calendar: Calendar, isUnfinished: Bool = false) throws(Failure) {
-    guard text.unicodeScalars.dropFirst(Self.characterLimit).isEmpty else {
-      throw .usage("the query is longer than \(Self.characterLimit.grouped) characters")
-    }
+    try Self.checkLength(of: text)
     let words = QueryWord.spreadingFilters(over: QueryWord.split(text))
     var parser = QueryParser(
       tokens: try QueryToken.tokens(of: words, isUnfinished: isUnfinished)[...], calendar: calendar,
@@ -21,6 +19,28 @@ extension Query {
     let clauses = try parser.clauses(depth: 0)
     let isOnlyPunctuation = clauses.isEmpty && !words.isEmpty && !isUnfinished
     self.init(clauses: isOnlyPunctuation ? [Clause([Term(.never)], source: text.trimmed)] : clauses)
+  }
+
+  /// Reads words, phrases in quotes and exclusions. What would be a filter or an operator is a word like any other.
+  package init(plainWords text: String, lastIsPrefix: Bool) throws(Failure) {
+    try Self.checkLength(of: text)
+    let words = QueryWord.split(text)
+    let clauses = words.enumerated().flatMap { position, word in
+      let isPrefix = lastIsPrefix && position == words.count - 1
+      let terms = word.conditions(isPrefix: isPrefix).map { Term($0, isNegated: word.isNegated) }
+      let alternatives = word.isNegated || terms.isEmpty ? terms.map { [$0] } : [terms]
+      return alternatives.map { Clause($0, source: word.body, isBare: !word.isNegated && !word.hasQuotes) }
+    }
+    guard FoldedText(text).words.count <= Self.termLimit else { throw Self.tooManyTerms }
+    self.init(clauses: clauses.isEmpty && !words.isEmpty ? [Clause([Term(.never)])] : clauses)
+  }
+
+  fileprivate static let tooManyTerms = Failure.usage("the query has more than \(termLimit) terms")
+
+  private static func checkLength(of text: String) throws(Failure) {
+    guard text.unicodeScalars.dropFirst(characterLimit).isEmpty else {
+      throw .usage("the query is longer than \(characterLimit.grouped) characters")
+    }
   }
 }
 
@@ -68,9 +88,7 @@ private struct QueryParser {
     case .text(let phrase), .title(let phrase), .thread(let phrase): termCount += phrase.words.count
     default: termCount += 1
     }
-    guard termCount <= Query.termLimit else {
-      throw .usage("the query has more than \(Query.termLimit) terms")
-    }
+    guard termCount <= Query.termLimit else { throw Query.tooManyTerms }
     guard first.isNegated else {
       return [Query.Clause(terms, source: word.source, isBare: first.soughtPhrase != nil && !word.hasQuotes)]
     }

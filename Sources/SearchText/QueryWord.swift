@@ -120,7 +120,7 @@ struct QueryWord {
     }
   }
 
-  private func conditions(isPrefix: Bool) -> [Query.Condition] {
+  func conditions(isPrefix: Bool) -> [Query.Condition] {
     let hasSpaces = body.contains(where: \.isWhitespace)
     if !hasSpaces, let address = WebAddress(body) { return [.link(address)] }
     guard let phrase = Phrase(body, isPrefix: isPrefix) else { return [] }

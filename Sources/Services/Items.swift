@@ -19,6 +19,9 @@ extension Services {
     return try withoutMutes.read { try $0.story(of: item) } ?? item
   }
 
+  /// A story's title, or who wrote a comment on which story.
+  package func name(of item: Item) throws(ServiceError) -> String { item.name(in: try story(of: item)) }
+
   /// What came of fetching a story's link, which may be a failure.
   package func article(of story: Item) throws(ServiceError) -> Article {
     if let article = try withoutMutes.read({ try $0.article(story.id) }) { return article }

@@ -17,6 +17,9 @@ final class AlgoliaScan {
   /// The ids of the items that came.
   private(set) var ids: Set<Int> = []
 
+  /// The days that the server has said it cannot speak for. Only another archive says so.
+  private var lackingDays: Set<ClosedRange<Day>> = []
+
   var isFinished: Bool { openWindows == 0 }
   var itemCount: Int { ids.count }
 
@@ -34,6 +37,18 @@ final class AlgoliaScan {
       fetch(max(times.lowerBound, end - length + 1)...end)
     }
     if isFinished { onFinish(self) }
+  }
+
+  func lacks(_ day: Day) -> Bool { lackingDays.contains { $0.contains(day) } }
+
+  /// Notes the days as listed, except those that the server lacks, which the run then reports.
+  func recordListings(of days: ClosedRange<Day>, asOf time: Int) throws {
+    for stretch in days.filter({ !lacks($0) }).runs {
+      try session.writer.updateListings(of: stretch) {
+        $0.note(from: minPoints ?? 0, asOf: time, isAskedFor: isAskedFor, now: session.now)
+      }
+    }
+    session.daysThatServerLacks.formUnion(days.filter(lacks))
   }
 
   private func fetch(_ window: ClosedRange<Int>) {
@@ -66,6 +81,7 @@ final class AlgoliaScan {
     let items = page.items.filter { item in minPoints.map { $0 <= 1 || item.points >= $0 } ?? true }
     session.crawler.add(hits: items, isAskedFor: isAskedFor)
     ids.formUnion(items.map(\.id))
+    lackingDays.formUnion(page.lackingDays)
     if page.hasGaps { shortfall = "Algolia sent hits that cannot be read" }
     guard page.isFull else { return }
 

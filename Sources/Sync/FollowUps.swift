@@ -32,7 +32,9 @@ struct FollowUps {
   private mutating func thread(around item: Item, debt: Debt, now: Int, siteTime: Int) throws -> [Debt] {
     guard debt.duties.contains(.descend) else { return [] }
     let climbs = debt.duties.contains(.climb)
-    if climbs || item.container == nil { try writer.recordWholeThread(item.id, at: now, siteTime: siteTime) }
+    if climbs || item.container == nil, !item.lacksReplies {
+      try writer.recordWholeThread(item.id, at: now, siteTime: siteTime)
+    }
     let inherited = debt.duties.intersection([.descend, .restore])
     var debts = ((item.parts ?? []) + (item.kids ?? [])).map { Debt($0, debt.priority, duties: inherited) }
     if climbs, let container = item.container {

@@ -47,17 +47,24 @@ final class ItemPass {
     while let days = rest {
       let (chunk, needsScan) = try nextChunk(of: days)
       rest = days.before(chunk)
-      let times = period.times(of: chunk)
       let scan = needsScan ? try scan(chunk, isNewest: lastChunksFirstId == nil, isOldest: rest == nil) : nil
-      let lastId = try lastChunksFirstId.map { $0 - 1 } ?? locator.lastId(toProve: times.upperBound)
-      let isMostlyStored = scan?.shortfall == nil && session.algoliaIndex?.isStalled != true
-      let firstId =
-        try rest != nil && isMostlyStored
-        ? locator.firstStoredId(from: times.lowerBound) : locator.firstId(toProve: times.lowerBound)
-      let ids = ClosedRange(from: firstId, through: lastId)
-      if let ids { try oweWhatIsLeft(of: ids, after: scan) }
-      lastChunksFirstId = min(firstId, lastId + 1)
-      chunker.learn(from: chunk, hits: scan?.itemCount ?? 0, ids: ids?.count ?? 0)
+      var idCount = scan?.itemCount ?? 0
+      if let scan, chunk.contains(where: scan.lacks) {
+        try oweWhatServerMayHave(of: chunk, after: scan)
+        lastChunksFirstId = nil
+      } else {
+        let times = period.times(of: chunk)
+        let lastId = try lastChunksFirstId.map { $0 - 1 } ?? locator.lastId(toProve: times.upperBound)
+        let isMostlyStored = scan?.shortfall == nil && session.algoliaIndex?.isStalled != true
+        let firstId =
+          try rest != nil && isMostlyStored
+          ? locator.firstStoredId(from: times.lowerBound) : locator.firstId(toProve: times.lowerBound)
+        let ids = ClosedRange(from: firstId, through: lastId)
+        if let ids { try oweWhatIsLeft(of: ids, after: scan) }
+        lastChunksFirstId = min(firstId, lastId + 1)
+        idCount = ids?.count ?? 0
+      }
+      chunker.learn(from: chunk, hits: scan?.itemCount ?? 0, ids: idCount)
       daysDone += chunk.count
       try onDoneFrom(chunk.lowerBound)
     }
@@ -89,16 +96,29 @@ final class ItemPass {
       start...end, minPoints: nil, isAskedFor: true, streams: chunker.streams(for: chunk), session: session)
     try session.wait { scan.isFinished }
     if scan.shortfall == nil, let index {
-      session.crawler.atNextCommit { [session] in
-        try session.writer.updateListings(of: chunk) {
-          $0.note(from: 0, asOf: index.asOf, isAskedFor: true, now: session.now)
-        }
-      }
+      session.crawler.atNextCommit { try scan.recordListings(of: chunk, asOf: index.asOf) }
     }
     try session.crawler.commit()
     shortfall = scan.shortfall ?? shortfall
     scannedDays.formUnion(chunk)
     return scan
+  }
+
+  /// Another archive has no answer for the ids in its own long gaps, which may be most of the site's.
+  private func oweWhatServerMayHave(of chunk: ClosedRange<Day>, after scan: AlgoliaScan) throws {
+    guard let first = scan.ids.min(), let last = scan.ids.max() else { return }
+    for day in chunk.reversed() {
+      let around = try writer.idsAround(day, highestId: period.top.highestId)
+      guard let ids = around?.intersection(max(1, first - Self.longGap)...(last + Self.longGap)) else {
+        continue
+      }
+      let gaps = try writer.accounted.gaps(in: ids).filter { $0.count < Self.longGap || !scan.lacks(day) }
+      let missingShare = Double(gaps.reduce(0) { $0 + $1.count }) / Double(ids.count)
+      guard missingShare <= 2 * Self.scatteredShare || !scan.lacks(day) else { continue }
+      for gap in gaps.filter({ $0.lowerBound <= period.top.highestId }) {
+        try oweWhatIsLeft(of: gap, after: scan)
+      }
+    }
   }
 
   private func oweWhatIsLeft(of ids: ClosedRange<Int>, after scan: AlgoliaScan?) throws {

@@ -54,7 +54,7 @@ struct ListingPass {
         "\(shortfall); \(needsFirebase ? "Firebase was asked instead" : "scores may be behind")")
     }
     guard needsFirebase, let ids = try doubtfulIds(of: chunk, indexTime: indexTime) else {
-      if let indexTime { try note(chunk, asOf: indexTime) }
+      if let indexTime { try writer.transaction { try scan.recordListings(of: chunk, asOf: indexTime) } }
       return 0
     }
     try session.crawler.owe(slicesOf: ids, insisting: session.isRefreshing) { slice in
@@ -64,7 +64,9 @@ struct ListingPass {
     }
     try session.finishFetching()
     // An id that failed or answered `null` may be a story, and nothing but the listing would stand for it.
-    if try !writer.owed.hasUnanswered(in: ids) { try note(chunk, asOf: period.top.time) }
+    if try !writer.owed.hasUnanswered(in: ids) {
+      try writer.transaction { try scan.recordListings(of: chunk, asOf: period.top.time) }
+    }
     return ids.count
   }
 
@@ -76,13 +78,5 @@ struct ListingPass {
     let locator = IdLocator(session: session, top: period.top)
     return ClosedRange(
       from: try locator.firstId(toProve: start), through: try locator.lastId(toProve: times.upperBound))
-  }
-
-  private func note(_ chunk: ClosedRange<Day>, asOf time: Int) throws {
-    try writer.transaction {
-      try writer.updateListings(of: chunk) {
-        $0.note(from: minPoints, asOf: time, isAskedFor: true, now: session.now)
-      }
-    }
   }
 }

@@ -53,11 +53,7 @@ struct StorySweep {
         open -= 1
         daysDone += days.count
         if let reason = scan.shortfall { return shortfalls.append((days, reason)) }
-        session.crawler.atNextCommit {
-          try session.writer.updateListings(of: days) {
-            $0.note(from: minPoints, asOf: index?.asOf ?? 0, isAskedFor: false, now: session.now)
-          }
-        }
+        session.crawler.atNextCommit { try scan.recordListings(of: days, asOf: index?.asOf ?? 0) }
       }
     }
     try session.wait { open == 0 }

@@ -62,6 +62,7 @@ package final class SyncSession {
   /// Why Algolia is not asked any more in this run.
   var algoliaOutage: String?
   var algoliaTakesPoints = true
+  var daysThatServerLacks: Set<Day> = []
   /// The highest id that one of the services has had an item for. Every lower one has been given out.
   private(set) var highestExistingId: Int
 
@@ -138,6 +139,10 @@ package final class SyncSession {
     if wasAnswered, isRecorded, client.requestCount > 0 { try writer.set(.lastSync, to: now) }
     if let failure = crawler.lastFailure, wasAnswered {
       report.failures.append("\(crawler.failedCount.counting("item")) could not be fetched (\(failure))")
+    }
+    if let first = daysThatServerLacks.min(), let last = daysThatServerLacks.max() {
+      let count = daysThatServerLacks.count.counting("day")
+      report.failures.append("the server's archive is not whole for \(count) in \((first...last).spelled)")
     }
     if try !isAwaited || writer.itemCount < Self.quickVocabularyItems {
       try writer.refreshVocabularyIfStale { [unowned self] in isOver }

@@ -19,12 +19,14 @@ package struct Algolia: Sendable {
     package let isFull: Bool
     /// Whether some hits could not be read.
     package let hasGaps: Bool
+    /// The UTC days for which another archive, serving in Algolia's place, says that it may lack hits.
+    package let lackingDays: [ClosedRange<Day>]
   }
 
   package static let pageSize = 1000
 
   private static let attributes =
-    "_tags,author,created_at_i,title,url,story_text,comment_text,points,num_comments,parent_id,story_id,parts"
+    "_tags,author,created_at_i,title,url,story_text,comment_text,points,num_comments,parent_id,story_id,parts,kids"
 
   private let base: String
   package let service: Service
@@ -53,14 +55,18 @@ package struct Algolia: Sendable {
       }
       let items = hits.compactMap(Item.init(algolia:))
       let capacity = min(size, max(1, json["hitsPerPage"]?.integer ?? size))
-      return Page(items: items, isFull: hits.count >= capacity, hasGaps: items.count < hits.count)
+      let lacking = json["lackingDays"]?.elements?.map { try? Calendar(now: 0).days($0.string ?? "") } ?? []
+      return Page(
+        items: items, isFull: hits.count >= capacity,
+        hasGaps: items.count < hits.count || lacking.contains(nil),
+        lackingDays: lacking.compactMap(\.self))
     }
   }
 
   /// One item, without its replies; nil if it is not indexed.
   package func item(_ id: Int) -> Request<Item?> {
     Request(service: service, url: "\(base)/items/\(id)") { reply in
-      guard reply.status != 404 else { return nil }
+      guard reply.status != 404 || reply.isNotArchived else { return nil }
       guard let item = Item(algolia: try reply.json()), item.id == id else {
         throw RequestFailure(.transient, "the reply is not item \(id)")
       }

@@ -5,12 +5,16 @@ import JSON
 extension Reply {
   /// The body of a successful API reply.
   func json() throws -> JSONValue {
+    if isNotArchived { throw RequestFailure(.refused, "the server's archive lacks it") }
     guard status == 200 else { throw RequestFailure(status: status) }
     if body.first(where: { !$0.isSpace }) == UInt8(ascii: "<") {
       throw RequestFailure(.transient, "a web page came instead of JSON; is there a Wi-Fi login?")
     }
     return try JSONValue(parsing: body)
   }
+
+  /// Whether another archive, serving in the site's place, says that it merely lacks what was asked for.
+  var isNotArchived: Bool { status == 404 && (try? JSONValue(parsing: body))?["archived"]?.boolean == false }
 }
 
 /// The official API: one item a request, and the truth about each.

@@ -77,6 +77,7 @@ struct Matcher {
     case .comments(let range): return onStory { range.contains($0.commentCount) }
     case .story(let id): return { $0.item.root == id }
     case .time(let range): return { $0.item.time.map(range.contains) ?? false }
+    case .among(let ids): return { ids.contains($0.item.id) }
     case .dead: return { $0.item.dead }
     case .never: return { _ in false }
     case .read, .bookmarked, .tag:

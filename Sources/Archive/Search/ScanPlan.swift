@@ -113,6 +113,9 @@ struct ScanPlan {
     case .read: key = "read"
     case .bookmarked: key = "bookmarked"
     case .tag(let tag): key = "tag:" + tag
+    case .among(let ids):
+      let set = IdSet(Array(ids))
+      return ("among:\(set.ids)", set)
     case .story(let id): key = "story:\(id)"
     case .site(let site) where !index.holdsStories: key = "site:\(site.domain)\(site.segments)"
     case .thread(let phrase) where !index.holdsStories: key = "thread:\(phrase.needles)"

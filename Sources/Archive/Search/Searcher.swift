@@ -5,22 +5,23 @@ import SearchText
 
 /// Answers queries. Keep one for a session: it remembers what the next keystroke can use.
 package final class Searcher {
-  private static let mapping = "PRAGMA main.mmap_size = \(1 << 40)"
-
   package let reader: ArchiveReader
   let cache: SearchCache
+  private let mapping: String
 
-  package init(_ reader: ArchiveReader) throws {
+  package init(_ reader: ArchiveReader, mapsFile: Bool = true) throws {
     self.reader = reader
     cache = SearchCache(reader.connection)
     // Mapping the file spares a system call for each page of the index, and is no heap.
-    try reader.connection.execute(script: Self.mapping + "; PRAGMA main.cache_size = -16384")
+    mapping = "PRAGMA main.mmap_size = \(mapsFile ? 1 << 40 : 0)"
+    // Without the mapping the cache fills, and a server has one for each of its connections.
+    try reader.connection.execute(script: mapping + "; PRAGMA main.cache_size = \(mapsFile ? -16384 : -8192)")
   }
 
   /// For work that reads much of the file once, all of which would else count as the process's memory.
   package func withoutMapping<Result>(_ body: () throws -> Result) throws -> Result {
     try reader.connection.execute(script: "PRAGMA main.mmap_size = 0")
-    defer { try? reader.connection.execute(script: Self.mapping) }
+    defer { try? reader.connection.execute(script: mapping) }
     return try body()
   }
 

@@ -19,6 +19,8 @@ void hn_release_stop_signals(void);
 
 /// The signal that asked for a stop, or 0.
 int hn_stop_signal(void);
+void hn_forget_stop_signal(void);
+void hn_share_freed_memory(void);
 
 /// Stops glibc from returning freed memory to the kernel. Elsewhere it does nothing.
 void hn_keep_freed_memory(void);

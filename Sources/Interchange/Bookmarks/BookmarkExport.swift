@@ -1,7 +1,6 @@
 import Basics
 import HackerNews
 import JSON
-import Platform
 import Services
 
 package enum BookmarkFormat: String, CaseIterable, Sendable {
@@ -12,6 +11,8 @@ package enum BookmarkFormat: String, CaseIterable, Sendable {
     let ending = path.split(separator: ".").dropFirst().last?.lowercased() ?? ""
     self.init(rawValue: ["md": "markdown", "ndjson": "jsonl", "htm": "html", "txt": "ids"][ending] ?? ending)
   }
+
+  package var fileEnding: String { [.markdown: "md", .ids: "txt"][self] ?? rawValue }
 }
 
 /// Writes bookmarks for other programs. Titles and notes stay text in every format.
@@ -30,9 +31,11 @@ package struct BookmarkExport {
     self.contentsOf = contentsOf
   }
 
-  package func write(_ entries: [SavedEntry], as format: BookmarkFormat, to output: Output) throws {
+  package func write(_ entries: [SavedEntry], as format: BookmarkFormat, to output: (String) throws -> Void)
+    throws
+  {
     let (opening, closing) = frame(of: format, isEmpty: entries.isEmpty)
-    try output.write(opening.utf8)
+    try output(opening)
     for (position, saved) in entries.enumerated() {
       let contents = try contentsOf?(saved.bookmark.id) ?? BookmarkContents()
       let text =
@@ -45,9 +48,9 @@ package struct BookmarkExport {
         case .ids:
           ([saved.bookmark.id] + contents.thread.map(\.entry.item.id)).uniqued.map { "\($0)\n" }.joined()
         }
-      try output.write(text.utf8)
+      try output(text)
     }
-    try output.write(closing.utf8)
+    try output(closing)
   }
 
   private func frame(of format: BookmarkFormat, isEmpty: Bool) -> (opening: String, closing: String) {

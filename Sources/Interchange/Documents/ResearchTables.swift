@@ -21,3 +21,11 @@ extension [TopRow] {
       + map { CSVText.row([CSVText.field($0.name), String($0.count), String($0.points)]) }
   }
 }
+
+package enum TrendFormat: String, CaseIterable {
+  case csv, svg
+
+  package func lines(of trend: Trend) -> [String] {
+    self == .csv ? trend.csvLines : TrendPicture(trend).lines
+  }
+}

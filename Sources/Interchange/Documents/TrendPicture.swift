@@ -5,10 +5,8 @@ import Services
 
 /// A trend's shares as a line chart in SVG, which needs nothing else.
 ///
-/// It brings its own background, light or dark by the reader's setting, so it can stand on any page.
+/// On its own it brings its background, light or dark by the reader's setting, so it can stand on any page.
 package struct TrendPicture {
-  private static let width = 880.0
-  private static let plot = (left: 72.0, right: 848.0, height: 300.0)
   /// Okabe and Ito's, which stay apart for colour-blind readers, each for a light and a dark background.
   private static let colours = [
     ("#0072b2", "#56b4e9"), ("#d55e00", "#ff8f45"), ("#009e73", "#3ccf9f"), ("#b0568c", "#e59cc6"),
@@ -25,24 +23,40 @@ package struct TrendPicture {
   private static let mostMarkers = 40
 
   private let trend: Trend
+  private let width: Double
+  private let plot: (left: Double, right: Double, height: Double)
+  /// Where a point leads. Only a picture in one of our pages has it.
+  private let link: ((_ series: Int, _ period: Int) -> String?)?
   /// The shares at which the grid has lines, from 0.
   private let ticks: [Double]
   private var legend: [(x: Double, y: Double, text: String)] = []
   private var top = 0.0
 
-  package init(_ trend: Trend) {
+  package init(_ trend: Trend) { self.init(trend, width: 880, link: nil) }
+
+  /// For a page that has the `styleSheet`, and shows a title and the `notes` itself.
+  package init(_ trend: Trend, inPageOfWidth width: Double, link: @escaping (Int, Int) -> String?) {
+    self.init(trend, width: width, link: link)
+  }
+
+  private init(_ trend: Trend, width: Double, link: ((Int, Int) -> String?)?) {
     self.trend = trend
+    self.width = width
+    self.link = link
+    plot = link == nil ? (72, width - 32, 300) : (52, width - 14, min(300, 0.6 * width))
+    let longestName = min(60, Int((plot.right - plot.left - 40) / 7.5))
     let highest = trend.highestShare
     let magnitude = pow(10, log10(highest / 5).rounded(.down))
     let step = magnitude * ([1, 2, 5].first { $0 * magnitude * 5 >= highest } ?? 10)
     ticks = (0...Int((highest / step).rounded(.up))).map { Double($0) * step }
-    var place = (x: Self.plot.left, y: 72.0)
+    var place = (x: plot.left, y: link == nil ? 72.0 : 18)
     for series in trend.series {
       let text =
-        series.query.count > 60 ? series.query.prefix(59) + "…" : series.query.nonEmpty ?? "(everything)"
+        series.query.count > longestName
+        ? series.query.prefix(longestName - 1) + "…" : series.query.nonEmpty ?? "(everything)"
       let width = 56 + 7.5 * Double(text.displayWidth)
-      if place.x > Self.plot.left, place.x + width > Self.plot.right {
-        place = (Self.plot.left, place.y + 22)
+      if place.x > plot.left, place.x + width > plot.right {
+        place = (plot.left, place.y + 22)
       }
       legend.append((place.x, place.y, text))
       place.x += width
@@ -51,27 +65,52 @@ package struct TrendPicture {
   }
 
   package var lines: [String] {
-    let height = bottom + 48 + 20 * Double(notes.count)
     let title = "Share of Hacker News \(trend.noun)"
-    let opening = [
-      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"\(coordinate(Self.width))\" height=\"\(coordinate(height))\" "
-        + "viewBox=\"0 0 \(coordinate(Self.width)) \(coordinate(height))\" role=\"img\" font-family=\"system-ui, Helvetica, Arial, sans-serif\" "
-        + "font-size=\"13\">",
-      "<title>\(title): \(Self.escaped(trend.series.map(\.query).joined(separator: ", ")))</title>",
-      styleSheet,
-      "<defs><pattern id=\"thin\" width=\"7\" height=\"7\" patternUnits=\"userSpaceOnUse\" patternTransform=\"rotate(45)\">"
-        + "<path class=\"grid\" d=\"M1 0v7\" stroke-width=\"2\"/></pattern></defs>",
-      "<rect class=\"paper\" width=\"100%\" height=\"100%\" rx=\"8\"/>",
-      "<text class=\"ink\" x=\"\(coordinate(Self.plot.left))\" y=\"40\" font-size=\"19\" font-weight=\"600\">\(title)"
+    let name = "\(title): \(HTMLText.escaped(trend.series.map(\.query).joined(separator: ", ")))"
+    let hatching =
+      "<defs><pattern id=\"\(hatchingId)\" width=\"7\" height=\"7\" patternUnits=\"userSpaceOnUse\" patternTransform=\"rotate(45)\">"
+      + "<path class=\"grid\" d=\"M1 0v7\" stroke-width=\"2\"/></pattern></defs>"
+    let chart = [hatching] + thinBands + axes + trend.series.indices.flatMap(drawing)
+    guard link == nil else {
+      return [opening(height: bottom + 32, role: "role=\"group\" aria-label=\"\(name)\"")] + chart
+        + trend.series.indices.flatMap(links) + ["</svg>"]
+    }
+    let heading = [
+      opening(height: bottom + 48 + 20 * Double(notes.count), role: "role=\"img\""), "<title>\(name)</title>",
+      "<style>\(Self.styleSheet)</style>", "<rect class=\"paper\" width=\"100%\" height=\"100%\" rx=\"8\"/>",
+      "<text class=\"ink\" x=\"\(coordinate(plot.left))\" y=\"40\" font-size=\"19\" font-weight=\"600\">\(title)"
         + "<tspan class=\"soft\" dx=\"10\" font-size=\"14\" font-weight=\"400\">\(trend.extent)</tspan></text>",
     ]
     let footer = notes.enumerated().map {
-      label($1, x: Self.plot.left, y: bottom + 52 + 20 * Double($0), anchor: "start")
+      label($1, x: plot.left, y: bottom + 52 + 20 * Double($0), anchor: "start")
     }
-    return opening + thinBands + axes + trend.series.indices.flatMap(drawing) + footer + ["</svg>"]
+    return heading + chart + footer + ["</svg>"]
   }
 
-  private var notes: [String] {
+  private func opening(height: Double, role: String) -> String {
+    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"\(coordinate(width))\" height=\"\(coordinate(height))\" "
+      + "viewBox=\"0 0 \(coordinate(width)) \(coordinate(height))\" \(role) font-family=\"system-ui, Helvetica, Arial, sans-serif\" "
+      + "font-size=\"13\">"
+  }
+
+  /// A page has the picture in two widths.
+  private var hatchingId: String { link == nil ? "thin" : "thin\(Int(width))" }
+
+  /// The page's table has the same links for the keyboard.
+  private func links(ofSeries number: Int) -> [String] {
+    let series = trend.series[number]
+    return trend.periods.indices.filter { series.counts[$0] > 0 }.compactMap { period in
+      guard let target = link?(number, period) else { return nil }
+      let name =
+        "\(series.query), \(trend.periods[period].name): \(series.counts[period].counting("match", "matches"))"
+      return
+        "<a href=\"\(HTMLText.escaped(target))\" tabindex=\"-1\"><title>\(HTMLText.escaped(name))</title>"
+        + "<circle class=\"spot s\(number % Self.colours.count)\" cx=\"\(coordinate(x(period)))\" "
+        + "cy=\"\(coordinate(max(top, y(series.shares[period]))))\" r=\"\(coordinate(periodWidth.clamped(to: 8...20) / 2))\"/></a>"
+    }
+  }
+
+  package var notes: [String] {
     let hasSmall = trend.periods.contains { $0.isSmall && $0.total > 0 }
     let hasArrows = trend.series.contains { $0.shares.contains(where: isOffScale) }
     return [
@@ -86,14 +125,14 @@ package struct TrendPicture {
 
   private func isOffScale(_ share: Double) -> Bool { y(share) < top - 0.5 }
 
-  private var bottom: Double { top + Self.plot.height }
-  private var periodWidth: Double { (Self.plot.right - Self.plot.left) / Double(max(1, trend.periods.count)) }
+  private var bottom: Double { top + plot.height }
+  private var periodWidth: Double { (plot.right - plot.left) / Double(max(1, trend.periods.count)) }
 
-  private func x(_ period: Int) -> Double { Self.plot.left + (Double(period) + 0.5) * periodWidth }
+  private func x(_ period: Int) -> Double { plot.left + (Double(period) + 0.5) * periodWidth }
 
-  private func y(_ share: Double) -> Double { bottom - Self.plot.height * share / (ticks.last ?? 1) }
+  private func y(_ share: Double) -> Double { bottom - plot.height * share / (ticks.last ?? 1) }
 
-  private var styleSheet: String {
+  package static var styleSheet: String {
     func rules(paper: String, ink: String, soft: String, grid: String, series: [String]) -> String {
       ".paper{fill:\(paper)}.ink{fill:\(ink)}.soft{fill:\(soft)}.grid{stroke:\(grid)}.axis{stroke:\(soft)}"
         + series.enumerated().map { ".s\($0){stroke:\($1);fill:\($1)}" }.joined() + ".hollow{fill:\(paper)}"
@@ -102,13 +141,13 @@ package struct TrendPicture {
       paper: "#ffffff", ink: "#1c1c1a", soft: "#5f5f5a", grid: "#e2e2de", series: Self.colours.map(\.0))
     let dark = rules(
       paper: "#16181c", ink: "#ececea", soft: "#a8a8a3", grid: "#33363c", series: Self.colours.map(\.1))
-    return "<style>\(light)@media (prefers-color-scheme:dark){\(dark)}</style>"
+    return "\(light)@media (prefers-color-scheme:dark){\(dark)}path.curve{fill:none}"
   }
 
   private var thinBands: [String] {
     trend.periods.indices.filter { trend.periods[$0].isThin }.runs.map { run in
-      "<rect fill=\"url(#thin)\" x=\"\(coordinate(x(run.lowerBound) - periodWidth / 2))\" y=\"\(coordinate(top))\" "
-        + "width=\"\(coordinate(Double(run.count) * periodWidth))\" height=\"\(coordinate(Self.plot.height))\"/>"
+      "<rect fill=\"url(#\(hatchingId))\" x=\"\(coordinate(x(run.lowerBound) - periodWidth / 2))\" y=\"\(coordinate(top))\" "
+        + "width=\"\(coordinate(Double(run.count) * periodWidth))\" height=\"\(coordinate(plot.height))\"/>"
     }
   }
 
@@ -116,8 +155,8 @@ package struct TrendPicture {
     let decimals = max(0, -Int(log10(ticks[1] * 100 + 1e-12).rounded(.down)))
     let grid = ticks.flatMap { share in
       [
-        "<path class=\"\(share == 0 ? "axis" : "grid")\" d=\"M\(coordinate(Self.plot.left)) \(coordinate(y(share)))H\(coordinate(Self.plot.right))\"/>",
-        label((share * 100).fixed(decimals) + "%", x: Self.plot.left - 8, y: y(share) + 4, anchor: "end"),
+        "<path class=\"\(share == 0 ? "axis" : "grid")\" d=\"M\(coordinate(plot.left)) \(coordinate(y(share)))H\(coordinate(plot.right))\"/>",
+        label((share * 100).fixed(decimals) + "%", x: plot.left - 8, y: y(share) + 4, anchor: "end"),
       ]
     }
     return grid
@@ -167,7 +206,7 @@ package struct TrendPicture {
       let marked = runs.flatMap { run in run.filter { run.count == 1 || $0.isMultiple(of: markerStep) } }
       let dashes = isDoubtful ? " stroke-dasharray=\"4 4\"" : ""
       parts += [
-        "<path class=\"\(colour)\" style=\"fill:none\" stroke-linejoin=\"round\" \(stroke)\(dashes) d=\"\(line)\"/>",
+        "<path class=\"\(colour) curve\" stroke-linejoin=\"round\" \(stroke)\(dashes) d=\"\(line)\"/>",
         "<path class=\"\(colour)\(isDoubtful ? " hollow" : "")\" stroke-width=\"1.4\" d=\"\(marked.map { "M" + point($0) + marker }.joined())\"/>",
       ]
     }
@@ -178,7 +217,7 @@ package struct TrendPicture {
     let key = legend[number]
     return parts + [
       "<path class=\"\(colour)\" stroke-width=\"2\" d=\"M\(coordinate(key.x)) \(coordinate(key.y - 4))h26M\(coordinate(key.x + 13)) \(coordinate(key.y - 4))\(marker)\"/>",
-      "<text class=\"ink\" x=\"\(coordinate(key.x + 33))\" y=\"\(coordinate(key.y))\">\(Self.escaped(key.text))</text>",
+      "<text class=\"ink\" x=\"\(coordinate(key.x + 33))\" y=\"\(coordinate(key.y))\">\(HTMLText.escaped(key.text))</text>",
     ]
   }
 
@@ -187,9 +226,4 @@ package struct TrendPicture {
   }
 
   private func coordinate(_ value: Double) -> String { value.fixed(1) }
-
-  /// XML cannot hold the last two code points of the first plane.
-  private static func escaped(_ text: String) -> String {
-    HTMLText.escaped(String(String.UnicodeScalarView(text.unicodeScalars.filter { $0.value | 1 != 0xFFFF })))
-  }
 }

@@ -100,15 +100,3 @@ enum MarkdownText {
     return parts.map { escaped(String($0)) }.joined(separator: "*")
   }
 }
-
-extension String {
-  /// The text with control characters, other than line feeds and tabs, replaced, and without direction overrides.
-  var withoutControls: String {
-    guard utf8.contains(where: { $0 < 0x20 || $0 == 0x7F || $0 == 0xC2 || $0 == 0xE2 }) else { return self }
-    return String(
-      UnicodeScalarView(
-        unicodeScalars.filter { $0 != "\r" && !$0.isDirectionOverride }.map {
-          $0.properties.generalCategory == .control && $0 != "\n" && $0 != "\t" ? "\u{FFFD}" : $0
-        }))
-  }
-}

@@ -40,15 +40,20 @@ package struct Page<Row: Sendable>: Sendable {
     while let page = pages.receive() { try visit(try page.get()) }
   }
 
+  /// Adds the page that follows to this one. Returns false if there is none.
+  package mutating func takeNext() throws(ServiceError) -> Bool {
+    guard let page = try next?() else { return false }
+    rows += page.rows
+    mutedCount += page.mutedCount
+    notices += page.notices
+    next = page.next
+    return true
+  }
+
   /// This page and all that follow, as one.
   package func whole() throws(ServiceError) -> Page {
     var whole = self
-    while let page = try whole.next?() {
-      whole.rows += page.rows
-      whole.mutedCount += page.mutedCount
-      whole.notices += page.notices
-      whole.next = page.next
-    }
+    while try whole.takeNext() {}
     return whole
   }
 }

@@ -21,6 +21,9 @@ package enum ServiceError: Error, Equatable, CustomStringConvertible {
   /// Another process is writing in a way that shuts this request out.
   case busy(path: String)
   case cancelled
+  case readOnly
+  /// And it may not be built.
+  case noIndex
   case damaged(File, finding: String)
   /// The file is another program's, or is damaged beyond recognition.
   case notOurFile(String)
@@ -57,10 +60,20 @@ package enum ServiceError: Error, Equatable, CustomStringConvertible {
 
   package var kind: Kind {
     switch self {
-    case .invalidRequest: .invalidRequest
+    case .invalidRequest, .readOnly: .invalidRequest
     case .noArchive, .itemNotArchived, .storyHasNoArticle, .articleNotSaved: .notFound
-    case .busy, .cancelled, .passingTrouble: .tryLater
+    case .busy, .cancelled, .noIndex, .passingTrouble: .tryLater
     case .damaged, .notOurFile, .failed: .failed
+    }
+  }
+
+  package var remedy: Remedy? {
+    switch self {
+    case .noArchive: .sync
+    case .itemNotArchived(let id): .syncThread(id)
+    case .articleNotSaved(let id): .syncArticles(of: id)
+    case .noIndex: .reindex
+    default: nil
     }
   }
 
@@ -76,6 +89,8 @@ package enum ServiceError: Error, Equatable, CustomStringConvertible {
       return "the article is not saved; '\(Remedy.syncArticles(of: id).command)' gets it"
     case .busy(let path): return "another sync, import or reindex is writing to \(path)"
     case .cancelled: return "the request was cancelled"
+    case .readOnly: return "the archive is open only for reading"
+    case .noIndex: return "the search index is not built yet; '\(Remedy.reindex.command)' builds it"
     case .damaged(let file, let finding):
       let part = file == .state ? "--state-only" : "--archive-only"
       return "\(finding); 'hnarchive restore FILE \(part) --force' puts a backup in its place"

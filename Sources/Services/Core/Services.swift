@@ -13,6 +13,10 @@ package struct Services: Sendable {
     package var appliesMutes = true
     /// Whether what authors deleted is shown.
     package var revealsRemoved = false
+    /// Without it, no request changes a file, not even to build an index.
+    package var mayWrite = true
+    /// A mapped archive is quicker to search, but counts as memory once for each connection.
+    package var mapsArchive = true
     /// Asked again and again while a request reads. Once it returns true, the request fails as `cancelled`.
     package var isCancelled: (@Sendable () -> Bool)?
     /// Hears of a long wait before it starts. Without it, a request fails as `busy` rather than wait.
@@ -63,7 +67,8 @@ package struct Services: Sendable {
     try typingErrors {
       while true {
         let result = try borrow(
-          from: searchers, reader: \.reader, open: { try Searcher(ArchiveReader(location)) }
+          from: searchers, reader: \.reader,
+          open: { try Searcher(ArchiveReader(location), mapsFile: options.mapsArchive) }
         ) {
           searcher in
           try searcher.reader.snapshot {
@@ -78,7 +83,8 @@ package struct Services: Sendable {
 
   /// Lends the state file, opened for writing.
   func withState<Result>(_ body: (UserState) throws -> Result) throws(ServiceError) -> Result {
-    try typingErrors {
+    guard options.mayWrite else { throw .readOnly }
+    return try typingErrors {
       let state = try states.take { !$0.isOutdated } ?? openState()
       let result = try body(state)
       states.putBack(state)

@@ -8,6 +8,7 @@ extension Services {
   package func writer(
     for access: WriteAccess, waits: Bool, until deadline: Double = .infinity, defersIndex: Bool = false
   ) throws -> ArchiveWriter {
+    guard options.mayWrite else { throw ServiceError.readOnly }
     try location.checkHeaders()
     var hasSaidSo = false
     while true {
@@ -47,5 +48,8 @@ extension Services {
   }
 
   /// Opening a writer does it. If another process was at it meanwhile, there is nothing left to do.
-  func buildIndex() throws { _ = try writer(for: .shortFetch, waits: options.onDelay != nil) }
+  func buildIndex() throws {
+    guard options.mayWrite else { throw ServiceError.noIndex }
+    _ = try writer(for: .shortFetch, waits: options.onDelay != nil)
+  }
 }

@@ -61,9 +61,9 @@ package enum CatchupSection: Sendable {
 /// What a catch-up has listed, kept in order to mark just that as read.
 package struct CatchupReceipt: Sendable {
   package private(set) var count = 0
-  fileprivate var readIds: [Int] = []
-  fileprivate var countedIds: [Int] = []
-  fileprivate var watchNews: [WatchNews] = []
+  package var readIds: [Int] = []
+  package var countedIds: [Int] = []
+  package var reports: [(watch: Watch, ids: [Int])] = []
 
   package init() {}
 
@@ -73,7 +73,7 @@ package struct CatchupReceipt: Sendable {
     case .stories(let listed): readIds += listed.stories.map(\.item.id)
     case .grownThreads(let threads): countedIds += threads.flatMap(\.newComments)
     case .replies(let hits): readIds += hits.map(\.entry.item.id)
-    case .watch(let news): watchNews.append(news)
+    case .watch(let news): reports.append((news.watch, news.reportedIds))
     }
   }
 }
@@ -98,9 +98,9 @@ extension Services {
       try state.transaction {
         try state.mark(receipt.readIds, read: true)
         try state.announce(receipt.countedIds)
+        for (watch, ids) in receipt.reports { try state.report(ids, for: watch) }
       }
     }
-    try markReported(receipt.watchNews)
   }
 
   private func page(of start: CatchupListing) throws(ServiceError) -> Page<CatchupSection> {

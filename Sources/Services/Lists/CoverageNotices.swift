@@ -29,18 +29,12 @@ extension ArchiveReader {
   func searchNotices(for request: SearchRequest, calendar: Calendar) throws -> [Notice] {
     guard request.scope != .articles else { return [.onlySavedArticlesSearched] }
     guard try knowsCoverageQuickly else { return [] }
-    var period: ClosedRange<Day>? = Day.all
-    var minPoints = 0
-    for term in request.query.clauses.compactMap(\.onlyTerm) where !term.isNegated {
-      switch term.condition {
-      case .time(let times): period = period?.intersection(ClosedRange(touching: times))
-      case .points(let range): minPoints = max(minPoints, range.lowerBound)
-      case .story(let id):
-        let isPartial = try discussion(around: id)?.lacksItems ?? true
-        return isPartial ? [.searchedThreadIsPartial(id: id)] : []
-      default: break
-      }
+    for case .story(let id) in request.query.requirements {
+      let isPartial = try discussion(around: id)?.lacksItems ?? true
+      return isPartial ? [.searchedThreadIsPartial(id: id)] : []
     }
+    let period = request.query.requiredDays
+    let minPoints = request.query.requiredPoints
     guard let days = period.flatMap({ calendar.siteDays?.intersection($0) }) else { return [] }
     let storiesOnly = request.scope == .stories
     let all = try coverage(of: days)
@@ -57,9 +51,9 @@ extension ArchiveReader {
 }
 
 extension Services {
-  /// What to say to someone who goes to this day in a list.
-  package func notices(about day: Day, minPoints: Int) throws(ServiceError) -> [Notice] {
+  /// What to say to someone who goes to these days in a list.
+  package func notices(about days: ClosedRange<Day>, minPoints: Int) throws(ServiceError) -> [Notice] {
     let calendar = calendar
-    return try read { try $0.storyNotices(on: day...day, minPoints: minPoints, calendar: calendar) }
+    return try read { try $0.storyNotices(on: days, minPoints: minPoints, calendar: calendar) }
   }
 }

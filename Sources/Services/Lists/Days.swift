@@ -71,6 +71,18 @@ extension Services {
     }
   }
 
+  /// The nearest days on either side that have stories.
+  package func neighbours(of days: ClosedRange<Day>) throws(ServiceError) -> (earlier: Day?, later: Day?) {
+    let calendar = calendar
+    return try withoutMutes.read { reader in
+      let last = try reader.lastPossibleDay(in: calendar)
+      let earlier = try reader.newestDay(
+        through: min(days.lowerBound.advanced(by: -1), last), calendar: calendar)
+      let later = try reader.oldestDay(after: days.upperBound, calendar: calendar)
+      return (earlier, later.flatMap { $0 <= last ? $0 : nil })
+    }
+  }
+
   private func page(of start: DayListing) throws(ServiceError) -> Page<DayOfStories> {
     try read { reader in
       var listing = start

@@ -16,6 +16,8 @@ package struct WatchNews: Sendable {
   /// The matches that mutes hide, which count as reported with the others.
   let mutedIds: [Int]
 
+  var reportedIds: [Int] { hits.map(\.entry.item.id) + mutedIds }
+
   package var heading: String { "Watch \(watch.name): \(watch.query)" }
 }
 
@@ -60,8 +62,12 @@ extension Services {
     return (saved, matches.count, notices)
   }
 
+  package func watch(named name: String) throws(ServiceError) -> Watch {
+    try Self.choose(name, among: try watches())
+  }
+
   package func removeWatch(named name: String) throws(ServiceError) {
-    _ = try Self.choose(name, among: try watches())
+    _ = try watch(named: name)
     _ = try withState { try $0.removeWatch(named: name) }
   }
 
@@ -80,7 +86,7 @@ extension Services {
     guard !news.isEmpty else { return }
     try withState { state in
       try state.transaction {
-        for part in news { try state.report(part.hits.map(\.entry.item.id) + part.mutedIds, for: part.watch) }
+        for part in news { try state.report(part.reportedIds, for: part.watch) }
       }
     }
   }

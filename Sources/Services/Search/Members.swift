@@ -16,9 +16,8 @@ extension Services {
   package func member(_ request: MemberRequest) throws(ServiceError) -> (
     profile: Profile?, items: SearchResults
   ) {
-    var query = Query()
-    query.require(.author(request.name))
-    var byMember = SearchRequest(query, scope: request.scope, order: .recent)
+    var byMember = SearchRequest(
+      Query(requiring: .author(request.name)), scope: request.scope, order: .recent)
     byMember.offset = request.offset
     byMember.limit = request.limit
     return try withSearcher { searcher in

@@ -1,3 +1,4 @@
+import Basics
 import HackerNews
 import SearchText
 
@@ -28,6 +29,8 @@ package struct SearchForm: Sendable {
   package init(text: String = "") { self.text = text }
 
   package var hasFilters: Bool { minPoints > 0 || times != nil }
+
+  package var isBlank: Bool { text.trimmed.isEmpty && !hasFilters }
 
   /// Dates are read in `calendar`.
   package func request(calendar: Calendar) throws(ServiceError) -> SearchRequest {

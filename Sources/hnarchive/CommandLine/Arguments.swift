@@ -1,9 +1,10 @@
 import Basics
 import HackerNews
+import Services
 import Settings
 
 /// A command line, checked against the command table.
-struct Arguments {
+struct Arguments: Parameters {
   private(set) var command: Command?
   private(set) var words: [String] = []
   private var values: [String: [String]] = [:]
@@ -39,25 +40,11 @@ struct Arguments {
       })
   }
 
-  /// The option's last value.
-  subscript(name: String) -> String? { values[name]?.last }
-
   func all(_ name: String) -> [String] { values[name] ?? [] }
 
   func has(_ name: String) -> Bool { values[name] != nil }
 
-  func number(_ name: String) throws(Failure) -> Int? {
-    guard let text = self[name] else { return nil }
-    guard let number = text.wholeNumber else {
-      throw .usage("\(name) needs a whole number from 0 up, not '\(text)'")
-    }
-    return number
-  }
-
-  /// A limit such as `--limit` or `--top`, for which 0 means all.
-  func limit(_ name: String = "--limit", default standard: Int = .max) throws(Failure) -> Int {
-    try number(name).map { $0 == 0 ? .max : $0 } ?? standard
-  }
+  func spelling(of flag: String) -> String { flag }
 
   func seconds(_ name: String) throws(Failure) -> Double? {
     guard let text = self[name] else { return nil }
@@ -67,20 +54,6 @@ struct Arguments {
       throw .usage("\(name) needs a duration such as 90s, 10m or 2h, not '\(text)'")
     }
     return count * unit
-  }
-
-  func choice<Choice: CaseIterable & RawRepresentable<String>>(_ name: String) throws(Failure) -> Choice? {
-    guard let text = self[name] else { return nil }
-    return try Choice.named(text, what: "\(name) value")
-  }
-
-  /// The days from `--since` through `--until`; nil without either.
-  func period(in calendar: Calendar) throws(Failure) -> ClosedRange<Day>? {
-    guard has("--since") || has("--until") else { return nil }
-    let first = try self["--since"].map(calendar.days)?.lowerBound ?? Day.all.lowerBound
-    let last = try self["--until"].map(calendar.days)?.upperBound ?? max(first, calendar.today)
-    guard first <= last else { throw .usage("--since \(first) is after --until \(last)") }
-    return first...last
   }
 
   /// The words, after `skipping` some, as ids; there must be one at least.
@@ -100,11 +73,6 @@ struct Arguments {
     if let extra = words[safe: count] {
       throw .usage("unexpected argument '\(extra)'; see 'hnarchive help \(command?.name ?? "")'")
     }
-  }
-
-  /// Refuses any of the options, which do not go with `form`.
-  func forbid(_ names: [String], with form: String) throws(Failure) {
-    if let name = names.first(where: has) { throw .usage("\(name) cannot be used with \(form)") }
   }
 
   func missing(_ what: String) -> Failure {

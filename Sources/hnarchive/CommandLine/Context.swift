@@ -28,10 +28,8 @@ final class Context {
     calendar = settings.calendar
     let isQuiet = arguments.has("--quiet")
     let statusLine = console.statusLine
-    services = Services(settings: settings).with { options in
+    services = Services(settings: settings).applying(arguments).with { options in
       options.onProgress = { if !isQuiet { statusLine.show($0) } }
-      options.appliesMutes = !arguments.has("--no-mute")
-      options.revealsRemoved = arguments.has("--removed")
       options.onDelay = { if !isQuiet { statusLine.say($0.text) } }
     }
   }

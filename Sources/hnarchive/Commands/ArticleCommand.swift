@@ -14,9 +14,7 @@ extension Command {
     let story = try context.services.story(of: try context.services.item(id))
     let article = try context.services.article(of: story)
     if context.wantsJSON { try context.console.print(json: article.json) }
-    guard article.status == .saved else {
-      throw Failure("no text was saved from \(article.url): \(article.reason ?? article.status.rawValue)")
-    }
+    guard article.status == .saved else { throw Failure(article.failure) }
     guard !context.wantsJSON else { return }
     try context.startPager()
     try context.console.print(context.console.theme.lines(article, of: story, fitsScreen: false))

@@ -22,8 +22,9 @@ func exportBookmarks(_ words: [String], _ context: Context) throws {
   let export = BookmarkExport(
     calendar: context.calendar, contentsOf: arguments.has("--with-comments") ? context.services.contents : nil
   )
-  guard let path else { return try export.write(entries, as: format, to: context.console.output) }
-  try context.write(to: path) { try export.write(entries, as: format, to: $0) }
+  let write = { (output: Output) in try export.write(entries, as: format) { try output.write($0.utf8) } }
+  guard let path else { return try write(context.console.output) }
+  try context.write(to: path, fill: write)
   try context.report(
     "Wrote \(entries.count.counting("bookmark")) to \(path).",
     json: ["exported": entries.count, "path": path])

@@ -23,10 +23,7 @@ extension Command {
     let arguments = context.arguments
     try arguments.allowWords(0)
     try context.beginDocument(titled: "Hacker News catch-up", extraColumn: "section", mayBeEmpty: true)
-    var request = CatchupRequest(minPoints: try arguments.number("--min-points"))
-    request.since = try arguments["--since"].map(context.calendar.days)?.lowerBound
-    request.limit = try arguments.limit()
-    request.top = try arguments.limit("--top")
+    let request = try CatchupRequest(arguments, calendar: context.calendar)
     let receipt = try print(try context.services.catchup(request), context)
     guard arguments.has("--mark-read") else { return }
     // Nothing is marked unless it was written.

@@ -25,12 +25,7 @@ extension Command {
     try context.beginDocument(titled: "Hacker News", extraColumn: arguments.has("--front") ? "rank" : nil)
     if arguments.has("--front") { return try printFrontPages(context) }
     let days = try arguments.words.first.map(context.calendar.days)
-    var request = DayRequest(
-      days.map { .days($0) } ?? .newest, minPoints: try arguments.number("--min-points"))
-    request.top = arguments.has("--top") ? try arguments.limit("--top") : nil
-    request.unreadOnly = arguments.has("--unread")
-    request.order = try arguments.choice("--sort") ?? .points
-    request.limit = try arguments.limit()
+    let request = try DayRequest(days.map { .days($0) } ?? .newest, arguments)
     try context.fetchIfAsked(.stories(request)) {
       let page = try context.services.days(request)
       try context.startPager()

@@ -15,13 +15,3 @@ extension Command {
     try context.present(page, printRow: context.print)
   }
 }
-
-extension RankingFilter {
-  init(_ arguments: Arguments) throws {
-    self.init()
-    minPoints = try arguments.number("--min-points")
-    unreadOnly = arguments.has("--unread")
-    top = try arguments.limit("--top")
-    limit = try arguments.limit()
-  }
-}

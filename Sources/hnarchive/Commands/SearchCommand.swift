@@ -44,24 +44,14 @@ extension Command {
     }
     if arguments.has("--interactive") { return try context.searchInReader() }
     try arguments.forbid(["--fetch"], with: "a search outside the reader")
-    var form = SearchForm(text: arguments.words.joined(separator: " "))
-    form.isLoose = arguments.has("--loose")
-    if form.isLoose { try arguments.forbid(["--sort", "--count", "--exact"], with: "--loose") }
-    form.scope = try arguments.choice("--in")
-    form.order = try arguments.choice("--sort")
-    form.limit = try arguments.limit(default: 30)
-    form.offset = try arguments.number("--offset") ?? 0
-    form.minPoints = try arguments.number("--min-points") ?? 0
-    form.times = try arguments.period(in: context.calendar).map(context.calendar.times)
+    let form = try SearchForm(
+      text: arguments.words.joined(separator: " "), arguments, calendar: context.calendar)
     try arguments.has("--stdin") ? answerKeystrokes(form, context) : answer(form, context)
   }
 }
 
-private func answer(_ given: SearchForm, _ context: Context) throws {
-  var form = given
-  if context.arguments.has("--prefix") {
-    form.progress = .unfinished
-  } else if form.text.trimmed.isEmpty, !form.hasFilters {
+private func answer(_ form: SearchForm, _ context: Context) throws {
+  if form.progress == .finished, form.isBlank {
     throw context.arguments.missing("a query")
   }
   let request = try form.request(calendar: context.calendar)

@@ -18,11 +18,7 @@ extension Command {
     examples: ["show 8863", "show 'https://news.ycombinator.com/item?id=8863' --depth 1"]
   ) { context in
     let arguments = context.arguments
-    var request = ThreadRequest(id: try Item.id(from: try arguments.onlyWord("an item id")))
-    request.depth = try arguments.number("--depth") ?? .max
-    request.limit = try arguments.limit()
-    request.onlyUnread = arguments.has("--new")
-    request.showsDead = arguments.has("--dead")
+    let request = try ThreadRequest(id: try Item.id(from: try arguments.onlyWord("an item id")), arguments)
     if arguments.has("--mark") { try arguments.forbid(["--no-mark"], with: "--mark") }
     let marksRead = arguments.has("--mark") || (context.console.isTerminal && !arguments.has("--no-mark"))
     try context.fetchIfAsked(.threads(around: [request.id])) {

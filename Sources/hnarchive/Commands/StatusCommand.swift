@@ -33,36 +33,8 @@ extension Command {
 private func printSummary(_ context: Context) throws {
   let status = try context.services.status()
   guard !context.wantsJSON else { return try context.console.print(json: status.json) }
-  let counts = status.counts
-  let lastSync = counts.lastSync.map {
-    "\(context.calendar.dateAndTime($0)), \((context.calendar.now - $0).asAge)"
-  }
-  var rows = [
-    ("Archive", "\(status.path) (\(status.bytes.asSize))"),
-    (
-      "Items",
-      "\(counts.items.grouped): \(counts.stories.counting("story", "stories")), \(counts.comments.counting("comment"))"
-    ),
-    ("Bookmarks", counts.bookmarks.grouped), ("Last sync", lastSync ?? "never"),
-    (
-      "Missing",
-      counts.missing.counting("id")
-        + (counts.absent > 0 ? ", besides \(counts.absent.grouped) that the site never gave" : "")
-    ),
-    ("Pending", counts.pending.counting("id")),
-  ]
-  if !status.isIndexCurrent, counts.items > 0 {
-    rows.append(("Search index", "from an older release; syncs upgrade it, or 'hnarchive reindex' at once"))
-  }
-  let labels: [(CoverageLevel, String)] = [
-    (.complete, "Complete"), (.stories, "All stories"), (.notable, "\(status.notablePoints)+ points"),
-    (.partial, "Partial"), (.none, "Nothing"),
-  ]
-  for (level, label) in labels {
-    guard let days = status.days[level] else { continue }
-    let runs = days.runs.reversed().map(\.spelled)
-    let more = runs.count > 2 ? ", and \((runs.count - 2).counting("more stretch", "more stretches"))" : ""
-    rows.append((label, "\(days.count.counting("day")): \(runs.prefix(2).joined(separator: ", "))\(more)"))
-  }
+  let rows =
+    [("Archive", "\(status.path) (\(status.bytes.asSize))")] + status.facts(calendar: context.calendar)
+    + status.coverageFacts
   for (label, value) in rows { try context.console.print(Line(label, .bold).padded(to: 13) + Line(value)) }
 }

@@ -5,10 +5,6 @@ import Platform
 import Presentation
 import Services
 
-private enum TrendFormat: String, CaseIterable {
-  case csv, svg
-}
-
 extension Command {
   static let trend = Command(
     name: "trend", summary: "Chart how often queries match over time", forms: ["QUERY..."],
@@ -35,7 +31,6 @@ extension Command {
   ) { context in
     let arguments = context.arguments
     guard !arguments.words.isEmpty else { throw arguments.missing("a query") }
-    try arguments.forbid(["--min-points"], with: "a trend; put points:N.. in each query")
     guard !arguments.words.contains("OR") else {
       throw Failure.usage(
         "each argument is one query, so one with OR needs quotes: trend 'rust OR zig' python")
@@ -46,17 +41,13 @@ extension Command {
     if format != nil || !context.wantsJSON {
       try arguments.forbid(["--limit"], with: "a chart or a table, only with --json")
     }
-    var request = TrendRequest(queries: arguments.words)
-    request.length = try arguments.choice("--by")
-    request.scope = try arguments.choice("--in")
-    request.since = try arguments["--since"].map(context.calendar.days)?.lowerBound
-    request.until = try arguments["--until"].map(context.calendar.days)?.upperBound
+    var request = try TrendRequest(queries: arguments.words, arguments, calendar: context.calendar)
     request.namesPeaks = format == nil && !context.wantsJSON
     let trend = try context.services.trend(request)
     context.tell(trend.notices)
     guard let format else { return try print(trend, context) }
     let write = { (output: Output) in
-      for line in format == .csv ? trend.csvLines : TrendPicture(trend).lines { try output.line(line) }
+      for line in format.lines(of: trend) { try output.line(line) }
     }
     guard let path else { return try write(context.console.output) }
     try context.write(to: path, fill: write)

@@ -16,9 +16,7 @@ extension Command {
     examples: ["user pg --limit 20"],
     activity: "Searching"
   ) { context in
-    var request = MemberRequest(name: try context.arguments.onlyWord("a name"))
-    request.scope = try context.arguments.choice("--in") ?? .all
-    request.limit = try context.arguments.limit()
+    let request = try MemberRequest(name: try context.arguments.onlyWord("a name"), context.arguments)
     try context.beginDocument(titled: request.name + " on Hacker News")
     try context.fetchIfAsked(.member(request.name)) {
       let (profile, items) = try context.services.member(request)

@@ -1,0 +1,118 @@
+import Basics
+import HTTP
+import HackerNews
+import JSON
+import SearchText
+
+/// Writes search hits, with the attributes that a request asks for.
+struct HitShape {
+  private static let highlightable: Set = [
+    "author", "title", "url", "story_text", "comment_text", "story_title", "story_url",
+  ]
+
+  /// Nil stands for all.
+  private let retrieved: Set<String>?
+  private let highlighted: Set<String>
+  private let highlighter: Highlighter
+  private let words: [String]
+  private let frontPage: Set<Int>
+
+  init(_ request: Request, highlighter: Highlighter, frontPage: Set<Int>) {
+    func names(_ parameter: String) -> Set<String>? {
+      request[parameter].map { Set(AlgoliaList.names(in: $0)) }.flatMap { $0.contains("*") ? nil : $0 }
+    }
+    retrieved = names("attributesToRetrieve")
+    highlighted = Self.highlightable.intersection(names("attributesToHighlight") ?? Self.highlightable)
+    words = FoldedText(request["query"] ?? "").words.uniqued
+    self.highlighter = highlighter
+    self.frontPage = frontPage
+  }
+
+  func json(_ item: Item, story: Item?) -> JSONObject {
+    let texts: [(name: String, value: String?)] = [
+      ("author", item.by ?? ""), ("title", item.title), ("url", item.url?.nonEmpty),
+      (item.isComment ? "comment_text" : "story_text", item.text?.nonEmpty), ("story_title", story?.title),
+      ("story_url", story?.url?.nonEmpty),
+    ]
+    let facts: [(name: String, value: (any JSONWritable)?)] = [
+      ("_tags", tags(of: item)), ("created_at", Timestamp.iso(item.time ?? 0)),
+      ("created_at_i", item.time ?? 0),
+      ("points", item.isComment ? nil : item.score),
+      ("num_comments", item.isComment ? nil : item.descendants.map { max(0, $0) }),
+      ("parent_id", item.parent),
+      ("story_id", item.root), ("children", item.kids), ("parts", item.parts),
+      // The site's order of replies, which another archive asks for by name.
+      ("kids", retrieved == nil ? nil : item.kids),
+    ]
+    var hit: JSONObject = ["objectID": String(item.id)]
+    var highlights = JSONObject()
+    for case (let name, let text?) in texts {
+      if retrieved?.contains(name) != false { hit.add(name, text) }
+      if highlighted.contains(name) { highlights.add(name, highlight(of: text)) }
+    }
+    for case (let name, let value?) in facts where retrieved?.contains(name) != false { hit.add(name, value) }
+    if !highlighted.isEmpty { hit.add("_highlightResult", highlights) }
+    return hit
+  }
+
+  private func tags(of item: Item) -> [String] {
+    let tags = [
+      item.type, item.by.map { "author_" + $0 }, item.root.map { "story_\($0)" },
+      Query.Kind.ask.includes(item) ? "ask_hn" : nil, Query.Kind.show.includes(item) ? "show_hn" : nil,
+      frontPage.contains(item.id) ? "front_page" : nil,
+    ]
+    return tags.compactMap(\.self)
+  }
+
+  private func highlight(of html: String) -> JSONObject {
+    let bytes = Array(html.utf8)
+    var value: [UInt8] = []
+    var matches: [String] = []
+    var copied = 0
+    for range in highlighter.ranges(in: html) where !Self.isInMarkup(bytes[..<range.lowerBound]) {
+      value += bytes[copied..<range.lowerBound] + "<em>".utf8 + bytes[range] + "</em>".utf8
+      matches += FoldedText(String(bytes: bytes[range])).words
+      copied = range.upperBound
+    }
+    let matchedWords = words.filter { word in matches.contains { $0.hasPrefix(word) } }
+    let level = matches.isEmpty ? "none" : matchedWords.count == words.count ? "full" : "partial"
+    return [
+      "value": String(bytes: value + bytes[copied...]), "matchLevel": level, "matchedWords": matchedWords,
+    ]
+  }
+
+  /// Whether the text ends inside a tag or a character reference.
+  private static func isInMarkup(_ before: ArraySlice<UInt8>) -> Bool {
+    before.last { $0 == "<" || $0 == ">" } == UInt8(ascii: "<")
+      || before.last { !$0.isAlphanumeric && $0 != "#" } == UInt8(ascii: "&")
+  }
+}
+
+/// An item with its replies nested in it. It is written without recursion, as threads can be very deep.
+struct ItemTree: JSONWritable {
+  /// Depth first, from depth 0.
+  let nodes: [(item: Item, depth: Int)]
+
+  func writeJSON(to bytes: inout [UInt8]) {
+    var openCount = 0
+    for (item, depth) in nodes where depth == 0 || item.type != "pollopt" {
+      if openCount > depth { bytes.append(text: String(repeating: "]}", count: openCount - depth) + ",") }
+      bytes += Self.node(item).jsonBytes.dropLast()
+      bytes.append(text: ",\"children\":[")
+      openCount = depth + 1
+    }
+    bytes.append(text: nodes.isEmpty ? "null" : String(repeating: "]}", count: openCount))
+  }
+
+  private static func node(_ item: Item) -> JSONObject {
+    func orNull(_ value: (any JSONWritable)?) -> any JSONWritable { value ?? JSONNull() }
+    let time = item.time ?? 0
+    return [
+      "id": item.id, "type": orNull(item.type), "author": item.by ?? "",
+      "created_at": Timestamp.iso(time).dropLast() + ".000Z" as String, "created_at_i": time,
+      "title": orNull(item.title), "url": orNull(item.url?.nonEmpty), "text": orNull(item.text),
+      "points": orNull(item.isComment ? nil : item.score), "parent_id": orNull(item.container),
+      "story_id": orNull(item.root), "options": item.parts ?? [],
+    ]
+  }
+}

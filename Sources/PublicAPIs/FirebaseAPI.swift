@@ -1,0 +1,73 @@
+import Basics
+import HTTP
+import HackerNews
+import JSON
+import Services
+
+/// The official API, below `/v0/`.
+package struct FirebaseAPI {
+  private static let updatedItemCount = 100
+  private static let updatedProfileCount = 30
+
+  private let request: Request
+  private let services: Services
+
+  package init(_ request: Request, services: Services) {
+    self.request = request
+    self.services = services
+  }
+
+  package func response() throws -> Response {
+    var path = Array(request.segments.dropFirst())
+    guard let name = path.popLast()?.removingSuffix(".json") else {
+      throw Refusal(.notFound, "a path below /v0/ ends in .json, as /v0/maxitem.json does")
+    }
+    if let style = request["print"], style != "pretty" { throw Refusal.unsupported("print=\(style)") }
+    if path.isEmpty, let feed = Feed.inAPI.first(where: { $0.rawValue + "stories" == name }) {
+      return try ids(of: feed)
+    }
+    try request.refuseParameters(other: ["print"])
+    switch (path, name) {
+    case (["item"], _): return try item(name)
+    case (["user"], _): return try user(name)
+    case ([], "maxitem"): return Response(json: try services.newestIds(count: 1).first ?? 0)
+    case ([], "updates"):
+      let updates: JSONObject = [
+        "items": try services.newestIds(count: Self.updatedItemCount),
+        "profiles": try services.lastFetchedProfiles(count: Self.updatedProfileCount),
+      ]
+      return Response(json: updates)
+    default: throw Refusal.unsupported("the path '/\(request.segments.joined(separator: "/"))'")
+    }
+  }
+
+  private func item(_ name: String) throws -> Response {
+    switch try name.wholeNumber.map(services.mirroredItem) ?? .absent {
+    case .absent: return Response(json: JSONNull())
+    case .notArchived: return .notArchived("item \(name)")
+    case .item(var item):
+      // Other clients get no field that the real service lacks.
+      if request.headers["user-agent"]?.hasPrefix("hnarchive") != true { item.lacksReplies = false }
+      return Response(json: item.firebaseJSON)
+    }
+  }
+
+  private func user(_ name: String) throws -> Response {
+    guard let profile = try services.profile(name) else { return .notArchived("the profile of \(name)") }
+    let json: JSONObject = [
+      "id": profile.name, "created": profile.created, "karma": profile.karma, "about": profile.about,
+      "submitted": try services.submissions(by: profile.name),
+    ]
+    return Response(json: json)
+  }
+
+  private func ids(of feed: Feed) throws -> Response {
+    try request.refuseParameters(other: ["print", "orderBy", "limitToFirst"])
+    if let order = request["orderBy"], order != "\"$key\"" { throw Refusal.unsupported("orderBy=\(order)") }
+    guard let limit = request["limitToFirst"].map(\.wholeNumber) ?? .max else {
+      throw Refusal(.badRequest, "limitToFirst needs a whole number")
+    }
+    guard let ids = try services.feedIds(feed) else { return .notArchived("the \(feed.rawValue) feed") }
+    return Response(json: Array(ids.prefix(limit)))
+  }
+}

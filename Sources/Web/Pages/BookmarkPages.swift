@@ -1,0 +1,123 @@
+import Basics
+import HTTP
+import HackerNews
+import Interchange
+import SearchText
+import Services
+
+extension Visit {
+  private static let bookmarksPerPage = 100
+  private static let mostTags = 40
+
+  func bookmarkQuery() throws -> Query { try Query(parsing: parameters["q"] ?? "", calendar: calendar) }
+
+  func bookmarksPage() throws -> View {
+    let query = try bookmarkQuery()
+    let page = try services.bookmarks(matching: query)
+    let offset = try parameters.number("--offset") ?? 0
+    let limit = try parameters.limit(default: Self.bookmarksPerPage, atMost: Self.longestList)
+    let rest = page.rows.dropFirst(offset)
+    let rows = Rows(self, highlighter: Highlighter(query))
+    let feed = Address("/bookmarks.atom", ["q": parameters["q"]])
+    let empty =
+      query.clauses.isEmpty
+      ? "No bookmarks yet. The star beside a story or a comment keeps it here." : "No bookmark matches."
+    let more = rest.count > limit ? address.with("offset", String(offset + limit)) : nil
+    let content: HTML = """
+      <h1>Bookmarks <span>\(page.rows.count.grouped)</span></h1>
+      <div class="bar"><form class="line" action="/bookmarks"><input type="search" name="q" value="\(parameters["q"] ?? "")" \
+      placeholder="Titles, notes and tags" aria-label="Look in the bookmarks" data-key="/"><button>Find</button></form>\
+      \(exportMenu(feed: feed))</div>\(try tagTabs())\(notices(of: page))\(if: page.rows.isEmpty, .emptyState(empty))
+      <div id="list">\(rows.list(rest.prefix(limit).map { row(of: $0, rows: rows) }))\
+      \(more.map { HTML.more("Older bookmarks", at: $0) })</div>
+      """
+    return View(title: "Bookmarks", section: .bookmarks, feed: feed, content: content)
+  }
+
+  func bookmarkEditor() throws -> View {
+    let id = try parameters.itemId()
+    let saved = try services.bookmarks().rows.first { $0.bookmark.id == id }
+    let name = try saved?.title ?? services.name(of: try services.item(id))
+    let tags = saved?.bookmark.tags.joined(separator: ", ") ?? ""
+    let note = saved?.bookmark.note ?? ""
+    let remove: HTML =
+      #"<button formaction="/bookmarks/remove" name="sure" value="1">Remove the bookmark</button>"#
+    let fields: HTML = """
+      \(HTML.hidden("id", String(id)))\(HTML.hidden("old_tags", tags))\(HTML.hidden("old_note", note))\
+      <label>Tags, with commas between them<input name="tags" value="\(tags)" autocapitalize="none" autofocus></label>\
+      <label>Note<textarea name="note" rows="5">\(note)</textarea></label>\
+      <div class="bar"><button class="primary">Save</button>\(if: saved != nil, remove)</div>
+      """
+    let back = Address(of: Request("GET", parameters["back"] ?? "/bookmarks"))
+    let content: HTML = """
+      <h1>Bookmark</h1><p class="lead">\(HTML.link(name, to: .item(id)))</p>\
+      \(form(to: "/bookmarks/edit", style: "stack", back: back, fields))\(if: !mayWrite, .readOnlyHint)
+      """
+    return View(title: "Bookmark: \(name)", section: .bookmarks, content: content)
+  }
+
+  func bookmarkExport() throws -> Response {
+    let format: BookmarkFormat = try parameters.choice("--format") ?? .json
+    let entries = try services.bookmarks(matching: try bookmarkQuery(), limit: try parameters.limit()).rows
+    let contents = parameters.has("--with-comments") ? { try services.contents(ofBookmark: $0) } : nil
+    var body: [UInt8] = []
+    try BookmarkExport(calendar: calendar, contentsOf: contents).write(entries, as: format) {
+      body.append(text: $0)
+    }
+    return .download(body, named: "bookmarks." + format.fileEnding)
+  }
+
+  private func row(of saved: SavedEntry, rows: Rows) -> HTML {
+    let bookmark = saved.bookmark
+    let item = saved.entry.item
+    let tags = bookmark.tags.map { tag -> HTML in
+      #"<a class="tag" href="\#(Self.address(ofTag: tag))">\#(tag)</a>"#
+    }
+    let editor = Address("/bookmarks/edit", ["id": String(bookmark.id), "back": address.description])
+    let note = bookmark.note.map { note -> HTML in #"<p class="note">\#(rows.prose.marked(note))</p>"# }
+    let below: HTML = """
+      \(note)<p class="facts">\(tags)<span>saved \(calendar.day(of: bookmark.created).inWords)</span>\
+      \(if: !saved.isArchived, "<span>not archived yet</span>")\(if: mayWrite, .link("edit", to: editor))</p>
+      """
+    let snippet = item.isComment ? rows.prose.highlighter?.snippet(of: item) : nil
+    let excerpt: HTML = snippet.map { #"<p class="excerpt">\#(rows.prose.marked($0))</p>"# } ?? ""
+    return rows.row(saved.entry, story: saved.story, excerpt: excerpt, below: below)
+  }
+
+  private func tagTabs() throws -> HTML? {
+    let tags = try services.tags(ofBookmarksMatching: Query()).prefix(Self.mostTags).map { tag, count in
+      let address = Self.address(ofTag: tag)
+      return ("\(tag) \(count.grouped)", address, address.fields.first?.value == parameters["q"])
+    }
+    return tags.isEmpty ? nil : .tabs("Tags", [("All", Address("/bookmarks"), parameters["q"] == nil)] + tags)
+  }
+
+  private func exportMenu(feed: Address) -> HTML {
+    let export = feed.at("/bookmarks/export")
+    let links: [(String, BookmarkFormat)] = [
+      ("JSON", .json), ("CSV", .csv), ("Markdown", .markdown), ("For a browser", .html),
+    ]
+    let withComments = export.with("format", "markdown").with("with_comments", "1")
+    return """
+      <details class="menu"><summary>Export</summary><div>\
+      \(links.map { HTML.link($0, to: export.with("format", $1.rawValue)) })\
+      \(HTML.link("Markdown with threads", to: withComments))\(HTML.link("Atom feed", to: feed))</div></details>
+      """
+  }
+
+  private static func address(ofTag tag: String) -> Address {
+    Address("/bookmarks", ["q": tag.contains(where: \.isWhitespace) ? "tag:\"\(tag)\"" : "tag:\(tag)"])
+  }
+}
+
+extension Response {
+  static func download(_ body: [UInt8], named name: String) -> Response {
+    Response(type: "application/octet-stream", body: body).with(
+      "Content-Disposition", "attachment; filename=\(name)")
+  }
+}
+
+extension HTML {
+  static let readOnlyHint: HTML =
+    #"<p class="aside">This server is read-only, so nothing can be changed here.</p>"#
+}

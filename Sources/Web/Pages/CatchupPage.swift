@@ -1,0 +1,57 @@
+import Basics
+import HackerNews
+import Services
+
+extension Visit {
+  private static let catchupLength = 300
+
+  func catchupPage() throws -> View {
+    var request = try CatchupRequest(parameters, calendar: calendar)
+    request.limit = try parameters.limit(default: Self.catchupLength, atMost: Self.longestList)
+    let page = try services.catchup(request).whole()
+    let bar = request.minPoints(under: services.settings)
+    let tabs = [100, 300, 500, bar].uniqued.sorted().map {
+      ("\($0)+", address.with("min_points", String($0)), $0 == bar)
+    }
+    let hasMore = page.notices.contains(.mayHaveMore(nextOffset: nil))
+    let done = doneButton(for: page.rows, verb: "read")
+    let content: HTML = """
+      <h1>Catch-up</h1><p class="lead">What you have not read, however long you were away.</p>
+      <div class="bar">\(HTML.tabs("Points", tabs))\(done)</div>\(notices(of: page))\(page.rows.map(section))\
+      \(if: hasMore, .notice("There is more. Mark these as read, and it follows.", action: done))
+      """
+    return View(title: "Catch-up", section: .catchup, content: content)
+  }
+
+  /// Marks just what the page lists, whatever a sync has added since.
+  func doneButton(for sections: [CatchupSection], verb: String) -> HTML? {
+    var receipt = CatchupReceipt()
+    for section in sections { receipt.add(section) }
+    guard receipt.count > 0 else { return nil }
+    let label = receipt.count == 1 ? "Mark it as \(verb)" : "Mark these \(receipt.count.grouped) as \(verb)"
+    return form(to: "/catchup/done", #"\#(receipt.fields)<button data-key="M">\#(label)</button>"#)
+  }
+
+  private func section(_ section: CatchupSection) -> HTML {
+    var rows = Rows(self)
+    var heading: HTML = "<h2>\(section.heading)</h2>"
+    let list: HTML
+    switch section {
+    case .stories(let listed):
+      rows.showsDates = false
+      heading = self.heading(for: listed.day)
+      list = rows.list(listed.stories.map { rows.row($0) })
+    case .grownThreads(let threads):
+      list = rows.list(
+        threads.map { thread in
+          let label = thread.newComments.count.counting("new comment")
+          let link = HTML.link(label, to: .item(thread.saved.bookmark.id).with("new", "1"))
+          return rows.row(
+            thread.saved.entry, story: thread.saved.story, below: #"<p class="facts">\#(link)</p>"#)
+        })
+    case .replies(let hits): list = rows.list(hits)
+    case .watch(let news): list = Rows(self, highlighter: news.highlighter).list(news.hits)
+    }
+    return #"<section class="day"><header>\#(heading)</header>\#(list)</section>"#
+  }
+}

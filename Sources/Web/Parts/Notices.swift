@@ -1,0 +1,64 @@
+import Basics
+import HackerNews
+import Presentation
+import SearchText
+import Services
+
+/// Words notices for a page, where a remedy can be a link or a button.
+extension Visit {
+  private static let mostDaysToFetch = 31
+
+  func notices<Row>(of page: Page<Row>) -> HTML {
+    "\(notices(page.notices))\(mutedHint(count: page.mutedCount))"
+  }
+
+  func notices(_ notices: [Notice]) -> [HTML] {
+    notices.compactMap { notice in
+      switch notice {
+      case .mayHaveMore, .moreLooseHits: return nil
+      case .noStories, .noMatches, .caughtUp, .nothingRelated, .noUnreadComments:
+        return .emptyState(notice.text)
+      case .onlyCommentsMatch(let count, let isLowerBound):
+        let comments = (isLowerBound ? "at least " : "") + count.counting("comment does", "comments do")
+        return .notice("No story matches, but \(HTML.link(comments, to: address.with("in", "comments"))).")
+      case .needsOtherScope(.comments):
+        let link = HTML.link("search the comments", to: address.with("in", "comments"))
+        return .notice("Only comments can pass that filter; \(link).")
+      default: return advice(notice.text, remedy: notice.remedy)
+      }
+    }
+  }
+
+  func mutedHint(count: Int) -> HTML {
+    guard count > 0 else { return "" }
+    let link = HTML.link("Show", to: address.with("no_mute", "1"))
+    return #"<p class="aside">Your mutes hide \#(count.counting("item")) here. \#(link)</p>"#
+  }
+
+  /// Sets the remedy's command as code, and offers a button for it if the server may fetch that.
+  func advice(_ text: String, remedy: Remedy?) -> HTML {
+    guard let remedy, let (before, after) = text.cut(at: "'\(remedy.command)'") else {
+      return .notice("\(text)")
+    }
+    return .notice("\(before)<code>\(remedy.command)</code>\(after)", action: fetchButton(for: remedy))
+  }
+
+  func fetchButton(for remedy: Remedy, label: String = "Fetch now") -> HTML? {
+    guard options.mayFetch else { return nil }
+    switch remedy {
+    case .syncThread(let id): return button(label, to: "/fetch", key: "F", ["id": String(id)])
+    case .syncMember(let name): return button(label, to: "/fetch", ["user": name])
+    case .syncDays(let days?, storiesOnly: true) where days.count <= Self.mostDaysToFetch:
+      return button(label, to: "/fetch", ["day": days.spelled])
+    default: return nil
+    }
+  }
+}
+
+extension HTML {
+  static func notice(_ text: HTML, action: HTML? = nil) -> HTML {
+    #"<div class="notice"><p>\#(text)</p>\#(action)</div>"#
+  }
+
+  static func emptyState(_ text: String) -> HTML { #"<p class="empty">\#(text)</p>"# }
+}

@@ -1,0 +1,92 @@
+import Basics
+import HackerNews
+import SearchText
+import Services
+
+/// Writes the stories and comments of a list.
+struct Rows {
+  private static let daysToldAsAge = 7
+
+  let visit: Visit
+  var prose = Prose()
+  /// Under a day's heading, a row needs only the time of day.
+  var showsDates = true
+
+  init(_ visit: Visit, highlighter: Highlighter? = nil) {
+    self.visit = visit
+    prose.highlighter = highlighter
+  }
+
+  func list(_ rows: [HTML]) -> HTML { "\(if: !rows.isEmpty, #"<ul class="rows">\#(rows)</ul>"#)" }
+
+  func list(_ hits: [Hit]) -> HTML { list(hits.map(row)) }
+
+  func row(_ hit: Hit) -> HTML {
+    let item = hit.entry.item
+    let isWhole = visit.parameters.has("--full") && item.text != nil
+    let saysMore = hit.snippet != item.plainTitle ?? ""
+    let excerpt: HTML =
+      isWhole
+      ? #"<div class="text">\#(prose.html(ofMarkup: item.text))</div>"#
+      : "\(if: saysMore, #"<p class="excerpt">\#(prose.marked(hit.snippet))</p>"#)"
+    return row(hit.entry, story: hit.story, excerpt: excerpt)
+  }
+
+  func row(_ entry: Entry, rank: Int? = nil, story: Item? = nil, excerpt: HTML = "", below: HTML = "") -> HTML
+  {
+    let item = entry.item
+    let points = item.score.map { score -> HTML in #"\#(score)<span class="unseen"> points</span>"# }
+    let rank = rank.map { rank -> HTML in "<span>No. \(rank)</span>" }
+    let body: HTML =
+      item.isComment
+      ? #"<p class="on">\#(byline(item)) <a class="open" href="/item?id=\#(item.id)">\#(place(in: story))</a></p>"#
+      : #"<p class="title">\#(headline(item))</p>"#
+    let facts: HTML = item.isComment ? "" : "\(rank)\(threadLink(item))\(byline(item))"
+    return """
+      <li class="row\(if: item.isComment, " reply")\(if: entry.isRead, " read")" id="\(item.id)">\
+      <span class="points">\(points)</span><div>\(body)\(excerpt)<p class="facts">\(facts)\(moment(of: item))\
+      \(labels(item))<span class="seen">read</span></p>\(below)</div>\(visit.bookmarkButton(for: entry))</li>
+      """
+  }
+
+  /// A story's title, which leads to its link or else to its thread, and its site.
+  func headline(_ item: Item) -> HTML {
+    let option = item.type == "pollopt" ? item.text.map(Markup.plainLine) : nil
+    let title = prose.marked(option ?? item.name(in: nil))
+    guard let address = item.url.flatMap(WebAddress.init) else {
+      return #"<a href="/item?id=\#(item.id)">\#(title)</a>"#
+    }
+    let site = Address("/search", ["q": "site:" + address.site])
+    let link = HTML.outsideLink(title, to: address.text, attributes: #" class="link""#)
+    return #"\#(link) <a class="site" href="\#(site)">\#(prose.marked(address.site))</a>"#
+  }
+
+  func byline(_ item: Item) -> HTML? {
+    item.by?.nonEmpty.map { #"<a class="by" href="\#(Address.member($0))">\#($0)</a>"# }
+  }
+
+  func moment(of item: Item) -> HTML? {
+    guard let time = item.time else { return nil }
+    let calendar = visit.calendar
+    let age = calendar.now - time
+    let full = calendar.dateAndTime(time)
+    guard showsDates else { return "<time>\(String(full.suffix(5)))</time>" }
+    let isRecent = (0..<Self.daysToldAsAge * Day.seconds).contains(age)
+    return
+      #"<time datetime="\#(full)" title="\#(full)">\#(isRecent ? age.asAge : calendar.day(of: time).inWords)</time>"#
+  }
+
+  func labels(_ item: Item) -> [HTML] {
+    let kind = item.type == "job" || item.type == "poll" ? item.type : nil
+    return [kind, item.dead ? "dead" : nil, item.deleted ? "deleted" : nil].compactMap { label in
+      label.map { #"<span class="label">\#($0)</span>"# }
+    }
+  }
+
+  private func threadLink(_ item: Item) -> HTML {
+    let label = item.commentCount == 0 ? "no comments" : item.commentCount.counting("comment")
+    return #"<a class="open" href="/item?id=\#(item.id)">\#(label)</a>"#
+  }
+
+  private func place(in story: Item?) -> String { story?.plainTitle.map { "on \($0)" } ?? "commented" }
+}

@@ -1,0 +1,138 @@
+import Basics
+import HTTP
+import Platform
+import PublicAPIs
+import Services
+
+/// All that `serve` answers: pages, feeds and the two APIs.
+package final class Site: Sendable {
+  package struct Options: Sendable {
+    package var isReadOnly = false
+    package var mayFetch = false
+    package var querySeconds = 10.0
+    /// Hears of what went wrong through no fault of the request.
+    package var onFailure: @Sendable (String) -> Void = { _ in }
+
+    package init() {}
+  }
+
+  private static let safetyHeaders = [
+    "Content-Security-Policy":
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+      + "manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    // With no-referrer, our own forms would send "Origin: null".
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff", "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "private, no-cache",
+  ]
+  private static let turnSeconds = 0.1
+
+  private let services: Services
+  private let access: Access
+  private let options: Options
+  private let turnstile = Turnstile(width: 4, turnSeconds: turnSeconds)
+
+  package init(services: Services, access: Access, options: Options) {
+    self.services = services
+    self.access = access
+    self.options = options
+  }
+
+  package func response(to request: Request) -> Response {
+    var response: Response
+    do {
+      response = try answer(request)
+    } catch {
+      response = refusal(of: request, after: error)
+    }
+    response.headers.merge(Self.safetyHeaders) { own, _ in own }
+    return response
+  }
+
+  private func answer(_ request: Request) throws -> Response {
+    try access.checkHost(of: request)
+    // A browser asks for these without the cookie, and they tell nothing of the archive.
+    if request.isRead, let file = Visit(request, options: options, services: services).staticFile() {
+      return file
+    }
+    try access.checkToken(of: request)
+    guard request.isRead else { return try write(request) }
+    if request.format == .page, let swap = access.swapTokenForCookie(in: request) { return swap }
+    return try turnstile.pass {
+      let services = timedServices(for: request)
+      switch request.segments.first {
+      case "v0": return try FirebaseAPI(request, services: services).response()
+      case "api": return try AlgoliaAPI(request, services: services).response()
+      default: return try Visit(request, options: options, services: services).read()
+      }
+    }
+  }
+
+  private func write(_ request: Request) throws -> Response {
+    try access.checkWriteIsOwn(request)
+    guard !options.isReadOnly else { throw Refusal(.forbidden, "this server was started with --read-only") }
+    guard request.method == "POST", request.format == .page else { throw Refusal.onlyReads }
+    return try Action(request, options: options, services: timedServices(for: request)).perform()
+  }
+
+  private func timedServices(for request: Request) -> Services {
+    let start = monotonicSeconds()
+    let limit = options.querySeconds
+    let isKeystroke = request.searchPass != nil
+    return services.with {
+      $0.isCancelled = {
+        let seconds = monotonicSeconds() - start
+        guard seconds > min(limit, Self.turnSeconds) else { return false }
+        return seconds > limit || CurrentProcess.stopSignal != nil || (isKeystroke && request.isAbandoned)
+      }
+    }
+  }
+
+  private func refusal(of request: Request, after error: any Error) -> Response {
+    let cause = error is Refusal ? nil : ServiceError(error, at: services.location)
+    let refusal = error as? Refusal ?? refusal(for: cause ?? .failed("\(error)"))
+    if refusal.status == .internalError { options.onFailure(refusal.reason) }
+    let response =
+      switch request.format {
+      case .json: Response(refusingAPI: refusal)
+      case .text: Response(refusal.status, text: refusal.reason)
+      case .page: Visit(request, options: options, services: services).troublePage(refusal, cause: cause)
+      }
+    switch refusal.status {
+    case .unauthorized: return response.with("WWW-Authenticate", "Bearer")
+    case .methodNotAllowed: return response.with("Allow", request.isRead ? "POST" : "GET, HEAD")
+    default: return response
+    }
+  }
+
+  private func refusal(for error: ServiceError) -> Refusal {
+    if error == .cancelled {
+      let limit = "the query was stopped at its limit of \(options.querySeconds) seconds; ask for less"
+      return Refusal(.unavailable, CurrentProcess.stopSignal == nil ? limit : "the server is stopping")
+    }
+    let status: Response.Status =
+      switch error.kind {
+      case .invalidRequest: .badRequest
+      case .notFound: .notFound
+      case .tryLater: .unavailable
+      case .failed: .internalError
+      }
+    return Refusal(status, error.description)
+  }
+}
+
+extension Refusal {
+  static let onlyReads = Refusal(.methodNotAllowed, "this address can only be read")
+}
+
+extension Request {
+  fileprivate enum Format {
+    case page, json, text
+  }
+
+  /// How the client wants to hear of trouble.
+  fileprivate var format: Format {
+    if ["v0", "api"].contains(segments.first) { return .json }
+    return segments.last?.hasSuffix(".atom") == true ? .text : .page
+  }
+}

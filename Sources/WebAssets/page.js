@@ -1,0 +1,123 @@
+// What every page does better with a script: marks without a reload, and lists that go on as you scroll.
+
+const FAR_AHEAD = "0px 0px 1200px 0px";
+const TOAST_MILLISECONDS = 4000;
+export const mayWrite = "writable" in document.body.dataset;
+let toastTimer;
+
+export function say(text) {
+  const toast = document.getElementById("toast");
+  toast.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => toast.replaceChildren(), TOAST_MILLISECONDS);
+}
+
+export function parse(html) {
+  return new DOMParser().parseFromString(html, "text/html");
+}
+
+/** Posts a form's fields. Returns the response, or null once the user has been told why that failed. */
+export async function post(path, fields) {
+  try {
+    const response = await fetch(path, { method: "POST", body: new URLSearchParams(fields), keepalive: true });
+    if (response.ok) return response;
+    const reason = parse(await response.text()).querySelector("main p");
+    say(`Not saved. ${reason?.textContent ?? response.statusText}`);
+  } catch {
+    say("Not saved: the server does not answer.");
+  }
+  return null;
+}
+
+/** Takes the elements of items. Returns whether the marks were saved. */
+export async function mark(items, isRead) {
+  if (!mayWrite || items.length === 0) return false;
+  const show = (state) => {
+    for (const item of items) item.classList.toggle("read", state);
+  };
+  show(isRead);
+  const response = await post(isRead ? "/read" : "/unread", { id: items.map((item) => item.id).join(" ") });
+  if (!response) show(!isRead);
+  return Boolean(response);
+}
+
+export function here() {
+  return location.pathname + location.search;
+}
+
+async function toggleBookmark(button) {
+  const isOn = button.getAttribute("aria-pressed") === "true";
+  const response = await post(isOn ? "/bookmarks/remove" : "/bookmarks/add", { id: button.value });
+  if (!response) return;
+  if (response.redirected) {
+    // It has tags or a note, which the editor shows before it is removed.
+    location.assign(`${response.url}&${new URLSearchParams({ back: here() })}`);
+    return;
+  }
+  button.setAttribute("aria-pressed", String(!isOn));
+}
+
+async function toggleDay(form) {
+  const rows = [...form.closest(".day").querySelectorAll(".row")];
+  const isRead = form.getAttribute("action") === "/read";
+  if (!(await mark(rows, isRead))) return;
+  form.setAttribute("action", isRead ? "/unread" : "/read");
+  form.querySelector("button").textContent = isRead ? "Mark unread" : "Mark read";
+}
+
+const moreLinks = new IntersectionObserver(
+  (entries) => {
+    for (const entry of entries) if (entry.isIntersecting) loadMore(entry.target);
+  },
+  { rootMargin: FAR_AHEAD },
+);
+
+/** If this fails, the link stays, and leads to a page that says why. */
+async function loadMore(link) {
+  moreLinks.unobserve(link);
+  const response = await fetch(link.href).catch(() => null);
+  if (!response?.ok) return;
+  const list = parse(await response.text()).getElementById("list");
+  if (!list || !link.isConnected) return;
+  for (const emptyState of list.querySelectorAll(".empty")) emptyState.remove();
+  link.replaceWith(...list.childNodes);
+  watchMoreLinks();
+}
+
+export function watchMoreLinks() {
+  moreLinks.disconnect();
+  for (const link of document.querySelectorAll("a.more")) moreLinks.observe(link);
+}
+
+function noteOpening(event) {
+  const row = event.target.closest("a.link, a.open, .row .title a:not(.site)")?.closest(".row");
+  if (row && event.button < 2) mark([row], true);
+}
+
+document.addEventListener("auxclick", noteOpening);
+document.addEventListener("click", (event) => {
+  noteOpening(event);
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(event.target);
+  const threshold = event.target.closest(".bar:has(.picker) .tabs a");
+  if (threshold) {
+    const points = new URL(threshold.href).searchParams.get("min_points") ?? "";
+    // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs HTTPS, which a home network lacks
+    document.cookie = `min_points=${points}; Path=/; Max-Age=31536000; SameSite=Lax`;
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  const action = form.getAttribute("action");
+  if (event.submitter?.matches(".star")) {
+    event.preventDefault();
+    toggleBookmark(event.submitter);
+  } else if (form.closest(".day") && (action === "/read" || action === "/unread")) {
+    event.preventDefault();
+    toggleDay(form);
+  } else if (action === "/fetch") {
+    form.querySelector("button").textContent = "Fetching…";
+  }
+});
+
+watchMoreLinks();

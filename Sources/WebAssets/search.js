@@ -1,0 +1,122 @@
+// Search that follows each key, from any page. The server renders the hits, and the address holds the state.
+
+import { parse, watchMoreLinks } from "./page.js";
+
+/** Safari refuses more than a hundred changes of the address in ten seconds. */
+const ADDRESS_MILLISECONDS = 120;
+const form = document.getElementById("search");
+export const box = form.elements.q;
+/** The page that the search has covered, and where it was scrolled to. */
+let covered = null;
+let running = null;
+let addressTimer;
+
+const main = () => document.getElementById("main");
+const results = () => document.getElementById("results");
+
+function address(isTyping) {
+  const fields = new URLSearchParams([...new FormData(form)].filter(([, value]) => value !== ""));
+  if (isTyping && box.value !== "") fields.set("prefix", "1");
+  return `/search?${fields}`;
+}
+
+function showAddress(url) {
+  clearTimeout(addressTimer);
+  if (results() || covered) {
+    addressTimer = setTimeout(() => history.replaceState(history.state, "", url), ADDRESS_MILLISECONDS);
+  } else {
+    covered = { main: main(), title: document.title, scroll: scrollY };
+    history.pushState({ isSearch: true }, "", url);
+  }
+}
+
+async function ask(url, pass, signal) {
+  const response = await fetch(url, { headers: { "X-Search-Pass": pass }, signal });
+  const answer = parse(await response.text()).getElementById("main");
+  signal.throwIfAborted();
+  if (!answer) throw new Error(response.statusText);
+  return answer;
+}
+
+function show(answer, url) {
+  const shown = results();
+  if (shown) {
+    const fresh = answer.querySelector("#results");
+    shown.replaceWith(fresh ?? asResults(...answer.childNodes));
+  } else {
+    main().replaceWith(answer);
+    scrollTo(0, 0);
+  }
+  document.title = answer.dataset.title;
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(history.state, "", url), 0);
+  watchMoreLinks();
+}
+
+function asResults(...nodes) {
+  const element = document.createElement("div");
+  element.id = "results";
+  element.append(...nodes);
+  return element;
+}
+
+function showOutage() {
+  const message = document.createElement("p");
+  message.className = "empty";
+  message.textContent = "The server does not answer. Enter tries again.";
+  results()?.replaceWith(asResults(message));
+}
+
+/** A newer search aborts this one, so an answer is shown only if it is for what the box holds. */
+async function search(isTyping) {
+  running?.abort();
+  running = new AbortController();
+  const { signal } = running;
+  const url = address(isTyping);
+  showAddress(url);
+  main().setAttribute("aria-busy", "true");
+  try {
+    const quick = await ask(url, isTyping ? "exact" : "helpful", signal);
+    const hasMoreHelp = quick.querySelector("[data-has-more-help]");
+    if (!hasMoreHelp || quick.querySelector(".row")) show(quick, url);
+    if (hasMoreHelp) show(await ask(url, "helpful", signal), url);
+  } catch {
+    if (signal.aborted) return;
+    showOutage();
+  }
+  main().removeAttribute("aria-busy");
+}
+
+document.addEventListener("input", (event) => {
+  if (event.target.form !== form) return;
+  search(event.target === box || new URLSearchParams(location.search).has("prefix"));
+});
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  search(false);
+  if (matchMedia("(hover: none)").matches) box.blur();
+});
+
+addEventListener("popstate", (event) => {
+  const isSearch = location.pathname === "/search";
+  if (covered && !event.state?.isSearch) {
+    running?.abort();
+    clearTimeout(addressTimer);
+    covered.main.removeAttribute("aria-busy");
+    main().replaceWith(covered.main);
+    document.title = covered.title;
+    scrollTo(0, covered.scroll);
+    covered = null;
+    box.value = "";
+    watchMoreLinks();
+  } else if (isSearch !== Boolean(results())) {
+    location.reload();
+  }
+});
+
+// A link such as "Search the thread" leaves the box for the user to go on in.
+if (results() && box.value.endsWith(" ")) {
+  box.focus();
+  box.setSelectionRange(box.value.length, box.value.length);
+}

@@ -1,0 +1,51 @@
+// A comment is read once its start and its end have both been on screen.
+
+import { mark, mayWrite } from "./page.js";
+
+/** What only flies past, as on the way to the end, is not on screen for this long. */
+const LOOK_MILLISECONDS = 300;
+const onScreen = new Set();
+const seenStarts = new WeakSet();
+const seenEnds = new WeakSet();
+/** What the user has marked as unread, which being on screen must not undo. */
+export const keptUnread = new WeakSet();
+let timer;
+
+export const textOf = (comment) => comment.querySelector(":scope > details > .text");
+
+function look() {
+  if (document.hidden) return;
+  const read = [];
+  for (const text of onScreen) {
+    const comment = text.closest(".comment");
+    if (comment.classList.contains("read") || keptUnread.has(comment) || text.closest("details:not([open])")) continue;
+    const { top, bottom } = text.getBoundingClientRect();
+    if (top >= 0) seenStarts.add(text);
+    if (bottom <= innerHeight) seenEnds.add(text);
+    if (seenStarts.has(text) && seenEnds.has(text)) read.push(comment);
+  }
+  mark(read, true);
+}
+
+function lookSoon() {
+  timer ??= setTimeout(() => {
+    timer = null;
+    look();
+  }, LOOK_MILLISECONDS);
+}
+
+function follow() {
+  const observer = new IntersectionObserver((entries) => {
+    for (const entry of entries) entry.isIntersecting ? onScreen.add(entry.target) : onScreen.delete(entry.target);
+    lookSoon();
+  });
+  for (const comment of document.querySelectorAll(".comment")) observer.observe(textOf(comment));
+  addEventListener("scroll", lookSoon, { passive: true });
+  addEventListener("pagehide", look);
+  document.addEventListener("visibilitychange", lookSoon);
+  document.addEventListener("toggle", lookSoon, true);
+  // A comment's page shows its story only by the way.
+  if (!document.querySelector(".comment.focus")) mark([...document.querySelectorAll(".story:not(.read)")], true);
+}
+
+if (mayWrite && document.querySelector(".thread")) follow();
