@@ -107,7 +107,8 @@ let package = Package(
     .testTarget(
       name: "UnitTests",
       dependencies: [
-        "Archive", "Basics", "FuzzTargets", "HackerNews", "Interchange", "JSON", "Platform", "Presentation",
+        "Archive", "Basics", "FuzzTargets", "HTTP", "HackerNews", "Interchange", "JSON", "Platform",
+        "Presentation",
         "Reader", "SQLite", "SearchText", "Services", "Settings", "Storage", "Support", "Sync", "Upstream",
         "UserData",
         "WebPage",

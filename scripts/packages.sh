@@ -112,6 +112,16 @@ need_python_packages() {
   for requirement in "${missing[@]}"; do touch "$venv/installed-$requirement"; done
 }
 
+# Sets $biome to the JavaScript linter: the one on the path, or else conda-forge's.
+need_biome() {
+  local prefix=$root/.build/biome
+  biome=$(command -v biome || echo "$prefix/bin/biome")
+  [[ ! -x $biome ]] || return 0
+  command -v micromamba >/dev/null || fail "Biome 2 is needed, or micromamba to install it; see https://biomejs.dev"
+  echo "Installing Biome with micromamba into $prefix" >&2
+  micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge biome=2.4.10 >&2
+}
+
 need_python() {
   command -v python3 >/dev/null || need_packages python3
 }

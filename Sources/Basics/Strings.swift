@@ -75,18 +75,24 @@ extension StringProtocol {
 extension String {
   package var capitalizedFirst: String { prefix(1).uppercased() + dropFirst() }
 
-  /// An error's words with a capital and a full stop.
-  package var asSentence: String { capitalizedFirst + (last.map(".?".contains) == true ? "" : ".") }
+  /// An error's words with a full stop, and a capital unless they start with a name such as min_points.
+  package var asSentence: String {
+    let startsWithWord = prefix { $0 != " " }.allSatisfy(\.isLetter)
+    return (startsWithWord ? capitalizedFirst : self) + (last.map(".?".contains) == true ? "" : ".")
+  }
 
   /// The text with control characters, other than line feeds and tabs, replaced, and without direction overrides.
   /// The two code points that XML cannot hold are replaced too.
   package var withoutControls: String {
-    let isSuspect = { (byte: UInt8) in
-      byte < 0x20 || byte == 0x7F || byte == 0xC2 || byte == 0xE2 || byte == 0xEF
+    let isPlainASCII = withBytes { $0.allSatisfy { (0x20..<0x7F).contains($0) } }
+    guard !isPlainASCII, unicodeScalars.contains(where: { $0.isUnprintable || $0.isDirectionOverride }) else {
+      return self
     }
-    guard withBytes({ $0.contains(where: isSuspect) }) else { return self }
-    let kept = unicodeScalars.lazy.filter { $0 != "\r" && !$0.isDirectionOverride }
-    return String(UnicodeScalarView(kept.map { $0.isUnprintable ? "\u{FFFD}" : $0 }))
+    var result = UnicodeScalarView()
+    for scalar in unicodeScalars where scalar != "\r" && !scalar.isDirectionOverride {
+      result.append(scalar.isUnprintable ? "\u{FFFD}" : scalar)
+    }
+    return String(result)
   }
 }
 

@@ -90,7 +90,7 @@ export function watchMoreLinks() {
 }
 
 function noteOpening(event) {
-  const row = event.target.closest("a.link, a.open, .row .title a:not(.site)")?.closest(".row");
+  const row = event.target.closest("a.link, a.open, a.excerpt, .row .title a:not(.site)")?.closest(".row");
   if (row && event.button < 2) mark([row], true);
 }
 

@@ -9,9 +9,9 @@ const seenStarts = new WeakSet();
 const seenEnds = new WeakSet();
 /** What the user has marked as unread, which being on screen must not undo. */
 export const keptUnread = new WeakSet();
-let timer;
+let isLookDue = false;
 
-export const textOf = (comment) => comment.querySelector(":scope > details > .text");
+const textOf = (comment) => comment.querySelector(":scope > details > .text");
 
 function look() {
   if (document.hidden) return;
@@ -28,8 +28,10 @@ function look() {
 }
 
 function lookSoon() {
-  timer ??= setTimeout(() => {
-    timer = null;
+  if (isLookDue) return;
+  isLookDue = true;
+  setTimeout(() => {
+    isLookDue = false;
     look();
   }, LOOK_MILLISECONDS);
 }

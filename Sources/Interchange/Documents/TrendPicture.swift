@@ -43,7 +43,7 @@ package struct TrendPicture {
     self.trend = trend
     self.width = width
     self.link = link
-    plot = link == nil ? (72, width - 32, 300) : (52, width - 14, min(300, 0.6 * width))
+    plot = link == nil ? (72, width - 32, 300) : (52, width - 20, min(300, 0.6 * width))
     let longestName = min(60, Int((plot.right - plot.left - 40) / 7.5))
     let highest = trend.highestShare
     let magnitude = pow(10, log10(highest / 5).rounded(.down))
@@ -118,7 +118,8 @@ package struct TrendPicture {
         ? "Hatched, with hollow marks: the archive lacks some \(trend.noun) of the period, so the share may be off."
         : nil,
       hasSmall
-        ? "Other hollow marks are shares of very few \(trend.noun)."
+        ? (trend.periods.contains(where: \.isThin) ? "Other hollow" : "Hollow")
+          + " marks are shares of very few \(trend.noun)."
           + (hasArrows ? " An arrow is one above the scale." : "") : nil,
     ].compactMap(\.self)
   }

@@ -80,7 +80,7 @@ extension Visit {
       \(if: !saved.isArchived, "<span>not archived yet</span>")\(if: mayWrite, .link("edit", to: editor))</p>
       """
     let snippet = item.isComment ? rows.prose.highlighter?.snippet(of: item) : nil
-    let excerpt: HTML = snippet.map { #"<p class="excerpt">\#(rows.prose.marked($0))</p>"# } ?? ""
+    let excerpt = rows.excerpt(snippet ?? "", of: item)
     return rows.row(saved.entry, story: saved.story, excerpt: excerpt, below: below)
   }
 

@@ -24,11 +24,9 @@ struct Rows {
   func row(_ hit: Hit) -> HTML {
     let item = hit.entry.item
     let isWhole = visit.parameters.has("--full") && item.text != nil
+    let whole: HTML? = isWhole ? #"<div class="text">\#(prose.html(ofMarkup: item.text))</div>"# : nil
     let saysMore = hit.snippet != item.plainTitle ?? ""
-    let excerpt: HTML =
-      isWhole
-      ? #"<div class="text">\#(prose.html(ofMarkup: item.text))</div>"#
-      : "\(if: saysMore, #"<p class="excerpt">\#(prose.marked(hit.snippet))</p>"#)"
+    let excerpt = whole ?? (saysMore ? self.excerpt(hit.snippet, of: item) : "")
     return row(hit.entry, story: hit.story, excerpt: excerpt)
   }
 
@@ -47,6 +45,11 @@ struct Rows {
       <span class="points">\(points)</span><div>\(body)\(excerpt)<p class="facts">\(facts)\(moment(of: item))\
       \(labels(item))<span class="seen">read</span></p>\(below)</div>\(visit.bookmarkButton(for: entry))</li>
       """
+  }
+
+  func excerpt(_ text: String, of item: Item) -> HTML {
+    guard !text.isEmpty else { return "" }
+    return #"<a class="excerpt" href="/item?id=\#(item.id)" tabindex="-1">\#(prose.marked(text))</a>"#
   }
 
   /// A story's title, which leads to its link or else to its thread, and its site.

@@ -6,11 +6,11 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import bookmarks, earlier, filters, loading, loose, reader, research, search, upkeep
+from . import bookmarks, earlier, filters, loading, loose, reader, research, search, serving, upkeep
 from .common import ROOT, Archive
 from .corpus import Corpus, invent, write_items
 
-PARTS = ["import", "search", "loose", "recall", "research", "reader", "day", "sync", "bookmarks"]
+PARTS = ["import", "search", "loose", "recall", "research", "reader", "day", "sync", "bookmarks", "serve"]
 ARCHIVE_PARTS = ["filters", "upkeep"]
 
 
@@ -41,7 +41,7 @@ def main() -> None:
     parser.add_argument(
         "--archive",
         type=Path,
-        help="take this archive as it is: for 'filters' and 'upkeep', or with a corpus for 'loose'",
+        help="take this archive as it is: for 'filters', 'upkeep' and 'serve', or with a corpus for 'loose'",
     )
     parser.add_argument("--binary", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -61,6 +61,8 @@ def main() -> None:
             filters.run(given, queries)
         if given and "upkeep" in parts:
             upkeep.run(given, work)
+        if given and "serve" in parts:
+            serving.run(given, work, queries)
         if given and not options.corpus:
             return
         corpus = Corpus(options.corpus or write_items(work / "invented.jsonl", invent(100_000)), work)
@@ -83,6 +85,8 @@ def main() -> None:
             loading.run_sync(options.binary, work, options.sync_items)
         if "bookmarks" in parts:
             bookmarks.run(options.binary, work)
+        if "serve" in parts and not given:
+            serving.run(search.load(options.binary, corpus), work, queries)
         if options.beside:
             earlier.run(options.binary, options.beside, corpus, queries)
 

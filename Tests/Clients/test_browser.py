@@ -1,0 +1,302 @@
+import shutil
+import time
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from conftest import DAY, MAY_DAY, comment, fixture_items, story
+from playwright.sync_api import expect, sync_playwright
+
+PAGES = [
+    *("/", "/day/2024-05-01?min_points=100", "/feed/top", "/catchup", "/bookmarks", "/bookmarks/edit?id=9"),
+    *("/watches", "/mutes?id=9", "/search", "/search?q=rust&in=all", "/search?q=rusk+async", "/keys"),
+    *("/trend?q=rust&q=sqlite", "/item?id=9", "/item?id=11", "/item?id=22", "/item?id=999"),
+    *("/user?id=user_ivy", "/article?id=9", "/related?id=1", "/status"),
+]
+SCRIPT = "<script>window.wasRun=1</script><img src=x onerror=window.wasRun=1>\"'><svg onload=window.wasRun=1>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+
+
+@pytest.fixture
+def open_page(browser):
+    contexts, complaints = [], []
+
+    def open_page(server, path, **options):
+        contexts.append(browser.new_context(base_url=server.url, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: complaints.append(str(error)))
+        page.on("console", lambda line: "Content Security" in line.text and complaints.append(line.text))
+        page.goto(path)
+        return page
+
+    expect.set_options(timeout=20000)
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert complaints == []
+
+
+def item(page, id):
+    return page.locator(f'[id="{id}"]')
+
+
+def row_ids(page):
+    return [int(id) for id in page.locator(".row").evaluate_all("rows => rows.map(row => row.id)")]
+
+
+def eventually(page, read, wanted):
+    deadline = time.monotonic() + 20
+    while read() != wanted and time.monotonic() < deadline:
+        page.wait_for_timeout(50)
+    assert read() == wanted
+
+
+def read_ids(archive):
+    return sorted(archive.ids("search", "is:read", "--in", "all", "--limit", 0))
+
+
+def test_type_open_fold_bookmark_and_find_it_in_the_command_line(archive, open_page):
+    page = open_page(archive.serve(), "/")
+    page.keyboard.press("s")
+    for typed in ("s", "sq", "sql"):
+        page.keyboard.press(typed[-1])
+        eventually(page, lambda: row_ids(page), archive.ids("search", "--prefix", typed))
+        page.wait_for_url(f"**/search?q={typed}&prefix=1")
+    expect(item(page, 9).locator("mark")).to_have_text("SQLite")
+
+    item(page, 9).get_by_role("link", name="4 comments").click()
+    expect(item(page, 11).locator(".submitter")).to_have_text("submitter")
+    item(page, 10).locator("summary").first.click()
+    expect(item(page, 14)).to_be_hidden()
+    expect(item(page, 10).get_by_text("2 replies folded")).to_be_visible()
+    item(page, 13).get_by_role("button", name="Bookmark").click()
+    expect(item(page, 13).get_by_role("button", name="Bookmark")).to_have_attribute("aria-pressed", "true")
+    assert archive.ids("bookmarks") == [13]
+
+    page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value("sql")
+    expect(item(page, 9)).to_be_visible()
+
+
+def test_back_from_a_search_gives_the_page_that_it_covered(archive, open_page):
+    page = open_page(archive.serve(), "/day/2024-05-01?min_points=300&limit=9")
+    before = row_ids(page)
+    page.get_by_role("searchbox").press_sequentially("tide")
+    eventually(page, lambda: row_ids(page), [7])
+    page.go_back()
+    eventually(page, lambda: row_ids(page), before)
+
+
+def test_a_late_answer_is_never_shown(archive, open_page):
+    page = open_page(archive.serve(), "/search")
+    held = []
+    page.route(lambda url: "q=t&" in url, lambda route: held.append(route))
+    page.get_by_role("searchbox").press("t")
+    eventually(page, lambda: len(held), 1)
+    page.keyboard.type("ide")
+    eventually(page, lambda: row_ids(page), [7])
+    held[0].continue_()
+    page.wait_for_timeout(300)
+    assert row_ids(page) == [7]
+
+
+def test_a_slip_gets_its_correction_and_a_dead_server_is_named(archive, open_page):
+    server = archive.serve()
+    page = open_page(server, "/search")
+    page.get_by_role("searchbox").press_sequentially("lighthuose log")
+    eventually(page, lambda: row_ids(page), [5])
+    server.process.terminate()
+    server.process.wait()
+    page.keyboard.type("x")
+    expect(page.get_by_text("The server does not answer")).to_be_visible()
+    assert row_ids(page) == []
+
+
+def test_a_comment_is_read_once_it_has_been_on_screen(new_archive, open_page):
+    archive = new_archive().add([story(1, "Long"), *(comment(id, 1, "word " * 200) for id in range(2, 42))])
+    server = archive.serve()
+    server.get("/item?id=1")
+    assert read_ids(archive) == []
+
+    page = open_page(server, "/item?id=1")
+    eventually(page, lambda: read_ids(archive)[:2], [1, 2])
+    page.keyboard.press("G")
+    eventually(page, lambda: read_ids(archive)[-1], 41)
+    assert 20 not in read_ids(archive)
+    expect(page.locator(".new")).to_have_count(0)
+
+    page.goto("/status")
+    page.goto("/item?id=1")
+    expect(item(page, 20).locator(".new")).to_have_text("new")
+    expect(item(page, 2).locator(".new")).to_have_count(0)
+
+
+def test_the_readers_keys(archive, open_page):
+    page = open_page(archive.serve(), "/day/2024-05-01?min_points=300")
+    page.keyboard.type("jjfu")
+    eventually(page, lambda: (archive.ids("bookmarks"), read_ids(archive)), ([12], [12]))
+    page.keyboard.press("k")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/item?id=9")
+    page.keyboard.type("jjn")
+    expect(item(page, 10)).to_be_focused()
+    page.keyboard.type("jh")
+    expect(item(page, 14)).to_be_hidden()
+    page.keyboard.type("hL")
+    expect(item(page, 10)).to_be_focused()
+    expect(item(page, 14)).to_be_visible()
+    page.keyboard.press("]")
+    page.wait_for_url("**/item?id=12")
+
+
+def test_days_have_no_end(new_archive, open_page):
+    stories = [
+        story(id, f"Story {id}", time=MAY_DAY - (200 - id) // 20 * DAY, score=id) for id in range(1, 201)
+    ]
+    page = open_page(new_archive().add(stories).serve(), "/")
+
+    def after_scrolling():
+        page.keyboard.press("End")
+        return row_ids(page)
+
+    eventually(page, after_scrolling, list(range(200, 0, -1)))
+
+
+def test_reading_searching_and_marking_need_no_script(archive, open_page):
+    page = open_page(archive.serve(), "/", java_script_enabled=False)
+    page.get_by_role("searchbox").fill("cluster")
+    page.keyboard.press("Enter")
+    item(page, 9).get_by_role("button", name="Bookmark").click()
+    page.wait_for_url("**/search?q=cluster#9")
+    item(page, 9).get_by_role("link", name="4 comments").click()
+    item(page, 10).locator("summary").first.click()
+    expect(item(page, 11)).to_be_hidden()
+    page.get_by_role("button", name="Mark all read").click()
+    expect(page.get_by_role("button", name="Mark all read")).to_have_count(0)
+    assert (archive.ids("bookmarks"), read_ids(archive)) == ([9], [9, 10, 11, 13, 14])
+
+
+def test_a_bookmarks_note_outlasts_a_slip_of_the_finger(archive, open_page):
+    page = open_page(archive.serve(), "/item?id=9")
+    page.keyboard.press("e")
+    page.get_by_label("Tags").fill("Databases, later")
+    page.get_by_label("Note").fill("Two\nlines")
+    page.get_by_role("button", name="Save").click()
+    item(page, 9).get_by_role("button", name="Bookmark").click()
+    expect(page.get_by_label("Note")).to_have_value("Two\nlines")
+    assert [(row["tags"], row["note"]) for row in archive.rows("bookmarks")] == [
+        (["databases", "later"], "Two\nlines")
+    ]
+    page.get_by_role("button", name="Remove the bookmark").click()
+    page.wait_for_url("**/item?id=9#9")
+    assert archive.ids("bookmarks") == []
+
+
+def test_catchup_marks_only_what_it_listed(archive, open_page):
+    archive.run("watch", "add", "gears", "gears")
+    archive.add([story(30, "More gears")])
+    page = open_page(archive.serve(), "/catchup?min_points=600")
+    assert row_ids(page) == [9, 1, 30]
+    archive.add([story(31, "Late gears", score=900)])
+    page.get_by_role("button", name="Mark these 3 as read").click()
+    eventually(page, lambda: row_ids(page), [31, 31])
+
+
+def test_watches_and_mutes_are_those_of_the_command_line(archive, open_page):
+    page = open_page(archive.serve(), "/search?q=rust")
+    page.get_by_role("link", name="Watch", exact=True).click()
+    page.get_by_label("The watch's name").fill("c++")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Nothing new.")).to_be_visible()
+    assert [(row["name"], row["query"]) for row in archive.rows("watch", "list")] == [("c++", "rust")]
+
+    page.goto("/mutes?id=9")
+    page.get_by_role("button", name="Mute site:ivy.example").click()
+    expect(page.get_by_role("button", name="Unmute")).to_be_visible()
+    assert archive.ids("search", "cluster") == []
+    page.goto("/search?q=cluster&exact=1")
+    page.get_by_role("link", name="Show", exact=True).click()
+    expect(item(page, 9)).to_be_visible()
+
+
+def test_a_trends_point_leads_to_its_search(archive, open_page):
+    page = open_page(archive.serve(), "/trend?q=rust&by=year")
+    page.locator(".chart.wide a").last.click()
+    page.wait_for_url("**/search?*")
+    assert row_ids(page) == archive.ids("search", "rust", "date:2024")
+
+
+def test_an_empty_archive_and_an_unfetched_thread_say_what_to_do(new_archive, open_page):
+    archive = new_archive()
+    archive.use_stand_in(fixture_items())
+    page = open_page(archive.serve(), "/")
+    expect(page.locator("main")).to_contain_text("hnarchive sync")
+    expect(page.locator("main button")).to_have_count(0)
+
+    page = open_page(archive.serve("--fetch"), "/")
+    page.get_by_role("button", name="Fetch the last three days").click()
+    item(page, 9).get_by_role("link", name="4 comments").click()
+    expect(page.locator(".notice")).to_contain_text("hnarchive sync 9")
+    page.get_by_role("button", name="Fetch now").click()
+    expect(item(page, 14)).to_be_visible()
+
+
+def test_markup_and_script_show_as_text(new_archive, open_page):
+    links = '<a href="javascript:window.wasRun=1">one</a> <a href="data:text/html,x">two</a>'
+    escaped = SCRIPT.replace("<", "&lt;")
+    items = [
+        story(
+            1, "odd " + SCRIPT, by=SCRIPT, url="javascript:window.wasRun=1", text=SCRIPT + links, score=500
+        ),
+        comment(
+            2,
+            1,
+            f'odd {escaped}{SCRIPT}{links}<a href="https://a.example/&quot; onclick=&quot;x">',
+            by=SCRIPT,
+        ),
+    ]
+    archive = new_archive().add(items)
+    archive.run("bookmarks", "add", 1, 2, "--tag", SCRIPT, "--note", "</textarea>" + SCRIPT)
+    archive.run("watch", "add", "odd", SCRIPT)
+    page = open_page(archive.serve(), "/keys")
+    paths = ["/", "/item?id=1", "/item?id=2", "/bookmarks", "/bookmarks/edit?id=1", "/catchup", "/watches"]
+    paths += ["/search?q=odd&in=all&full=1", "/mutes?id=2", "/related?id=1"]
+    paths += [
+        f"{start}{SCRIPT}" for start in ("/search?q=", "/trend?q=", "/user?id=", "/day/", "/feed/", "/")
+    ]
+    for path in paths:
+        page.goto(path)
+        assert page.evaluate("window.wasRun") is None
+        assert page.locator("body script, main img, [onload], [onerror], [onclick]").count() == 0, path
+        assert page.locator("a:not([href^='/'], [href^='#'], [href^='https://'])").count() == 0, path
+    page.goto("/item?id=1")
+    expect(page.locator("h1")).to_have_text("odd " + SCRIPT)
+    expect(item(page, 2)).to_contain_text(SCRIPT)
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1100), ("dark", 360)])
+def test_every_page_fits_and_passes_axe(synced, open_page, theme, width):
+    synced.run("bookmarks", "add", 9, 11, "--tag", "databases", "--note", "Try this")
+    synced.run("mark", "read", 10, 12)
+    synced.run("watch", "add", "rust", "rust")
+    synced.run("mute", "add", "keyboard")
+    server = synced.serve("--read-only" if theme == "dark" else "--fetch")
+    page = open_page(server, "/keys", color_scheme=theme, viewport={"width": width, "height": 800})
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    for path in PAGES:
+        assert page.goto(path).status == (404 if path.endswith("999") else 200), path
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        violations = Axe().run(page).response["violations"]
+        serious = [
+            (v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
+        ]
+        assert serious == [], path
+    assert [url for url in requested if not url.startswith(server.url)] == []
+    manifest = page.context.new_cdp_session(page).send("Page.getAppManifest")
+    assert (manifest["errors"], manifest["manifest"]["display"]) == ([], "kStandalone")

@@ -1,0 +1,206 @@
+import base64
+import contextlib
+import csv
+import gzip
+import hashlib
+import re
+import signal
+import socket
+import sqlite3
+import stat
+
+import pytest
+from conftest import ROOT, comment, story
+
+WRITES = ["/read", "/unread", "/fetch", "/catchup/done", "/bookmarks/edit"]
+WRITES += [f"/{things}/{verb}" for things in ("bookmarks", "mutes", "watches") for verb in ("add", "remove")]
+
+
+def row_ids(reply):
+    return [int(id) for id in re.findall(r'<li class="row[^>]* id="(\d+)"', reply.text)]
+
+
+def digests(archive):
+    files = [archive.folder / name for name in ("archive.db", "archive.db.state")]
+    return [hashlib.sha256(file.read_bytes()).digest() for file in files]
+
+
+def test_parameters_are_the_commands_flags(archive):
+    server = archive.serve()
+    for path, words in {
+        "/day/2024-05-01?min_points=100&sort=time": "day 2024-05-01 --min-points 100 --sort time",
+        "/day/2020..2023?top=1": "day 2020..2023 --top 1",
+        "/search?q=rust&sort=oldest&since=2022&offset=1": "search rust --sort oldest --since 2022 --offset 1",
+        "/search?q=tides+clocks&loose=1": "search tides clocks --loose",
+        "/user?id=user_oak&in=comments": "user user_oak --in comments",
+        "/catchup?min_points=400": "catchup --min-points 400",
+    }.items():
+        assert row_ids(server.get(path)) == archive.ids(*words.split()) != [], path
+
+
+def test_bad_input_names_its_cause(archive):
+    server = archive.serve()
+    for path, status, cause in [
+        ("/day/2024-13-01", 400, "no such date"),
+        ("/?min_points=many", 400, "min_points needs a whole number"),
+        ("/search?q=points:x", 400, "Bad filter"),
+        ("/search?q=a&limit=99999", 400, "at most 5,000"),
+        ("/item", 400, "Id is missing"),
+        ("/feed/bset", 404, "did you mean 'best'"),
+        ("/article?id=9", 404, "hnarchive sync --articles 9"),
+        ("/bookmarks/add?id=9", 405, "takes a form"),
+    ]:
+        reply = server.get(path)
+        assert (reply.status, cause in reply.text) == (status, True), path
+
+
+def test_the_export_is_the_commands(archive):
+    archive.run("bookmarks", "add", 9, 11, "--note", "=1+1")
+    exported = archive.serve().get("/bookmarks/export?format=csv").text
+    assert [*csv.reader(exported.splitlines())] == [
+        *csv.reader(archive.run("bookmarks", "export", "--format", "csv").splitlines())
+    ]
+
+
+def test_it_sees_new_items_and_lets_the_log_be_emptied(archive):
+    server = archive.serve()
+    assert row_ids(server.get("/search?q=walrus")) == []
+    archive.add([story(30, "A walrus"), *(comment(id, 30, "word " * 400) for id in range(31, 3000))])
+    assert row_ids(server.get("/search?q=walrus")) == [30]
+    with socket.create_connection(("127.0.0.1", server.port)) as slow_reader:
+        slow_reader.sendall(b"GET /item?id=30 HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert slow_reader.recv(12) == b"HTTP/1.1 200"
+        archive.add([story(3000, "Later")])
+        with contextlib.closing(sqlite3.connect(archive.folder / "archive.db", timeout=0)) as database:
+            assert database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone() == (0, 0, 0)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_it_stops_cleanly_with_a_client_connected(archive, stop):
+    server = archive.serve()
+    with socket.create_connection(("127.0.0.1", server.port)):
+        server.process.send_signal(stop)
+        assert (server.process.wait(timeout=20), server.process.stdout.read()) == (0, "")
+
+
+def test_a_start_that_cannot_work_names_its_cause(archive):
+    taken = f"127.0.0.1:{archive.serve().port}"
+    for flags, code, cause in [
+        (["--listen", taken], 1, "Address already in use"),
+        (["--listen", "127.0.0.1:99999"], 2, "a host and a port"),
+        (["--read-only", "--fetch"], 2, "cannot be used with"),
+    ]:
+        done = archive.attempt("serve", *flags)
+        assert (done.returncode, cause in done.stderr) == (code, True), done.stderr
+
+
+def test_without_its_library_it_names_the_package(archive):
+    (archive.folder / "libmicrohttpd.so.12").write_text("not a library")
+    archive.environment["LD_LIBRARY_PATH"] = str(archive.folder)
+    done = archive.attempt("serve", "--listen", "127.0.0.1:0")
+    assert (done.returncode, "libmicrohttpd12" in done.stderr) == (1, True)
+    assert archive.ids("search", "tide") == [7]
+
+
+def test_only_its_own_names_are_answered(archive):
+    server = archive.serve()
+    hosts = {
+        "localhost:1": 200,
+        "[::1]": 200,
+        "127.0.0.1.evil.example": 403,
+        "evil.example": 403,
+        "192.0.2.1": 403,
+    }
+    assert {host: server.get("/v0/maxitem.json", Host=host).status for host in hosts} == hosts
+    headers = server.get("/", Origin="https://evil.example").headers
+    assert headers["Content-Security-Policy"].startswith("default-src 'none'")
+    assert "unsafe" not in headers["Content-Security-Policy"]
+    assert [name for name in headers if name.lower().startswith("access-control")] == []
+
+
+def test_only_its_own_pages_may_write(archive):
+    server = archive.serve()
+    for headers in [{"Sec_Fetch_Site": "cross-site"}, {"Sec_Fetch_Site": "same-site"}, {"Origin": "null"}]:
+        assert server.post("/bookmarks/add", {"id": 1}, **headers).status == 403
+    assert server.post("/bookmarks/add", {"id": 1}, Origin="http://127.0.0.1:1").status == 403
+    assert server.post("/fetch", {"id": 1}).status == 403
+    for id, headers in enumerate([{}, {"Origin": server.url}, {"Sec_Fetch_Site": "same-origin"}], start=2):
+        assert server.post("/bookmarks/add", {"id": id}, **headers).status == 204
+    assert sorted(archive.ids("bookmarks")) == [2, 3, 4]
+    for back in ("//evil.example", "/\\evil.example", "https://evil.example", "/\r\nSet-Cookie: a=b"):
+        assert re.fullmatch(
+            r"/\w[\w%./-]*|/%[\w%.-]+", server.post("/read", {"id": 1, "back": back}).headers["Location"]
+        )
+
+
+def test_read_only_changes_nothing_even_in_an_older_format(new_archive):
+    archive = new_archive()
+    for name in ("archive.db", "archive.db.state"):
+        (archive.folder / name).write_bytes(
+            gzip.decompress((ROOT / f"Fixtures/formats/1/{name}.gz").read_bytes())
+        )
+    before = digests(archive)
+    server = archive.serve("--read-only")
+    fields = {"id": 9, "rule": "rust", "name": "rust", "q": "rust", "read": 9}
+    assert {server.post(path, fields).status for path in WRITES} == {403}
+    pages = ["/", "/item?id=9", "/related?id=9", "/bookmarks", "/watches", "/mutes", "/catchup", "/status"]
+    for path in [*pages, "/search?q=https://ivy.example/btree", "/api/v1/search_by_date", "/v0/item/9.json"]:
+        reply = server.get(path)
+        assert (reply.status, 'method="post" action' in reply.text) == (200, False), path
+    assert digests(archive) == before
+
+
+def test_a_token_is_needed_behind_a_proxy_and_is_swapped_for_a_cookie(archive):
+    server = archive.serve("--allow-host", "hn.example.net")
+    token = server.start_address.split("?token=")[1]
+    assert token != archive.serve("--allow-host", "hn.example.net").start_address.split("?token=")[1]
+    for path in ("/", "/day.atom", "/v0/item/9.json", "/?token=" + "0" * len(token)):
+        reply = server.get(path, Host="hn.example.net")
+        assert (reply.status, "SQLite" in reply.text) == (401, False)
+    assert server.post("/read", {"id": 9}).status == 401
+
+    swap = server.get(f"/item?id=9&token={token}", Host="hn.example.net", X_Forwarded_Proto="https")
+    assert (swap.status, swap.headers["Location"]) == (303, "/item?id=9")
+    cookie, *flags = swap.headers["Set-Cookie"].split("; ")
+    assert {"HttpOnly", "SameSite=Lax", "Secure"} <= {*flags}
+    password = base64.b64encode(f"me:{token}".encode()).decode()
+    for headers in [
+        {"Cookie": cookie},
+        {"Authorization": "Bearer " + token},
+        {"Authorization": "Basic " + password},
+    ]:
+        assert server.get("/item?id=9", **headers).status == 200
+    feed = server.get(f"/day.atom?token={token}")
+    assert (feed.status, token in feed.text) == (200, False)
+
+
+def test_a_token_file_outlasts_a_restart_and_admits_a_sync(archive, new_archive):
+    file = archive.folder / "token"
+    first, second = (archive.serve("--token-file", file) for _ in range(2))
+    token = file.read_text().strip()
+    assert [server.start_address.split("=")[1] for server in (first, second)] == [token] * 2
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    copy = new_archive("copy")
+    copy.environment |= {name: url.replace("//", f"//me:{token}@") for name, url in second.variables.items()}
+    copy.run("sync", "--all")
+    assert len(copy.ids("day", "2024-05-01")) == len(archive.ids("day", "2024-05-01"))
+
+
+def test_each_limit_has_its_status(archive):
+    server = archive.serve()
+    assert [server.get("/search?q=" + "a" * length).status for length in (2000, 20000)] == [400, 414]
+    assert server.request("POST", "/read", Content_Length="2000000").status == 413
+    assert server.request("POST", "/read", Transfer_Encoding="chunked").status == 411
+    assert server.request("DELETE", "/item?id=9").status == 405
+    slow = archive.serve("--query-time", "0.001ms").get("/api/v1/search?tags=story")
+    assert (slow.status, "stopped at its limit" in slow.text) == (503, True)
+
+
+def test_idle_clients_give_way(archive):
+    server = archive.serve()
+    with contextlib.ExitStack() as stack:
+        idle = [
+            stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 20)) for _ in range(300)
+        ]
+        assert server.get("/").status == 200
+        assert idle[0].recv(1) == b""
