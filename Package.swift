@@ -15,7 +15,7 @@ let package = Package(
     .target(
       name: "Web",
       dependencies: [
-        "Basics", "HTTP", "HackerNews", "Interchange", "JSON", "Platform", "Presentation", "PublicAPIs",
+        "Basics", "HTTP", "HackerNews", "Interchange", "Platform", "Presentation", "PublicAPIs",
         "SearchText",
         "Services", "Settings", "WebAssets",
       ]),

@@ -11,12 +11,11 @@ extension ArchiveReader {
     while let utcDay = try connection.integer(
       "SELECT max(day) FROM item WHERE \(Self.isLivePost) AND day <= ?", limit)
     {
-      let times = Day(number: utcDay)...Day(number: utcDay)
-      if calendar.day(of: times.utcTimes.lowerBound) == calendar.day(of: times.utcTimes.upperBound) {
-        return calendar.day(of: times.utcTimes.lowerBound)
+      let candidates = calendar.days(touching: Day(number: utcDay)).reversed().filter { $0 <= day }
+      if let local = try candidates.first(where: { try hasStory(on: $0, within: utcDay, calendar: calendar) })
+      {
+        return local
       }
-      let newest = "SELECT max(time) FROM item WHERE \(Self.isLivePost) AND day = ? AND time <= ?"
-      if let time = try connection.integer(newest, utcDay, end) { return calendar.day(of: time) }
       limit = utcDay - 1
     }
     return nil
@@ -25,12 +24,26 @@ extension ArchiveReader {
   /// The oldest day after `day` that has a live story.
   package func oldestDay(after day: Day, calendar: Calendar) throws -> Day? {
     let start = calendar.times(of: day...day).upperBound + 1
+    var limit = Day(utc: start).number
+    while let utcDay = try connection.integer(
+      "SELECT min(day) FROM item WHERE \(Self.isLivePost) AND day >= ?", limit)
+    {
+      let candidates = calendar.days(touching: Day(number: utcDay)).filter { $0 > day }
+      if let local = try candidates.first(where: { try hasStory(on: $0, within: utcDay, calendar: calendar) })
+      {
+        return local
+      }
+      limit = utcDay + 1
+    }
+    return nil
+  }
+
+  private func hasStory(on day: Day, within utcDay: Int, calendar: Calendar) throws -> Bool {
+    let times = calendar.times(of: day...day)
     return try connection.integer(
-      """
-      SELECT min(time) FROM item WHERE \(Self.isLivePost) AND time >= ?2
-        AND day BETWEEN ?1 AND coalesce((SELECT min(day) FROM item WHERE \(Self.isLivePost) AND day > ?1), ?1)
-      """, Day(utc: start).number, start
-    ).map(calendar.day(of:))
+      "SELECT 1 FROM item WHERE \(Self.isLivePost) AND day = ? AND time BETWEEN ? AND ? LIMIT 1", utcDay,
+      times.lowerBound,
+      times.upperBound) != nil
   }
 
   /// Visits a day's live stories, most points first, until `visit` returns false.
@@ -49,5 +62,11 @@ extension ArchiveReader {
     while try rows.step() {
       guard visit(try entry(for: StoredItem(row: rows).item)) else { return }
     }
+  }
+}
+
+extension Calendar {
+  fileprivate func days(touching utcDay: Day) -> ClosedRange<Day> {
+    day(of: utcDay.utcStart)...day(of: utcDay.utcEnd - 1)
   }
 }

@@ -50,7 +50,7 @@ extension Visit {
     var form = try SearchForm(text: text, parameters, calendar: calendar)
     guard !form.isBlank else { return #"<div id="results">\#(Self.searchHelp)</div>"# }
     form.limit = try parameters.limit(default: form.limit, atMost: Self.longestList)
-    if form.progress == .unfinished, request.searchPass != nil { form.progress = .typing }
+    if form.progress == .unfinished { form.progress = .typing }
     let search = try form.request(calendar: calendar)
     let isQuick = request.searchPass == .exact
     let found =

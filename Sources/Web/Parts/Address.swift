@@ -19,7 +19,6 @@ struct Address: CustomStringConvertible, Sendable {
   }
 
   static func item(_ id: Int) -> Address { Address("/item", ["id": String(id)]) }
-  static func member(_ name: String) -> Address { Address("/user", ["id": name]) }
 
   var description: String {
     let query = fields.map { "\($0.percentEncoded())=\($1.percentEncoded(keeping: ":/,@"))" }

@@ -60,7 +60,10 @@ struct Prose {
 extension HTML {
   /// A link if the target is a web page, else just the label.
   static func outsideLink(_ label: HTML, to target: String, attributes: HTML = "") -> HTML {
-    guard let address = WebAddress(target) else { return label }
-    return #"<a\#(attributes) href="\#(address.text)" rel="noopener noreferrer">\#(label)</a>"#
+    WebAddress(target).map { outsideLink(label, to: $0, attributes: attributes) } ?? label
+  }
+
+  static func outsideLink(_ label: HTML, to address: WebAddress, attributes: HTML) -> HTML {
+    #"<a\#(attributes) href="\#(address.text)" rel="noopener noreferrer">\#(label)</a>"#
   }
 }

@@ -59,13 +59,14 @@ struct Rows {
     guard let address = item.url.flatMap(WebAddress.init) else {
       return #"<a href="/item?id=\#(item.id)">\#(title)</a>"#
     }
-    let site = Address("/search", ["q": "site:" + address.site])
-    let link = HTML.outsideLink(title, to: address.text, attributes: #" class="link""#)
-    return #"\#(link) <a class="site" href="\#(site)">\#(prose.marked(address.site))</a>"#
+    let site = address.site
+    let link = HTML.outsideLink(title, to: address, attributes: #" class="link""#)
+    return
+      #"\#(link) <a class="site" href="/search?q=site:\#(site.percentEncoded())">\#(prose.marked(site))</a>"#
   }
 
   func byline(_ item: Item) -> HTML? {
-    item.by?.nonEmpty.map { #"<a class="by" href="\#(Address.member($0))">\#($0)</a>"# }
+    item.by?.nonEmpty.map { #"<a class="by" href="/user?id=\#($0.percentEncoded())">\#($0)</a>"# }
   }
 
   func moment(of item: Item) -> HTML? {
