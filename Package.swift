@@ -8,9 +8,8 @@ let package = Package(
     .executableTarget(
       name: "hnarchive",
       dependencies: [
-        "Archive", "Basics", "HTTP", "HackerNews", "Interchange", "JSON", "MCP", "Platform", "Presentation",
-        "Reader",
-        "SearchText", "Services", "Settings", "Storage", "Sync", "Web", "Website",
+        "Archive", "Basics", "Embedding", "HTTP", "HackerNews", "Interchange", "JSON", "MCP", "Platform",
+        "Presentation", "Reader", "SearchText", "Services", "Settings", "Storage", "Sync", "Web", "Website",
       ]),
     .target(
       name: "Web",
@@ -50,8 +49,8 @@ let package = Package(
     .target(
       name: "Services",
       dependencies: [
-        "Archive", "Basics", "HackerNews", "JSON", "Platform", "SQLite", "SearchText", "Settings", "Storage",
-        "Sync", "UserData", "Website",
+        "Archive", "Basics", "Embedding", "HackerNews", "JSON", "Platform", "SQLite", "SearchText",
+        "Settings", "Storage", "Sync", "Upstream", "UserData", "Website",
       ]),
     .target(
       name: "Sync", dependencies: ["Archive", "Basics", "HackerNews", "Platform", "Settings", "Upstream"]),
@@ -65,11 +64,15 @@ let package = Package(
     .target(
       name: "Archive",
       dependencies: [
-        "Basics", "HackerNews", "JSON", "Platform", "SQLite", "Schema", "SearchText", "Storage", "UserData",
+        "Basics", "Embedding", "HackerNews", "JSON", "Platform", "SQLite", "Schema", "SearchText", "Storage",
+        "UserData",
       ]),
     .target(
       name: "UserData",
       dependencies: ["Basics", "HackerNews", "JSON", "Platform", "SQLite", "SearchText", "Storage"]),
+    .target(
+      name: "Embedding", dependencies: ["Basics", "CNumerics", "JSON", "Platform"],
+      resources: [.embedInCode("decompositions.txt")]),
     .target(name: "Storage", dependencies: ["Basics", "Platform", "SQLite", "Schema"]),
     .target(name: "SearchText", dependencies: ["Basics", "CStemmer", "HackerNews"]),
     .target(name: "Settings", dependencies: ["Basics", "HackerNews", "JSON", "Platform"]),
@@ -82,9 +85,10 @@ let package = Package(
       name: "Schema", path: "Schema",
       resources: [
         .embedInCode("archive_001.sql"), .embedInCode("archive_002.sql"), .embedInCode("state_001.sql"),
-        .embedInCode("state_002.sql"), .embedInCode("search_index.sql"),
+        .embedInCode("state_002.sql"), .embedInCode("search_index.sql"), .embedInCode("meaning.sql"),
       ]),
     .target(name: "CPlatform"),
+    .target(name: "CNumerics"),
     .target(name: "CCurl"),
     .target(name: "CMicroHTTP"),
     .target(name: "CPageParser", dependencies: ["CGumbo"]),

@@ -28,6 +28,7 @@ package_name() {
     dnf:pkg-config) echo pkgconf-pkg-config ;;
     dnf:shellcheck) echo ShellCheck ;;
     dnf:python3-venv) echo python3 ;;
+    dnf:libopenblas0 | pacman:libopenblas0) echo openblas ;;
     *:sqlite3 | pacman:libsqlite3-dev) echo sqlite ;;
     pacman:libcurl4-openssl-dev) echo curl ;;
     pacman:zlib1g-dev) echo zlib ;;
@@ -120,6 +121,22 @@ need_biome() {
   command -v micromamba >/dev/null || fail "Biome 2 is needed, or micromamba to install it; see https://biomejs.dev"
   echo "Installing Biome with micromamba into $prefix" >&2
   micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge biome=2.4.10 >&2
+}
+
+# Puts the sentence model in $root/.build/model, with the reference's tokenizer and its ONNX form.
+need_model() {
+  local source file folder=$root/.build/model
+  need_packages libopenblas0 curl
+  need_python_packages tokenizers==0.22.1 onnxruntime==1.32.0
+  mkdir -p "$folder"
+  for source in sentence-transformers/all-MiniLM-L6-v2/resolve/main/{model.safetensors,vocab.txt,tokenizer.json} \
+    Xenova/all-MiniLM-L6-v2/resolve/main/onnx/model.onnx; do
+    file=$folder/${source##*/}
+    [[ ! -f $file ]] || continue
+    echo "Downloading $source into $folder" >&2
+    curl --fail --silent --show-error --location --retry 3 --output "$file.part" "${HF_ENDPOINT:-https://huggingface.co}/$source"
+    mv "$file.part" "$file"
+  done
 }
 
 need_python() {

@@ -25,6 +25,9 @@ extension UInt8 {
 }
 
 extension [UInt8] {
+  /// FNV-1a, which unlike Swift's own hash is the same in every run.
+  package var stableHash: UInt64 { reduce(0xCBF2_9CE4_8422_2325) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 } }
+
   @inlinable package mutating func append(ascii scalar: Unicode.Scalar) {
     append(UInt8(truncatingIfNeeded: scalar.value))
   }

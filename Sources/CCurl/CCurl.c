@@ -152,6 +152,12 @@ void hn_session_poll(hn_session *session, int wake_descriptor, int timeout_ms) {
   curl.multi_perform(session->multi, &running);
 }
 
+size_t hn_session_received(const hn_session *session) {
+  size_t count = 0;
+  for (const transfer *t = session->transfers; t; t = t->next) count += t->count;
+  return count;
+}
+
 bool hn_session_next(hn_session *session, hn_reply *reply) {
   discard(session, session->reported);
   session->reported = NULL;

@@ -57,18 +57,18 @@ package struct Response: Sendable {
 }
 
 extension [UInt8] {
-  /// FNV-1a, which unlike Swift's own hash is the same in every run.
-  package var fingerprint: String {
-    String(reduce(0xCBF2_9CE4_8422_2325 as UInt64) { ($0 ^ UInt64($1)) &* 0x100_0000_01B3 }, radix: 36)
-  }
+  package var fingerprint: String { String(stableHash, radix: 36) }
 }
 
 /// A request that is not answered, and why. Each part of the server words it in its own format.
 package struct Refusal: Error, Sendable {
   package let status: Response.Status
   package let reason: String
+  /// Whether what was asked for may well exist, but is not here.
+  package let isNotArchived: Bool
 
-  package init(_ status: Response.Status, _ reason: String) {
+  package init(_ status: Response.Status, _ reason: String, isNotArchived: Bool = false) {
+    self.isNotArchived = isNotArchived
     self.status = status
     self.reason = reason
   }

@@ -29,6 +29,14 @@ package struct Article: Equatable, Sendable {
   /// Why there is no text, for an article that is not saved.
   package var failure: String { "no text was saved from \(url): \(reason ?? status.rawValue)" }
 
+  /// Without a first heading that only repeats the title.
+  package var blocksBelowTitle: [Block] {
+    guard case .heading? = blocks.first, let first = blocks.first,
+      title?.hasPrefix(first.plainText.trimmed) == true
+    else { return blocks }
+    return Array(blocks.dropFirst())
+  }
+
   package var plainText: String { blocks.map(\.plainText).joined(separator: "\n\n") }
 
   /// The title and text in the form that search takes.

@@ -1,5 +1,5 @@
 /// What tells a file from its replacement, and from what it was before a write.
-package struct FileStamp: Equatable, Sendable {
+package struct FileStamp: Equatable, Sendable, CustomStringConvertible {
   private let device: dev_t
   private let inode: ino_t
   package let size: Int
@@ -20,6 +20,8 @@ package struct FileStamp: Equatable, Sendable {
     writtenSecond = written.tv_sec
     writtenNanosecond = written.tv_nsec
   }
+
+  package var description: String { "\(inode) \(size) \(writtenSecond) \(writtenNanosecond)" }
 
   package func isOfSameFile(as other: FileStamp) -> Bool { device == other.device && inode == other.inode }
 }

@@ -54,6 +54,10 @@ package enum CurrentProcess {
   /// Keeps many threads from each holding on to freed memory of its own.
   package static func shareFreedMemory() { hn_share_freed_memory() }
 
+  package static var usefulThreadCount: Int {
+    ProcessInfo.processInfo.activeProcessorCount.clamped(to: 1...8)
+  }
+
   package static var hostName: String { ProcessInfo.processInfo.hostName }
 
   package static var stopSignal: Int32? { hn_stop_signal() == 0 ? nil : hn_stop_signal() }

@@ -40,8 +40,10 @@ package final class Worker: Sendable {
 }
 
 extension Array where Element: Sendable {
-  /// Like `map`, on this thread and one more. Of several errors, the earliest element's is thrown.
-  package func mapOnTwoThreads<Output: Sendable>(_ transform: @escaping @Sendable (Element) throws -> Output)
+  /// Like `map`, on this thread and others. Of several errors, the earliest element's is thrown.
+  package func map<Output: Sendable>(
+    onThreads threadCount: Int, _ transform: @escaping @Sendable (Element) throws -> Output
+  )
     throws -> [Output]
   {
     guard count > 1 else { return try map(transform) }
@@ -52,9 +54,9 @@ extension Array where Element: Sendable {
         results.send((index, Result { try transform(self[index]) }))
       }
     }
-    let helper = try Worker(work)
+    let helpers = try (1..<Swift.min(threadCount, count)).map { _ in try Worker(work) }
     work()
-    helper.join()
+    for helper in helpers { helper.join() }
     return try results.receiveAll().sorted { $0.index < $1.index }.map { try $0.output.get() }
   }
 }

@@ -21,7 +21,7 @@ extension Theme {
     func wrapped(_ lines: [Line]) -> [Line] {
       lines.flatMap { $0.wrapped(to: width, keepsLinksWhole: !fitsScreen) }
     }
-    return wrapped(head) + [Line()] + prose.lines(of: article.blocks, numbersLinks: true)
+    return wrapped(head) + [Line()] + prose.lines(of: article.blocksBelowTitle, numbersLinks: true)
       + (links.isEmpty ? [] : [Line()] + wrapped(links))
   }
 }

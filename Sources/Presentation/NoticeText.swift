@@ -62,6 +62,7 @@ extension Notice {
       return "Other spellings of the link may be missed until the index is upgraded; \(command) does that."
     case .moreLooseHits: return "There may be more loose matches; --loose lists them."
     case .onlyCommonCompletions: return "Only common completions of the last word were looked for."
+    case .meaningUnavailable(let reason): return "Searched without meaning: \(reason)."
     case .onlyNewestRanked(let count):
       return "Only the newest \(count.grouped) matching comments are ranked; older ones follow, newest first."
     case .mayHaveMore(let offset?): return "There may be more: --offset \(offset), or --limit 0 for all."

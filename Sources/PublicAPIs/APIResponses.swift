@@ -10,17 +10,17 @@ extension Response {
   package init(refusingAPI refusal: Refusal) {
     self.init(refusal.status, json: refusal.json)
   }
-
-  /// `archived` tells another hnarchive that this is no denial, and that asking again is of no use.
-  static func notArchived(_ what: String) -> Response {
-    var json = Refusal(.notFound, "\(what) is not in this archive").json
-    json.add("archived", false)
-    return Response(.notFound, json: json)
-  }
 }
 
 extension Refusal {
-  fileprivate var json: JSONObject { ["error": reason, "message": reason, "status": status.rawValue] }
+  /// `archived` tells another hnarchive that this is no denial, and that asking again is of no use.
+  fileprivate var json: JSONObject {
+    ["error": reason, "message": reason, "status": status.rawValue, "archived": isNotArchived ? false : nil]
+  }
+
+  static func notArchived(_ what: String) -> Refusal {
+    Refusal(.notFound, "\(what) is not in this archive", isNotArchived: true)
+  }
 
   static func unsupported(_ what: String) -> Refusal { Refusal(.badRequest, "\(what) is not supported") }
 }

@@ -48,14 +48,16 @@ package struct AlgoliaAPI {
   private func tree(_ name: String) throws -> Response {
     try request.refuseParameters(other: [])
     let mirrored = try name.wholeNumber.map(services.mirroredItem) ?? .absent
-    if case .notArchived = mirrored { return .notArchived("item \(name)") }
+    if case .notArchived = mirrored { throw Refusal.notArchived("item \(name)") }
     guard case .item(let item) = mirrored, item.isLive else { throw Refusal(.notFound, "Not Found") }
     return Response(json: ItemTree(nodes: try services.liveTree(from: item.id)))
   }
 
   private func user(_ name: String) throws -> Response {
     try request.refuseParameters(other: [])
-    guard let profile = try services.profile(name) else { return .notArchived("the profile of \(name)") }
+    guard let profile = try services.profile(name) else {
+      throw Refusal.notArchived("the profile of \(name)")
+    }
     let json: JSONObject = [
       "username": profile.name, "karma": profile.karma ?? 0, "about": profile.about ?? "",
     ]

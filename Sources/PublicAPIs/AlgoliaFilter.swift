@@ -22,13 +22,16 @@ struct AlgoliaFilter {
     if let kind = Self.kinds[name] {
       term = Query.Term(.type(kind))
       scope = kind == .comment ? .comments : .stories
+    } else if name == "launch_hn" {
+      term = Query.Term(.title(Phrase(words: ["launch", "hn"])))
+      scope = .stories
     } else if let author = name.removingPrefix("author_") {
       term = Query.Term(.author(author))
     } else if let story = name.removingPrefix("story_")?.wholeNumber {
       term = Query.Term(.among(Set(try services.threadIds(of: story))))
     } else if name == "front_page" {
       guard try services.feedIds(.top) != nil else {
-        throw Refusal(.notFound, "the front page is not in this archive")
+        throw Refusal.notArchived("the front page")
       }
       term = Query.Term(.among(try services.frontPageIds()))
     } else {

@@ -44,7 +44,7 @@ package struct FirebaseAPI {
   private func item(_ name: String) throws -> Response {
     switch try name.wholeNumber.map(services.mirroredItem) ?? .absent {
     case .absent: return Response(json: JSONNull())
-    case .notArchived: return .notArchived("item \(name)")
+    case .notArchived: throw Refusal.notArchived("item \(name)")
     case .item(var item):
       // Other clients get no field that the real service lacks.
       if request.headers["user-agent"]?.hasPrefix("hnarchive") != true { item.lacksReplies = false }
@@ -53,7 +53,9 @@ package struct FirebaseAPI {
   }
 
   private func user(_ name: String) throws -> Response {
-    guard let profile = try services.profile(name) else { return .notArchived("the profile of \(name)") }
+    guard let profile = try services.profile(name) else {
+      throw Refusal.notArchived("the profile of \(name)")
+    }
     let json: JSONObject = [
       "id": profile.name, "created": profile.created, "karma": profile.karma, "about": profile.about,
       "submitted": try services.submissions(by: profile.name),
@@ -67,7 +69,7 @@ package struct FirebaseAPI {
     guard let limit = request["limitToFirst"].map(\.wholeNumber) ?? .max else {
       throw Refusal(.badRequest, "limitToFirst needs a whole number")
     }
-    guard let ids = try services.feedIds(feed) else { return .notArchived("the \(feed.rawValue) feed") }
+    guard let ids = try services.feedIds(feed) else { throw Refusal.notArchived("the \(feed.rawValue) feed") }
     return Response(json: Array(ids.prefix(limit)))
   }
 }

@@ -70,6 +70,13 @@ package final class Connection {
       }, Unmanaged.passUnretained(self).toOpaque())
   }
 
+  /// For a wait outside SQLite, which an interrupt should end too.
+  package func checkForInterrupt() throws {
+    if shouldInterrupt?() == true {
+      throw DatabaseError(code: SQLITE_INTERRUPT, handle: nil, path: path, sql: nil)
+    }
+  }
+
   /// Runs any number of statements that take no values.
   package func execute(script: String) throws {
     try check(sqlite3_exec(handle, script, nil, nil, nil), sql: script)

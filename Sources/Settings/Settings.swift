@@ -79,6 +79,10 @@ package struct Settings: Sendable {
     self[setting].hasSuffix("/") ? String(self[setting].dropLast()) : self[setting]
   }
 
+  package var cacheFolder: String {
+    userFolder("XDG_CACHE_HOME", fallback: ".cache", environment: environment)
+  }
+
   package var nowMilliseconds: Int { fixedNow.map { $0 * 1000 } ?? epochMilliseconds() }
   package var now: Int { nowMilliseconds / 1000 }
 

@@ -15,6 +15,7 @@ package struct ArchiveLocation: Sendable {
   package enum SoleWork: String {
     case longSync = "sync"
     case readingWebsite = "website"
+    case embedding
   }
 
   private static let stateEnding = ".state"

@@ -54,13 +54,17 @@ package struct PlainSync {
 
   private func fetchFeeds() throws -> [Feed: [Int]] {
     var feeds: [Feed: [Int]] = [:]
+    var failedByReason: [String: [String]] = [:]
     for (feed, result) in zip(Feed.inAPI, try session.fetch(Feed.inAPI.map(session.firebase.feed))) {
       switch result {
       case .success(let ids): feeds[feed] = ids
       case .failure(let failure) where failure.isServiceDown: throw Interruption.unavailable("\(failure)")
-      case .failure(let failure):
-        session.report.failures.append("the \(feed.rawValue) feed could not be fetched (\(failure))")
+      case .failure(let failure): failedByReason[failure.description, default: []].append(feed.rawValue)
       }
+    }
+    for (reason, names) in failedByReason.sorted(by: { $0.key < $1.key }) {
+      let subject = names.count == 1 ? "\(names[0]) feed" : "feeds \(names.joined(separator: ", "))"
+      session.report.failures.append("the \(subject) could not be fetched (\(reason))")
     }
     return feeds
   }

@@ -142,7 +142,7 @@ package final class SyncSession {
     }
     if let first = daysThatServerLacks.min(), let last = daysThatServerLacks.max() {
       let count = daysThatServerLacks.count.counting("day")
-      report.failures.append("the server's archive is not whole for \(count) in \((first...last).spelled)")
+      report.failures.append("the server's archive is not whole for \(count): \((first...last).spelled)")
     }
     if try !isAwaited || writer.itemCount < Self.quickVocabularyItems {
       try writer.refreshVocabularyIfStale { [unowned self] in isOver }

@@ -49,7 +49,7 @@ package struct Algolia: Sendable {
     if selection != .everything { url += "&tags=" + "(story,poll,job)".percentEncoded() }
     return Request(service: service, url: url) { reply in
       guard reply.status != 400 else { throw RequestFailure(.refused, "HTTP 400") }
-      let json = try reply.json()
+      let json = try reply.json(with: "hits")
       guard let hits = json["hits"]?.elements else {
         throw RequestFailure(.transient, "the reply has no hits")
       }
@@ -67,7 +67,7 @@ package struct Algolia: Sendable {
   package func item(_ id: Int) -> Request<Item?> {
     Request(service: service, url: "\(base)/items/\(id)") { reply in
       guard reply.status != 404 || reply.isNotArchived else { return nil }
-      guard let item = Item(algolia: try reply.json()), item.id == id else {
+      guard let item = Item(algolia: try reply.json(with: "item \(id)")), item.id == id else {
         throw RequestFailure(.transient, "the reply is not item \(id)")
       }
       // A removed item was once a stub without an author.

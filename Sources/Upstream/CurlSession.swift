@@ -24,6 +24,8 @@ final class CurlSession: Transport {
 
   var now: Double { monotonicSeconds() }
 
+  var receivedCount: Int { handle.map(hn_session_received) ?? 0 }
+
   func start(_ transfer: Transfer) -> RequestFailure? {
     guard let handle else {
       return RequestFailure(

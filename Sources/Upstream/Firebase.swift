@@ -3,9 +3,10 @@ import HackerNews
 import JSON
 
 extension Reply {
-  /// The body of a successful API reply.
-  func json() throws -> JSONValue {
-    if isNotArchived { throw RequestFailure(.refused, "the server's archive lacks it") }
+  /// The body of a successful API reply, which should have `what`.
+  func json(with what: String) throws -> JSONValue {
+    if isNotArchived { throw RequestFailure(.refused, "the server's archive lacks \(what)") }
+    if status == 401 { throw RequestFailure(.refused, "HTTP 401; the URL needs a token or a password") }
     guard status == 200 else { throw RequestFailure(status: status) }
     if body.first(where: { !$0.isSpace }) == UInt8(ascii: "<") {
       throw RequestFailure(.transient, "a web page came instead of JSON; is there a Wi-Fi login?")
@@ -48,7 +49,7 @@ package struct Firebase: Sendable {
   }
 
   package func profile(_ name: String) -> Request<Profile?> {
-    request("user/\(name.percentEncoded())", what: "a profile") {
+    request("user/\(name.percentEncoded())", what: "the profile of \(name)") {
       $0.kind == .null ? .some(nil) : Profile(firebase: $0).map { .some($0) }
     }
   }
@@ -57,7 +58,7 @@ package struct Firebase: Sendable {
     -> Request<Value>
   {
     Request(service: service, url: "\(base)/\(path).json") { reply in
-      guard let value = read(try reply.json()) else {
+      guard let value = read(try reply.json(with: what)) else {
         throw RequestFailure(.transient, "the reply is not \(what)")
       }
       return value

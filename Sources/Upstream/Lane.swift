@@ -181,7 +181,9 @@ final class Lane {
     guard let url = service.checkURL else { return nil }
     isChecking = true
     let transfer = Transfer(token: checkToken, service: service, url: url, timeout: service.timeout)
-    return Job(transfer: transfer, isUrgent: true, patience: patience) { try $0.json().kind != .null }
+    return Job(transfer: transfer, isUrgent: true, patience: patience) {
+      try $0.json(with: "an answer").kind != .null
+    }
   }
 
   /// Lets held jobs go. Tries that an outage took are not held against them.

@@ -52,10 +52,7 @@ struct Action {
       try services.removeBookmarks([id])
     case .addMute, .removeMute:
       _ = try services.setMutes([try MuteRule(parsing: try fields.required("rule"))], isOn: kind == .addMute)
-    case .addWatch:
-      _ = try services.addWatch(
-        named: try fields.required("name").trimmed, query: try fields.required("q"),
-        scope: try fields.choice("in"))
+    case .addWatch: try addWatch()
     case .removeWatch: try services.removeWatch(named: try fields.required("name"))
     case .finishCatchup: try services.markRead(try receipt())
     case .fetch: try fetch()
@@ -81,6 +78,17 @@ struct Action {
     let shown = fields["old_note"]?.lines.joined(separator: "\n").trimmed ?? ""
     edit.note = note == shown ? nil : note
     try services.edit(edit)
+  }
+
+  /// The command replaces a watch of the same name. In a form that would be a slip.
+  private func addWatch() throws {
+    let name = try fields.required("name").trimmed
+    let query = try fields.required("q")
+    if let old = try services.watches().first(where: { $0.name == name && $0.query != query }) {
+      throw Refusal(
+        .badRequest, "'\(name)' watches '\(old.query)' already; remove that, or choose another name")
+    }
+    _ = try services.addWatch(named: name, query: query, scope: try fields.choice("in"))
   }
 
   private func receipt() throws -> CatchupReceipt {

@@ -9,6 +9,7 @@ package final class Site: Sendable {
   package struct Options: Sendable {
     package var isReadOnly = false
     package var mayFetch = false
+    package var token: String?
     package var querySeconds = 10.0
     /// Hears of what went wrong through no fault of the request.
     package var onFailure: @Sendable (String) -> Void = { _ in }
@@ -117,7 +118,7 @@ package final class Site: Sendable {
       case .tryLater: .unavailable
       case .failed: .internalError
       }
-    return Refusal(status, error.description)
+    return Refusal(status, error.description, isNotArchived: error.kind == .notFound)
   }
 }
 

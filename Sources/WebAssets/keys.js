@@ -1,7 +1,7 @@
 // The full-screen reader's keys. The chosen item is the one with the focus.
 
 import { here, mark, say } from "./page.js";
-import { box } from "./search.js";
+import { box, focusBox } from "./search.js";
 import { keptUnread } from "./thread.js";
 
 const ITEMS = ".row, .story, .comment, .reading";
@@ -74,11 +74,6 @@ function press(key) {
   return Boolean(control);
 }
 
-function focusSearch() {
-  box.focus();
-  box.select();
-}
-
 function stepThreshold() {
   const current = document.querySelector(".bar .tabs [aria-current]");
   (current?.nextElementSibling ?? document.querySelector(".bar .tabs a"))?.click();
@@ -102,8 +97,8 @@ const pageKeys = {
   K: stepByHead(false),
   H: () => foldAll(".thread > .comment > details > .comment", true),
   L: () => foldAll(".comment", false),
-  s: focusSearch,
-  "/": () => press("/") || focusSearch(),
+  s: focusBox,
+  "/": () => press("/") || focusBox(),
   t: stepThreshold,
   q: () => history.back(),
   r: () => location.reload(),

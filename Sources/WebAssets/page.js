@@ -37,7 +37,8 @@ export async function mark(items, isRead) {
   };
   show(isRead);
   const response = await post(isRead ? "/read" : "/unread", { id: items.map((item) => item.id).join(" ") });
-  if (!response) show(!isRead);
+  if (response) remember("read", items, isRead);
+  else show(!isRead);
   return Boolean(response);
 }
 
@@ -55,7 +56,30 @@ async function toggleBookmark(button) {
     return;
   }
   button.setAttribute("aria-pressed", String(!isOn));
+  remember("starred", [{ id: button.value }], !isOn);
 }
+
+/** The browser shows an earlier page as it was left, so it is told what has been marked since. */
+function remember(kind, items, state) {
+  const changes = JSON.parse(sessionStorage.getItem(kind) ?? "{}");
+  for (const item of items) changes[item.id] = state;
+  sessionStorage.setItem(kind, JSON.stringify(changes));
+}
+
+export function showRemembered() {
+  const read = JSON.parse(sessionStorage.getItem("read") ?? "{}");
+  const starred = JSON.parse(sessionStorage.getItem("starred") ?? "{}");
+  for (const row of document.querySelectorAll(".row")) {
+    if (row.id in read) row.classList.toggle("read", read[row.id]);
+  }
+  for (const star of document.querySelectorAll("button.star")) {
+    if (star.value in starred) star.setAttribute("aria-pressed", String(starred[star.value]));
+  }
+}
+
+addEventListener("pageshow", (event) => {
+  if (event.persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward") showRemembered();
+});
 
 async function toggleDay(form) {
   const rows = [...form.closest(".day").querySelectorAll(".row")];

@@ -1,6 +1,6 @@
 // Search that follows each key, from any page. The server renders the hits, and the address holds the state.
 
-import { parse, watchMoreLinks } from "./page.js";
+import { parse, showRemembered, watchMoreLinks } from "./page.js";
 
 /** Safari refuses more than a hundred changes of the address in ten seconds. */
 const ADDRESS_MILLISECONDS = 120;
@@ -8,6 +8,7 @@ const form = document.getElementById("search");
 export const box = form.elements.q;
 /** The page that the search has covered, and where it was scrolled to. */
 let covered = null;
+let scrollBeforeTyping = 0;
 let running = null;
 let addressTimer;
 
@@ -25,7 +26,9 @@ function showAddress(url) {
   if (results() || covered) {
     addressTimer = setTimeout(() => history.replaceState(history.state, "", url), ADDRESS_MILLISECONDS);
   } else {
-    covered = { main: main(), title: document.title, scroll: scrollY };
+    const tab = document.querySelector(".top [aria-current]");
+    covered = { main: main(), title: document.title, scroll: scrollBeforeTyping, tab };
+    tab?.removeAttribute("aria-current");
     history.pushState({ isSearch: true }, "", url);
   }
 }
@@ -87,6 +90,17 @@ async function search(isTyping) {
   main().removeAttribute("aria-busy");
 }
 
+export function focusBox() {
+  const scroll = scrollY;
+  box.focus();
+  box.select();
+  scrollBeforeTyping = scroll;
+}
+
+box.addEventListener("focus", () => {
+  scrollBeforeTyping = scrollY;
+});
+
 document.addEventListener("input", (event) => {
   if (event.target.form !== form) return;
   search(event.target === box || new URLSearchParams(location.search).has("prefix"));
@@ -106,7 +120,11 @@ addEventListener("popstate", (event) => {
     covered.main.removeAttribute("aria-busy");
     main().replaceWith(covered.main);
     document.title = covered.title;
-    scrollTo(0, covered.scroll);
+    covered.tab?.setAttribute("aria-current", "page");
+    showRemembered();
+    // The browser's own attempt comes after this event, and knows only where typing began.
+    const { scroll } = covered;
+    setTimeout(() => scrollTo(0, scroll));
     covered = null;
     box.value = "";
     watchMoreLinks();

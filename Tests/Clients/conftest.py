@@ -99,7 +99,7 @@ class Archive:
         return done.stdout
 
     def rows(self, *words):
-        return [json.loads(line) for line in self.run(*words, "--json").splitlines()]
+        return [json.loads(line) for line in self.run("--json", *words).splitlines()]
 
     def ids(self, *words):
         return [row["id"] for row in self.rows(*words)]

@@ -110,6 +110,14 @@ def test_what_the_archive_lacks_is_not_called_absent(new_archive):
         assert server.get(path).status == 404
 
 
+def test_a_search_names_the_days_that_the_archive_lacks(archive):
+    archive.environment["HNARCHIVE_NOW"] = str(MAY_DAY + 9 * DAY)
+    server = archive.serve()
+    windows = [f"created_at_i%3C{MAY_DAY + DAY}", f"created_at_i%3E{MAY_DAY + 5 * DAY}"]
+    replies = [server.get("/api/v1/search?numericFilters=" + window).json() for window in windows]
+    assert [reply.get("lackingDays") for reply in replies] == [None, ["2024-05-06..2024-05-10"]]
+
+
 def test_algolias_filters(archive):
     archive.run("mute", "add", "rust")
     server = archive.serve()
@@ -144,7 +152,7 @@ def test_algolias_filters(archive):
 @pytest.mark.parametrize(
     "target",
     [
-        *("/api/v1/search?" + q for q in ("facets=author", "tags=launch_hn", "tags=(story", "page=-1")),
+        *("/api/v1/search?" + q for q in ("facets=author", "tags=pollopt", "tags=(story", "page=-1")),
         *("/api/v1/search?numericFilters=" + f for f in ("karma%3E1", "points%3Ex", "parent_id%3E1")),
         "/api/v1/search?query=a&restrictSearchableAttributes=url",
         "/api/v1/items/9?depth=1",

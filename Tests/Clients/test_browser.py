@@ -84,12 +84,16 @@ def test_type_open_fold_bookmark_and_find_it_in_the_command_line(archive, open_p
 
 
 def test_back_from_a_search_gives_the_page_that_it_covered(archive, open_page):
-    page = open_page(archive.serve(), "/day/2024-05-01?min_points=300&limit=9")
+    page = open_page(archive.serve(), "/day/2024?limit=99", viewport={"width": 400, "height": 400})
     before = row_ids(page)
-    page.get_by_role("searchbox").press_sequentially("tide")
+    page.evaluate("scrollTo(0, 500)")
+    page.keyboard.type("stide")
     eventually(page, lambda: row_ids(page), [7])
+    item(page, 7).get_by_role("button", name="Bookmark").click()
+    expect(item(page, 7).locator(".star")).to_have_attribute("aria-pressed", "true")
     page.go_back()
-    eventually(page, lambda: row_ids(page), before)
+    eventually(page, lambda: (row_ids(page), page.evaluate("scrollY")), (before, 500))
+    expect(item(page, 7).locator(".star")).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_late_answer_is_never_shown(archive, open_page):

@@ -3,6 +3,7 @@ import contextlib
 import csv
 import gzip
 import hashlib
+import html
 import re
 import signal
 import socket
@@ -52,6 +53,13 @@ def test_bad_input_names_its_cause(archive):
     ]:
         reply = server.get(path)
         assert (reply.status, cause in reply.text) == (status, True), path
+
+
+def test_a_form_does_not_replace_a_watch(archive):
+    archive.run("watch", "add", "news", "rust")
+    reply = archive.serve().post("/watches/add", {"name": "news", "q": "python", "back": "/watches"})
+    assert (reply.status, 'href="/watches">Go back' in reply.text) == (400, True)
+    assert [row["query"] for row in archive.rows("watch", "list")] == ["rust"]
 
 
 def test_the_export_is_the_commands(archive):
@@ -170,7 +178,9 @@ def test_a_token_is_needed_behind_a_proxy_and_is_swapped_for_a_cookie(archive):
         {"Authorization": "Basic " + password},
     ]:
         assert server.get("/item?id=9", **headers).status == 200
-    feed = server.get(f"/day.atom?token={token}")
+    feed = server.get(
+        html.unescape(re.findall(r'href="(/day.atom[^"]*)"', server.get("/", Cookie=cookie).text)[0])
+    )
     assert (feed.status, token in feed.text) == (200, False)
 
 
@@ -181,6 +191,8 @@ def test_a_token_file_outlasts_a_restart_and_admits_a_sync(archive, new_archive)
     assert [server.start_address.split("=")[1] for server in (first, second)] == [token] * 2
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     copy = new_archive("copy")
+    copy.environment |= second.variables
+    assert "needs a token" in copy.attempt("sync", "--all").stderr
     copy.environment |= {name: url.replace("//", f"//me:{token}@") for name, url in second.variables.items()}
     copy.run("sync", "--all")
     assert len(copy.ids("day", "2024-05-01")) == len(archive.ids("day", "2024-05-01"))

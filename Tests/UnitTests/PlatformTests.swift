@@ -84,12 +84,12 @@ struct TwoThreadTests {
   struct Refusal: Error, Equatable { let number: Int }
 
   @Test(arguments: [0, 1, 2, 500]) func resultsKeepTheirOrder(count: Int) throws {
-    #expect(try Array(0..<count).mapOnTwoThreads { $0 * 2 } == Array(stride(from: 0, to: count * 2, by: 2)))
+    #expect(try Array(0..<count).map(onThreads: 2) { $0 * 2 } == Array(stride(from: 0, to: count * 2, by: 2)))
   }
 
   @Test func theEarliestErrorIsThrown() {
     #expect(throws: Refusal(number: 7)) {
-      try Array(1...100).mapOnTwoThreads { if $0.isMultiple(of: 7) { throw Refusal(number: $0) } }
+      try Array(1...100).map(onThreads: 2) { if $0.isMultiple(of: 7) { throw Refusal(number: $0) } }
     }
   }
 }

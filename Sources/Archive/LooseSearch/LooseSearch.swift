@@ -1,4 +1,5 @@
 import Basics
+import Embedding
 import SearchText
 
 extension Searcher {
@@ -12,9 +13,19 @@ extension Searcher {
     var stories: [Int] = []
     var others: [Int] = []
     if request.corpora.contains(.stories) {
-      var search = try LooseStories(request.query, visibility: visibility(for: request.query), cache: cache)
-      stories = Array(try search.ranked(limit: limit, matching: request.matching).prefix(limit))
-      result.loosePhrases = search.phrases
+      func rank(with source: ModelSource?) throws {
+        let meaning = try MeaningSearch(request.query, source: source, cache: cache)
+        var search = try LooseStories(request.query, visibility: visibility(for: request.query), cache: cache)
+        stories = Array(
+          try search.ranked(limit: limit, matching: request.matching, meaning: meaning).prefix(limit))
+        result.loosePhrases = search.phrases
+      }
+      do {
+        try rank(with: modelSource)
+      } catch let trouble as MeaningSearch.Unavailable {
+        result.meaningTrouble = trouble.reason
+        try rank(with: nil)
+      }
     }
     if request.scope != .stories {
       var widened = exact

@@ -16,6 +16,11 @@ struct LooseStories {
   private static let wholeMatchBudget = 6000
   /// A close story has this much of the query, and this much of the best story's fit.
   private static let closeFit = (least: 0.3, shareOfBest: 0.55)
+  /// How many of the stories that words have found are rated by meaning too.
+  private static let blendedLimit = Int(tuning("BLEND", 100))
+  /// By meaning alone, a story needs so much to be listed at all, and so much to be close.
+  private static let leastSimilarity = tuning("LEAST", 0.3)
+  private static let closeSimilarity = tuning("CLOSE", 0.55)
 
   private var query: LooseQuery
   private let exactClauses: [Query.Clause]
@@ -35,7 +40,8 @@ struct LooseStories {
   /// Everything that is looked for, apart from stop words.
   var phrases: [Phrase] { query.senses.filter(query.isTelling).flatMap(\.reading.phrases) }
 
-  mutating func ranked(limit: Int, matching: SearchRequest.Matching) throws -> [Int] {
+  mutating func ranked(limit: Int, matching: SearchRequest.Matching, meaning: MeaningSearch?) throws -> [Int]
+  {
     let lists = try readLists()
     let fit = LooseFit(query, storyCount: storyCount)
     let estimated = estimates(from: lists.rowids, weights: fit.weights, limit: max(limit, Self.rescoredLimit))
@@ -46,18 +52,35 @@ struct LooseStories {
     let hasPhrase = query.strict.contains { !$0.soughtPhrases.isEmpty }
     let phraseMatches = try hasPhrase ? matches(of: query.strict, limit: Self.wholeMatchLimit) : []
     let chosen = (wholeMatches + phraseMatches + estimated.prefix(Self.rescoredLimit)).uniqued
-    let scored = try chosen.compactMap { try cache.hit($0)?.item }.map { story in
-      (id: story.id, fit: fit.fit(of: story), prior: LooseFit.prior(points: story.points))
-    }
-    let best = scored.sorted { ($0.fit + $0.prior, $0.id) > ($1.fit + $1.prior, $1.id) }
+    let byWords = try chosen.compactMap { try cache.hit($0)?.item }.map { Rated($0, fit: fit.fit(of: $0)) }
+      .bestFirst
+    let best = try meaning.map { try blend(byWords, with: $0, fit: fit) } ?? byWords
     guard matching != .loose else {
-      let listed = (best.map(\.id) + estimated).uniqued
+      let listed = (best.map(\.story.id) + byWords.map(\.story.id) + estimated).uniqued
       guard listed.count < limit else { return listed }
       return try (listed + matches(of: hasPhrase ? query.strict : exactClauses, limit: limit)).uniqued
     }
-    let bestFit = matching == .similar ? 0 : scored.map(\.fit).max() ?? 0
+    let bestFit = matching == .similar ? 0 : byWords.map(\.fit).max() ?? 0
     let least = max(hasPhrase ? 0 : Self.closeFit.least, Self.closeFit.shareOfBest * bestFit)
-    return best.filter { $0.fit >= least }.map(\.id)
+    return best.filter { $0.fit >= least || $0.similarity ?? 0 >= Self.closeSimilarity }.map(\.story.id)
+  }
+
+  /// The best of the stories that words have found, and the nearest by meaning, rated by both.
+  private func blend(_ byWords: [Rated], with meaning: MeaningSearch, fit: LooseFit) throws -> [Rated] {
+    let found = byWords.prefix(Self.blendedLimit)
+    var similarities = try meaning.similarities(
+      passing: query.strict, visibility: visibility, found: found.map(\.story))
+    // A story without a vector is taken to be less near than most that words have found.
+    let known = found.compactMap { similarities[$0.story.id] }.sorted()
+    let guess = known[safe: known.count / 4] ?? 0
+    var rated = found.map {
+      Rated($0.story, fit: $0.fit, similarity: similarities.removeValue(forKey: $0.story.id) ?? guess)
+    }
+    for (id, similarity) in similarities where similarity >= Self.leastSimilarity {
+      guard let story = try cache.hit(id)?.item, visibility.shows(story) else { continue }
+      rated.append(Rated(story, fit: fit.fit(of: story), similarity: similarity))
+    }
+    return rated.bestFirst
   }
 
   /// A list for each sense. The rare ones come first, and leave what they do not need to the common ones.
@@ -129,6 +152,28 @@ struct LooseStories {
     for expression in words.compactMap({ MatchExpression($0, in: titles) }) { scan.narrow(to: expression) }
     return scan
   }
+}
+
+private struct Rated {
+  private static let meaningShare = tuning("SHARE", 0.5)
+
+  let story: Item
+  let fit: Double
+  let similarity: Double?
+  let score: Double
+
+  init(_ story: Item, fit: Double, similarity: Double? = nil) {
+    self.story = story
+    self.fit = fit
+    self.similarity = similarity
+    let blended = similarity.map { Self.meaningShare * $0 + (1 - Self.meaningShare) * fit }
+    score = (blended ?? fit) + LooseFit.prior(points: story.points) * (blended == nil ? 1 : Self.priorScale)
+  }
+  private static let priorScale = tuning("PRIOR", 1)
+}
+
+extension [Rated] {
+  fileprivate var bestFirst: [Rated] { sorted { ($0.score, $0.story.id) > ($1.score, $1.story.id) } }
 }
 
 /// A story's fit, as far as the lists show it.

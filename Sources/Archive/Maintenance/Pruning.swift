@@ -53,12 +53,14 @@ extension ArchiveWriter {
     try updateListings(forRemoving: items, by: rule)
     var index = IndexChanges(try connection.indexStates)
     var tally = TallyChanges()
+    let meaning = try MeaningIndex(in: connection)
     for item in items {
       if item.isPost { index.replace(try connection.article(item.id), with: nil) }
       for table in ["item", "owed", "whole_thread", "best_rank", "article"] {
         try connection.run("DELETE FROM \(table) WHERE id = ?", item.id)
       }
       index.remove(item)
+      try meaning?.follow(item, to: nil)
       tally.count(item, weight: -1)
     }
     for root in Set(items.compactMap(\.story)) {

@@ -31,7 +31,9 @@ extension ArchiveReader {
     try connection.snapshot {
       let inIndex = try IndexCheck(connection: connection, onProgress: onProgress).problems()
       onProgress(Progress("Checking the counts, threads and coverage"))
-      let others = try tallyProblems() + rootProblems() + coverageProblems()
+      let others =
+        try tallyProblems() + rootProblems() + coverageProblems()
+        + (MeaningIndex(in: connection)?.problems() ?? [])
       return inIndex.map { Problem(description: $0, isRepairable: true, isInIndex: true) }
         + others.map { Problem(description: $0, isRepairable: true) }
     }
@@ -94,6 +96,7 @@ extension ArchiveWriter {
       try connection.execute(script: "DELETE FROM tally; INSERT INTO tally \(ArchiveReader.actualTally)")
       try connection.ledger.rebuild()
       for run in try connection.forgottenIds() { try owed.wanted.add(run) }
+      try MeaningIndex(in: connection)?.repair()
       // The facts say which story each comment is under.
       try problems.contains(where: \.isInIndex) ? dropIndex() : dropFacts()
     }

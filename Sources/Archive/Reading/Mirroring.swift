@@ -44,18 +44,19 @@ extension ArchiveReader {
   }
 
   /// Those of the UTC days on which an item may be missing, or with `storyPoints`, a story with so many points.
-  /// What is newer than the archive's highest id is not missing, just as it is not from an index that lags.
-  package func lackingDays(among days: ClosedRange<Day>, storyPoints: Int?) throws -> [Day] {
-    guard let siteTime = try siteTime, let real = ClosedRange(from: Day.launch, through: Day(utc: siteTime)),
-      let asked = real.intersection(days)
-    else { return [] }
+  /// The rest of the newest item's own day is not missing, just as it is not from an index that lags.
+  package func lackingDays(among days: ClosedRange<Day>, storyPoints: Int?, today: Day) throws -> [Day] {
+    let lastDay = try siteTime.map(Day.init(utc:)) ?? .launch
+    guard let asked = ClosedRange(from: Day.launch, through: max(lastDay, today))?.intersection(days) else {
+      return []
+    }
     guard try knowsCoverageQuickly else { return Array(asked) }
     let ledger = connection.ledger
     let newestRun = try ledger.isKept ? ledger.runs.run(containing: try highestId()) : nil
     let heldFrom = try newestRun.flatMap(ledger.firstDay(heldBy:)) ?? Day.all.upperBound
     return try coverage(of: asked).filter { coverage in
       let isHeld = storyPoints.map(coverage.hasStories) ?? coverage.hasEverything
-      return !isHeld && coverage.day < heldFrom
+      return !isHeld && (coverage.day < heldFrom || coverage.day > lastDay)
     }.map(\.day)
   }
 }

@@ -14,6 +14,8 @@ final class SearchCache {
   var storyFilters: [Query.Condition: StoryFilter] = [:]
   var lexicons: [Corpus: Lexicon] = [:]
   var walks: [String: Walk] = [:]
+  /// The signs of titles that were embedded during a search.
+  var spotSigns: [String: [UInt8]] = [:]
   private var lastSieve: CommentSieve?
   private var versions: [Int?] = []
   private var sets: [String: IdSet?] = [:]
@@ -46,12 +48,14 @@ final class SearchCache {
       stories = [:]
       rarities = [:]
       walks = [:]
+      spotSigns = [:]
       recentHits = [:]
     }
     versions = current
     if sets.count > 16 { sets = [:] }
     if storyFilters.count > 4 { storyFilters = [:] }
     if candidateLists.count > 2 { candidateLists = [:] }
+    if spotSigns.count > Self.entryLimit { spotSigns = [:] }
     if rarities.count > Self.entryLimit { rarities = [:] }
   }
 

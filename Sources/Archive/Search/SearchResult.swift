@@ -35,4 +35,6 @@ package struct SearchResult: Sendable {
   package var looseIds: Set<Int> = []
   /// After a loose search, all the words that it looked for.
   package var loosePhrases: [Phrase] = []
+  /// Why a loose search had to do without meaning, though that is on.
+  package var meaningTrouble: String?
 }

@@ -1,4 +1,5 @@
 import Basics
+import Embedding
 import HackerNews
 import SQLite
 import SearchText
@@ -7,9 +8,11 @@ import SearchText
 package final class Searcher {
   package let reader: ArchiveReader
   let cache: SearchCache
+  let modelSource: ModelSource?
   private let mapping: String
 
-  package init(_ reader: ArchiveReader, mapsFile: Bool = true) throws {
+  package init(_ reader: ArchiveReader, modelSource: ModelSource? = nil, mapsFile: Bool = true) throws {
+    self.modelSource = modelSource
     self.reader = reader
     cache = SearchCache(reader.connection)
     // Mapping the file spares a system call for each page of the index, and is no heap.

@@ -33,6 +33,7 @@ struct ItemBatch {
   private let lookup: ItemLookup
   private let insert: Statement
   private let replace: Statement
+  private let meaning: MeaningIndex?
   private var roots: ThreadRoots
   private var index: IndexChanges
   private var tally = TallyChanges()
@@ -46,6 +47,7 @@ struct ItemBatch {
     insert = try connection.statement("INSERT OR IGNORE \(row)")
     replace = try connection.statement("REPLACE \(row)")
     lookup = try ItemLookup(connection)
+    meaning = try MeaningIndex(in: connection)
     roots = try ThreadRoots(connection)
     index = IndexChanges(try connection.indexStates)
   }
@@ -57,6 +59,7 @@ struct ItemBatch {
     guard connection.changes == 0, let old = try lookup.stored(new.item.id) else {
       roots.note(new.item, previousRoot: nil)
       index.add(new.item, currentRows: arrival.indexRows)
+      try meaning?.follow(nil, to: new.item)
       tally.count(new.item)
       if !new.isStub { newIds.append(new.item.id) }
       return ItemChange(before: nil, after: new.item)
@@ -70,6 +73,7 @@ struct ItemBatch {
     if new != old { try new.bind(to: replace).run() }
     roots.note(new.item, previousRoot: old.item.root)
     index.replace(old.item, with: new.item)
+    try meaning?.follow(old.item, to: new.item)
     if new.item.time != old.item.time || new.item.type != old.item.type {
       tally.count(old.item, weight: -1)
       tally.count(new.item)

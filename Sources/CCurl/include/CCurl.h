@@ -43,5 +43,8 @@ bool hn_session_add(hn_session *session, const hn_request *request, long token);
 /// Waits until a transfer has news, `wake_descriptor` is readable or the time is up, then moves data.
 void hn_session_poll(hn_session *session, int wake_descriptor, int timeout_ms);
 
+/// The bytes that its transfers have received so far.
+size_t hn_session_received(const hn_session *session);
+
 /// Takes one finished transfer; false if there is none.
 bool hn_session_next(hn_session *session, hn_reply *reply);

@@ -1,5 +1,6 @@
 import Archive
 import Basics
+import Embedding
 import HackerNews
 import Settings
 import Storage
@@ -29,6 +30,7 @@ package struct Services: Sendable {
 
   package var options = Options()
   package let location: ArchiveLocation
+  package let modelSource: ModelSource
 
   private let liveSettings: LiveSettings
   private let readers = Pool<ArchiveReader>()
@@ -39,6 +41,7 @@ package struct Services: Sendable {
   /// Opens nothing yet. The archive's path stays as it is here, whatever the config file says later.
   package init(settings: Settings) {
     location = ArchiveLocation(path: settings[.db])
+    modelSource = ModelSource(folder: ModelFolder(inCache: settings.cacheFolder))
     liveSettings = LiveSettings(settings)
   }
 
@@ -68,7 +71,9 @@ package struct Services: Sendable {
       while true {
         let result = try borrow(
           from: searchers, reader: \.reader,
-          open: { try Searcher(ArchiveReader(location), mapsFile: options.mapsArchive) }
+          open: {
+            try Searcher(ArchiveReader(location), modelSource: modelSource, mapsFile: options.mapsArchive)
+          }
         ) {
           searcher in
           try searcher.reader.snapshot {

@@ -22,7 +22,9 @@ extension Services {
         if !location.hasState { _ = try? FileFormat.state.openForWriting(location.statePath) }
         return writer
       }
-      guard waits, monotonicSeconds() < deadline else { throw ServiceError.busy(path: location.path) }
+      guard waits, monotonicSeconds() < deadline, CurrentProcess.stopSignal == nil else {
+        throw ServiceError.busy(path: location.path)
+      }
       if !hasSaidSo { options.onDelay?(.waitingForWriter) }
       hasSaidSo = true
       pause(seconds: 0.1)

@@ -32,6 +32,7 @@ extension Services {
   private static let countingSeconds = 1.0
 
   package func mirroredSearch(_ asked: MirrorRequest) throws(ServiceError) -> MirrorResults {
+    let today = calendar.inUTC.today
     let (request, ids, hits, lackingDays) = try withoutMutes.withSearcher { searcher in
       var request = asked
       // One more than is needed tells whether these are all.
@@ -49,7 +50,8 @@ extension Services {
       let days = request.query.requiredDays
       let storyPoints = request.scope == .stories ? request.query.requiredPoints : nil
       return (
-        request, ids, hits, try days.map { try reader.lackingDays(among: $0, storyPoints: storyPoints) }
+        request, ids, hits,
+        try days.map { try reader.lackingDays(among: $0, storyPoints: storyPoints, today: today) }
       )
     }
     let count = ids.count > request.offset + request.limit ? try quickCount(of: request) : ids.count

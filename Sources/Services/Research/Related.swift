@@ -39,6 +39,7 @@ extension Services {
     upgradeSmallIndex()
     return try withSearcher { searcher in
       var page = Page<RelatedItem>()
+      var troubles: [Notice] = []
       var listed: Set = [story.id]
       for relation in RelatedItem.Relation.allCases {
         guard var request = Self.request(for: relation, to: story) else { continue }
@@ -53,11 +54,13 @@ extension Services {
         }
         page.mutedCount += found.mutedIds.subtracting(listed).count
         if unlisted.count > room, relation != .similar { page.notices = [.mayHaveMore(nextOffset: nil)] }
+        if let reason = found.meaningTrouble { troubles.append(.meaningUnavailable(reason: reason)) }
         // A submission beyond the limit is no more a similar story than those within it.
         request.limit = .max
         if relation == .sameLink { listed.formUnion(try searcher.search(request).ids + found.mutedIds) }
       }
       if page.rows.isEmpty { page.notices = [.nothingRelated] }
+      page.notices += troubles
       if try !searcher.reader.isIndexCurrent { page.notices.append(.indexIsOutdated) }
       return page
     }

@@ -78,7 +78,7 @@ extension Services {
     let chosen = try name.map { (name) throws(ServiceError) in [try Self.choose(name, among: all)] } ?? all
     // A missing index is built here, so that the two threads do not both try.
     if !chosen.isEmpty { try withSearcher { _ in } }
-    let backlogs = try typingErrors { try chosen.mapOnTwoThreads { try backlog(of: $0) } }
+    let backlogs = try typingErrors { try chosen.map(onThreads: 2) { try backlog(of: $0) } }
     return try news(of: backlogs[...], room: limit)
   }
 

@@ -65,6 +65,7 @@ extension Searcher {
     found.ids += added
     found.looseIds = Set(added)
     found.loosePhrases = added.isEmpty ? [] : loose.loosePhrases
+    found.meaningTrouble = loose.meaningTrouble
     found.mutedIds.formUnion(loose.mutedIds)
   }
 }

@@ -43,7 +43,7 @@ extension Services {
     if request.query.mentionsLink { upgradeSmallIndex() }
     let calendar = calendar
     let counts = try typingErrors {
-      try withSearcher { try $0.parts(forCounting: request) }.mapOnTwoThreads { part in
+      try withSearcher { try $0.parts(forCounting: request) }.map(onThreads: 2) { part in
         try withSearcher { try $0.count(request, in: part) }
       }
     }
@@ -75,6 +75,7 @@ extension Services {
     _ result: SearchResult, of request: SearchRequest, leading: [Notice] = [], in reader: ArchiveReader
   ) throws -> SearchResults {
     var closing: [Notice] = result.isExact ? [] : [.onlyCommonCompletions]
+    if let reason = result.meaningTrouble { closing.append(.meaningUnavailable(reason: reason)) }
     if let count = result.rankedComments { closing.append(.onlyNewestRanked(count: count)) }
     if result.ids.count == request.limit, request.matching != .exact || result.looseIds.isEmpty {
       closing.append(.mayHaveMore(nextOffset: request.offset + request.limit))

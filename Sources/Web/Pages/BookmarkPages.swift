@@ -101,7 +101,7 @@ extension Visit {
     return """
       <details class="menu"><summary>Export</summary><div>\
       \(links.map { HTML.link($0, to: export.with("format", $1.rawValue)) })\
-      \(HTML.link("Markdown with threads", to: withComments))\(HTML.link("Atom feed", to: feed))</div></details>
+      \(HTML.link("Markdown with threads", to: withComments))\(feedLink(feed))</div></details>
       """
   }
 

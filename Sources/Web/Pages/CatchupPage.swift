@@ -17,8 +17,8 @@ extension Visit {
     let done = doneButton(for: page.rows, verb: "read")
     let content: HTML = """
       <h1>Catch-up</h1><p class="lead">What you have not read, however long you were away.</p>
-      <div class="bar">\(HTML.tabs("Points", tabs))\(done)</div>\(notices(of: page))\(page.rows.map(section))\
-      \(if: hasMore, .notice("There is more. Mark these as read, and it follows.", action: done))
+      <div class="bar">\(HTML.tabs("Points", tabs))</div>\(notices(of: page))\(page.rows.map(section))\
+      \(done.map { HTML.notice(hasMore ? "More follow once these are read." : "That is all.", action: $0) })
       """
     return View(title: "Catch-up", section: .catchup, content: content)
   }

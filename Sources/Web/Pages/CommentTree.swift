@@ -16,7 +16,9 @@ struct CommentTree {
 
   init(visit: Visit, discussion: Discussion, focus: Int) {
     self.visit = visit
-    rows = Rows(visit)
+    var rows = Rows(visit)
+    rows.showsClock = true
+    self.rows = rows
     submitter = discussion.story?.by
     self.focus = focus
     let comments = discussion.rows.filter { $0.entry.item.isComment && !$0.isPlaceholder }

@@ -27,7 +27,7 @@ extension Visit {
     let content: HTML = """
       <h1>\(profile?.name ?? request.name)</h1>\
       <p class="facts actions">\(facts.compactMap { $0.map { fact -> HTML in "<span>\(fact)</span>" } })\
-      \(HTML.link("Search these", to: feed.at("/search").with("q", "by:\(request.name) ")))\(HTML.link("Atom feed", to: feed))</p>\
+      \(HTML.link("Search these", to: feed.at("/search").with("q", "by:\(request.name) ")))\(feedLink(feed))</p>\
       <div class="text">\(Prose().html(ofMarkup: profile?.about))</div>\(notices(page.notices))\
       <div class="bar">\(HTML.tabs("What to list", tabs))</div>\
       <div id="list">\(mutedHint(count: page.mutedCount))\(Rows(self).list(page.rows))\(more.map { HTML.more("Older", at: $0) })</div>
@@ -45,10 +45,10 @@ extension Visit {
     let content: HTML = """
       <article class="reading" id="\(story.id)"><h1>\(title)</h1><p class="facts actions">\
       \(HTML.outsideLink("\(WebAddress(article.url)?.site ?? "")", to: article.url, attributes: #" class="link""#))\
-      <span>saved \(calendar.day(of: article.fetched).inWords)</span>\
+      <span>\(article.status == .saved ? "saved" : "tried") \(calendar.day(of: article.fetched).inWords)</span>\
       \(HTML.link(story.commentCount.counting("comment"), to: .item(story.id)))</p>\
       \(if: article.status != .saved, .notice("\(article.failure.asSentence)"))\
-      <div class="text">\(Prose().html(of: article.blocks))</div></article>
+      <div class="text">\(Prose().html(of: article.blocksBelowTitle))</div></article>
       """
     return View(title: title, status: article.status == .saved ? .ok : .notFound, content: content)
   }

@@ -11,7 +11,7 @@ extension Visit {
       .filter { rule in !rules.contains { $0.text == rule.lowercased() } }
       .map { button("Mute \($0)", to: "/mutes/add", ["rule": $0]) }
     let fields: HTML = """
-      <input class="wide" name="rule" required placeholder="A word, site:example.com or by:NAME" \
+      <input class="wide" name="rule" required placeholder="Word, site:… or by:…" \
       aria-label="What to mute" autocapitalize="none"><button class="primary">Mute</button>
       """
     let rows = rules.map { rule -> HTML in

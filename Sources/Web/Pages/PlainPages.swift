@@ -36,10 +36,13 @@ extension Visit {
       more = """
         <p>\(refusal.reason.asSentence) It ends the address that <code>hnarchive serve</code> printed.</p>\
         <form class="line" action="\(request.isRead ? address.path : "/")">\(address.fields.map(HTML.hidden))\
-        <input class="wide" type="password" name="token" aria-label="Token" required autofocus><button class="primary">Enter</button></form>
+        <input class="wide" type="password" name="token" aria-label="Token" placeholder="Token" required autofocus><button class="primary">Enter</button></form>
         """
     }
     if more.bytes.isEmpty { more = advice(refusal.reason.asSentence, remedy: cause?.remedy) }
+    if let back = NamedValues(request.form)["back"] {
+      more += "<p>\(HTML.link("Go back", to: Address(of: Request("GET", back))))</p>"
+    }
     let content: HTML = #"<div class="message"><h1>\#(heading)</h1>\#(more)</div>"#
     return response(View(title: heading, status: refusal.status, content: content))
   }

@@ -96,14 +96,17 @@ extension Visit {
     let hasTrend = search.scope != .articles && parameters["q"] != nil
     return """
       <p class="facts actions">\(if: search.matching == .exact, counted)\(if: hasTrend, .link("Trend", to: scoped))\
-      \(if: hasTrend && mayWrite, .link("Watch", to: scoped.at("/watches")))\(HTML.link("Atom feed", to: feedAddress))</p>
+      \(if: hasTrend && mayWrite, .link("Watch", to: scoped.at("/watches")))\(feedLink(feedAddress))</p>
       """
   }
 
   private var searchOptions: HTML {
-    let scopes = [("", "Stories"), ("comments", "Comments"), ("all", "Both"), ("articles", "Articles")]
+    let scopes = [
+      ("", "Stories"), ("comments", "Comments"), ("all", "Stories and comments"),
+      ("articles", "Saved articles"),
+    ]
     let orders = [
-      ("", "Usual order"), ("popular", "Popular"), ("recent", "Newest"), ("oldest", "Oldest"),
+      ("", "Default sort"), ("popular", "Popular"), ("recent", "Newest"), ("oldest", "Oldest"),
       ("relevance", "Relevant"),
       ("comments", "Most discussed"), ("loose", "Loose fit"),
     ]

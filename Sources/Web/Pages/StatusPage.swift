@@ -11,7 +11,7 @@ extension Visit {
     let heldYears = Dictionary(grouping: held) { $0.parts.year }.mapValues(\.count)
     let asked = try parameters["date"].map(calendar.inUTC.days)?.upperBound
     let year = asked?.parts.year ?? heldYears.keys.max() ?? calendar.today.parts.year
-    let years = (Array(heldYears.keys) + [year]).uniqued.sorted().map {
+    let years = (Array(heldYears.keys) + [year, calendar.today.parts.year]).uniqued.sorted().map {
       (String($0), address.with("date", String($0)), $0 == year)
     }
     let legend = CoverageLevel.allCases.reversed().map { level -> HTML in
@@ -30,12 +30,13 @@ extension Visit {
   private func months(of year: Int, status: Status) throws -> [HTML] {
     guard let first = Day(year: year, month: 1, day: 1) else { return [] }
     let days = try services.status(of: PeriodLength.year.period(containing: first)).whole().rows.reversed()
+    let weekdays = "MTWTFSS".map { letter -> HTML in #"<b aria-hidden="true">\#(String(letter))</b>"# }
     return Dictionary(grouping: days) { $0.day.parts.month }.sorted { $0.key < $1.key }.map { month, days in
       let week = PeriodLength.week.period(containing: days[0].day)
       let blanks = [HTML](
         repeating: "<span></span>", count: max(0, week.lowerBound.distance(to: days[0].day)))
       return """
-        <section><h3>\(Day.monthNames[month - 1])</h3><div class="month">\(blanks)\(days.map { cell($0, status: status) })</div></section>
+        <section><h3>\(Day.monthNames[month - 1])</h3><div class="month">\(weekdays)\(blanks)\(days.map { cell($0, status: status) })</div></section>
         """
     }
   }

@@ -11,7 +11,7 @@ extension Visit {
     let tree = CommentTree(visit: self, discussion: discussion, focus: focus.id)
     let comments = page.rows.filter { $0.depth > 0 && $0.entry.item.type != "pollopt" }
     let title = focus.name(in: top?.item)
-    let isPart = focus.isComment || request.onlyUnread || request.depth < .max || request.limit < .max
+    let isPart = focus.container != nil || request.onlyUnread || request.depth < .max || request.limit < .max
     let whole = top.map { top -> HTML in
       let link: HTML =
         #"<a href="\#(Address.item(top.item.id))\#(if: focus.isComment, "#\(focus.id)")">Show all of it</a>"#
@@ -19,10 +19,13 @@ extension Visit {
     }
     let isSilent =
       comments.isEmpty && page.notices.isEmpty && page.mutedCount == 0 && !isPart && focus.type != "job"
+    let markButton: HTML =
+      "<noscript>\(button("Mark read", to: "/read", ["id": String(request.id)]))</noscript>"
     let content: HTML = """
       \(try top.map { try head(of: $0, in: discussion) } ?? "<h1>\(title)</h1>")\(notices(of: page))\
       \(isPart ? whole : nil)\(if: !comments.isEmpty, toolbar(for: page.rows, newCount: tree.newCount))\
-      <div class="thread">\(tree.html(of: comments))</div>\(if: isSilent, .emptyState("No comments."))
+      \(withBookmarkButtons(#"<div class="thread">\#(tree.html(of: comments))</div>"#))\
+      \(if: isSilent, .emptyState("No comments."))\(if: comments.isEmpty && top?.isRead == false, markButton)
       """
     return View(title: title, content: content)
   }
@@ -36,11 +39,11 @@ extension Visit {
       <article class="story\(if: entry.isRead, " read")" id="\(story.id)"><div><h1>\(rows.headline(story))</h1>\
       <p class="facts">\(facts)\(rows.byline(story))\(rows.moment(of: story))\(rows.labels(story))</p>\
       <div class="text">\(rows.prose.html(ofMarkup: story.text))</div>\(pollOptions(in: discussion))\
-      <p class="facts actions">\(try links(of: story))</p></div>\(bookmarkButton(for: entry))</article>
+      <p class="facts actions">\(try links(of: story, hasComments: discussion.rows.count > 1))</p></div>\(withBookmarkButtons(bookmarkButton(for: entry)))</article>
       """
   }
 
-  private func links(of story: Item) throws -> [HTML] {
+  private func links(of story: Item, hasComments: Bool) throws -> [HTML] {
     let here = Address.item(story.id)
     let hasArticle = (try? services.article(of: story))?.status == .saved
     let counts = try services.relatedCounts(of: story)
@@ -52,8 +55,9 @@ extension Visit {
     let links: [HTML?] = [
       hasArticle ? .link("Saved article", to: here.at("/article")) : nil,
       .link(related.isEmpty ? "Related" : "Related: " + related, to: here.at("/related")),
-      story.commentCount > 0
-        ? .link("Search the thread", to: Address("/search", ["q": "story:\(story.id) "])) : nil,
+      hasComments
+        ? .link("Search the thread", to: Address("/search", ["q": "story:\(story.id) ", "in": "comments"]))
+        : nil,
       mayWrite ? .link("Tag", to: editor) : nil, mayWrite ? .link("Mute", to: here.at("/mutes")) : nil,
       .outsideLink("On Hacker News", to: story.discussionURL),
     ]

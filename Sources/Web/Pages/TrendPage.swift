@@ -12,6 +12,16 @@ extension Visit {
   func trend() throws -> Response {
     let queries = parameters.all("q")
     guard !queries.isEmpty else { return response(trendPage(queries: [], result: "")) }
+    do {
+      return try trend(of: queries)
+    } catch  where ServiceError(error, at: services.location).kind == .invalidRequest {
+      var page = trendPage(queries: queries, result: .notice("\("\(error)".asSentence)"))
+      page.status = .badRequest
+      return response(page)
+    }
+  }
+
+  private func trend(of queries: [String]) throws -> Response {
     var request = try TrendRequest(queries: queries, parameters, calendar: calendar)
     let format: TrendFormat? = try parameters.choice("--format")
     request.namesPeaks = format == nil
@@ -30,17 +40,17 @@ extension Visit {
         aria-label="Query \(place + 1)" autocapitalize="none">
         """
     }
-    let scopes = [("", "Stories"), ("comments", "Comments"), ("all", "Both")]
-    let lengths = [("", "Any periods")] + PeriodLength.names.map { ($0, "By " + $0) }
-    let ends = [("since", "From, as 2015"), ("until", "Until")].map { name, label -> HTML in
-      #"<input name="\#(name)" value="\#(parameters[name] ?? "")" size="11" placeholder="\#(label)" aria-label="\#(label)">"#
+    let scopes = [("", "Stories"), ("comments", "Comments"), ("all", "Stories and comments")]
+    let lengths = [("", "Automatic periods")] + PeriodLength.names.map { ($0, "By " + $0) }
+    let ends = [("since", "From: 2015"), ("until", "Until: 2020-06")].map { name, label -> HTML in
+      #"<input name="\#(name)" value="\#(parameters[name] ?? "")" size="12" placeholder="\#(label)" aria-label="\#(label)">"#
     }
     let content: HTML = """
       <h1>Trends</h1><p class="lead">How often people wrote about something, as a share of all they wrote.</p>
       <form action="/trend"><div class="line">\(boxes)</div><div class="line">\
       \(HTML.select("in", label: "What to count", chosen: parameters["in"], scopes))\
-      \(HTML.select("by", label: "Periods", chosen: parameters["by"], lengths))\(ends)\
-      <button class="primary">Chart</button></div></form>\(result)
+      \(HTML.select("by", label: "Periods", chosen: parameters["by"], lengths))\
+      <span class="period">\(ends)<button class="primary">Chart</button></span></div></form>\(result)
       """
     return View(
       title: queries.joined(separator: ", ").nonEmpty ?? "Trends", section: .trends, content: content)

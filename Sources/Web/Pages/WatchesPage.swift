@@ -8,11 +8,11 @@ extension Visit {
   func watchesPage() throws -> View {
     let limit = try parameters.limit(default: Self.newsPerWatch, atMost: Self.longestList)
     let watches = try services.watches()
-    let scopes = [("", "Stories"), ("comments", "Comments"), ("all", "Both")]
+    let scopes = [("", "Stories"), ("comments", "Comments"), ("all", "Stories and comments")]
     let fields: HTML = """
-      <input name="name" required maxlength="64" placeholder="Name" aria-label="The watch's name" size="10" \
+      <input name="name" required maxlength="64" pattern="\\S+" title="One word" placeholder="Name" aria-label="The watch's name" size="10" \
       autocapitalize="none"\(if: parameters["q"] != nil, " autofocus")><input class="wide" name="q" \
-      value="\(parameters["q"] ?? "")" required placeholder="Query, as in: sqlite points:50.." \
+      value="\(parameters["q"] ?? "")" required placeholder="A query, such as sqlite" \
       aria-label="The watch's query" autocapitalize="none">\
       \(HTML.select("in", label: "What to watch", chosen: parameters["in"], scopes))<button class="primary">Add</button>
       """
@@ -38,7 +38,7 @@ extension Visit {
       <section class="day"><header><h2>\(watch.name) <span>\(watch.query)</span></h2>\
       \(doneButton(for: page.rows.map(CatchupSection.watch), verb: "seen"))</header>\(notices(of: page))\(lists)\
       <div class="facts foot">\(if: !hasNews, "<span>Nothing new.</span>")\(if: hasMore, "<span>More follow once these are seen.</span>")\
-      \(HTML.link("All matches", to: watch.searchAddress))\(HTML.link("Atom feed", to: feed))\(if: mayWrite, remove)</div></section>
+      \(HTML.link("All matches", to: watch.searchAddress))\(feedLink(feed))\(if: mayWrite, remove)</div></section>
       """
   }
 }

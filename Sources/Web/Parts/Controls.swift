@@ -53,20 +53,25 @@ extension Visit {
     form(to: path, "\(fields.map { HTML.hidden($0, $1) })<button\(HTML.keyAttribute(key))>\(label)</button>")
   }
 
-  /// It posts through the layout's one form, which keeps a long list short.
+  /// One form for all the bookmark buttons inside. Thousands of forms, or of buttons that name one, stall a browser.
+  func withBookmarkButtons(_ content: HTML) -> HTML {
+    mayWrite ? form(to: "/bookmarks/add", style: "items", content) : content
+  }
+
   func bookmarkButton(for entry: Entry) -> HTML {
-    let star: HTML = ##"<svg aria-hidden="true"><use href="#star"/></svg>"##
     guard mayWrite else {
-      return
-        "\(if: entry.isBookmarked, #"<span class="star on" role="img" aria-label="Bookmarked">\#(star)</span>"#)"
+      return "\(if: entry.isBookmarked, #"<span class="star on" role="img" aria-label="Bookmarked"></span>"#)"
     }
     let state: HTML =
-      entry.isBookmarked
-      ? #"formaction="/bookmarks/remove" aria-pressed="true""#
-      : #"formaction="/bookmarks/add" aria-pressed="false""#
+      entry.isBookmarked ? #"formaction="/bookmarks/remove" aria-pressed="true""# : #"aria-pressed="false""#
     return
-      #"<button class="star" form="act" \#(state) name="id" value="\#(entry.item.id)" aria-label="Bookmark">\#(star)</button>"#
+      #"<button class="star" \#(state) name="id" value="\#(entry.item.id)" aria-label="Bookmark"></button>"#
   }
+
+  /// A feed reader has no cookie, so the address carries the token.
+  func forFeedReader(_ feed: Address) -> Address { feed.with("token", options.token) }
+
+  func feedLink(_ feed: Address) -> HTML { .link("Atom feed", to: forFeedReader(feed)) }
 }
 
 extension Sequence<Int> {

@@ -48,7 +48,7 @@ extension Visit {
       #"<a href="\#(section.path)"\#(if: section == page.section, #" aria-current="page""#)>\#(section.rawValue)</a>"#
     }
     let feed = page.feed.map { feed -> HTML in
-      #"<link rel="alternate" type="application/atom+xml" title="\#(page.title)" href="\#(feed)">"#
+      #"<link rel="alternate" type="application/atom+xml" title="\#(page.title)" href="\#(forFeedReader(feed))">"#
     }
     let folder = StaticFiles.folder
     return """
@@ -78,9 +78,6 @@ extension Visit {
       <details class="menu"><summary>More</summary><div>\(Array(links.dropFirst(Self.sectionsInView)))</div></details>
       </header>
       \(page.main)
-      <form id="act" method="post" hidden>\(HTML.hidden("back", address.description))</form>
-      <svg class="symbols" aria-hidden="true"><symbol id="star" viewBox="0 0 24 24"><path \
-      d="M12 3.5l2.6 5.6 6.1.7-4.5 4.2 1.2 6L12 17l-5.4 3 1.2-6-4.5-4.2 6.1-.7z"/></symbol></svg>
       <div id="toast" role="status"></div>
       </body>
       </html>

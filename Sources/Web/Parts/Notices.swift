@@ -40,7 +40,8 @@ extension Visit {
     guard let remedy, let (before, after) = text.cut(at: "'\(remedy.command)'") else {
       return .notice("\(text)")
     }
-    return .notice("\(before)<code>\(remedy.command)</code>\(after)", action: fetchButton(for: remedy))
+    return .notice(
+      "\(before)<code tabindex=\"0\">\(remedy.command)</code>\(after)", action: fetchButton(for: remedy))
   }
 
   func fetchButton(for remedy: Remedy, label: String = "Fetch now") -> HTML? {

@@ -11,13 +11,17 @@ struct Rows {
   var prose = Prose()
   /// Under a day's heading, a row needs only the time of day.
   var showsDates = true
+  /// In a thread, most comments are of one day.
+  var showsClock = false
 
   init(_ visit: Visit, highlighter: Highlighter? = nil) {
     self.visit = visit
     prose.highlighter = highlighter
   }
 
-  func list(_ rows: [HTML]) -> HTML { "\(if: !rows.isEmpty, #"<ul class="rows">\#(rows)</ul>"#)" }
+  func list(_ rows: [HTML]) -> HTML {
+    "\(if: !rows.isEmpty, visit.withBookmarkButtons(#"<ul class="rows">\#(rows)</ul>"#))"
+  }
 
   func list(_ hits: [Hit]) -> HTML { list(hits.map(row)) }
 
@@ -34,15 +38,18 @@ struct Rows {
   {
     let item = entry.item
     let points = item.score.map { score -> HTML in #"\#(score)<span class="unseen"> points</span>"# }
-    let rank = rank.map { rank -> HTML in "<span>No. \(rank)</span>" }
+    // In one of the site's own lists the rank leads, and the points join the facts.
+    let lead = rank.map { rank -> HTML in "\(rank)." } ?? points
+    let score =
+      rank == nil ? nil : item.score.map { score -> HTML in "<span>\(score.counting("point"))</span>" }
     let body: HTML =
       item.isComment
       ? #"<p class="on">\#(byline(item)) <a class="open" href="/item?id=\#(item.id)">\#(place(in: story))</a></p>"#
       : #"<p class="title">\#(headline(item))</p>"#
-    let facts: HTML = item.isComment ? "" : "\(rank)\(threadLink(item))\(byline(item))"
+    let facts: HTML = item.isComment ? "" : "\(score)\(threadLink(item))\(byline(item))"
     return """
       <li class="row\(if: item.isComment, " reply")\(if: entry.isRead, " read")" id="\(item.id)">\
-      <span class="points">\(points)</span><div>\(body)\(excerpt)<p class="facts">\(facts)\(moment(of: item))\
+      <span class="points">\(lead)</span><div>\(body)\(excerpt)<p class="facts">\(facts)\(moment(of: item))\
       \(labels(item))<span class="seen">read</span></p>\(below)</div>\(visit.bookmarkButton(for: entry))</li>
       """
   }
@@ -76,8 +83,8 @@ struct Rows {
     let full = calendar.dateAndTime(time)
     guard showsDates else { return "<time>\(String(full.suffix(5)))</time>" }
     let isRecent = (0..<Self.daysToldAsAge * Day.seconds).contains(age)
-    return
-      #"<time datetime="\#(full)" title="\#(full)">\#(isRecent ? age.asAge : calendar.day(of: time).inWords)</time>"#
+    let date = calendar.day(of: time).inWords + (showsClock ? ", " + full.suffix(5) : "")
+    return #"<time title="\#(full)">\#(isRecent ? age.asAge : date)</time>"#
   }
 
   func labels(_ item: Item) -> [HTML] {
@@ -88,7 +95,9 @@ struct Rows {
   }
 
   private func threadLink(_ item: Item) -> HTML {
-    let label = item.commentCount == 0 ? "no comments" : item.commentCount.counting("comment")
+    let label =
+      item.descendants == nil
+      ? "thread" : item.commentCount == 0 ? "no comments" : item.commentCount.counting("comment")
     return #"<a class="open" href="/item?id=\#(item.id)">\#(label)</a>"#
   }
 

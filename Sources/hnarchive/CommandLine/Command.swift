@@ -76,7 +76,8 @@ struct Command: Sendable {
   let run: @Sendable (Context) throws -> Void
 
   static let all: [Command] = [
-    .sync, .browse, .serve, .mcp, .day, .feed, .search, .show, .related, .article, .user, .open, .trend, .top,
+    .sync, .browse, .serve, .mcp, .day, .feed, .search, .meaning, .show, .related, .article, .user, .open,
+    .trend, .top,
     .mark,
     .bookmarks, .catchup, .watch, .mute,
     .state, .status, .import, .export, .verify, .reindex,

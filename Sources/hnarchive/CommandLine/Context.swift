@@ -120,6 +120,16 @@ final class Context {
     try Files.write(path, fill: fill)
   }
 
+  /// Lets `work` see a stop signal and wind up. The process ends by that signal afterwards.
+  func catchingStopSignals<Result>(_ work: () throws -> Result) rethrows -> Result {
+    CurrentProcess.catchStopSignals()
+    defer {
+      console.clearProgress()
+      CurrentProcess.releaseStopSignals()
+    }
+    return try work()
+  }
+
   /// Starts the pager for results that are meant for people.
   func startPager() throws {
     if !wantsJSON, document == nil { try console.startPager() }

@@ -14,11 +14,6 @@ extension Context {
       writer: try services.writer(for: access, waits: false), settings: settings, maxSeconds: maxSeconds)
     session.upgradesIndex = access == .longSync
     session.isRefreshing = arguments.has("--refresh")
-    CurrentProcess.catchStopSignals()
-    defer {
-      console.clearProgress()
-      CurrentProcess.releaseStopSignals()
-    }
     if !isQuiet {
       session.onProgress = { [console] progress, seconds in
         console.statusLine.show(
@@ -26,7 +21,7 @@ extension Context {
       }
       session.onNotice = { [console] in console.hint($0) }
     }
-    let report = try session.run { try work(session) }
+    let report = try catchingStopSignals { try session.run { try work(session) } }
     for warning in report.warnings.uniqued { warn(warning) }
     return report
   }

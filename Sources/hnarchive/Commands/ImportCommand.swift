@@ -43,6 +43,7 @@ extension Command {
       try context.arguments.has("--dry-run")
       ? importer.preview(listener: printer.tell, show: printer.show)
       : importer.store(with: context.services.writer(for: .alone, waits: true), listener: printer.tell)
+    if !context.arguments.has("--dry-run") { context.keepUpWithMeaning() }
     try printer.print(report)
     if report.hasFaults { throw SilentExit(kind: .failed) }
   }

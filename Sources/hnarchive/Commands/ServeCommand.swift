@@ -43,6 +43,7 @@ extension Command {
     let address = listener.address
     let needsToken = !address.isLoopback || !names.isEmpty
     let token = try arguments["--token-file"].map(Token.kept) ?? (needsToken ? Token.random() : nil)
+    options.token = token
     let machine = CurrentProcess.hostName
     let ownNames = [wanted.host] + (address.isLoopback ? [] : [machine, machine + ".local"])
     let access = Access(listeningOn: address, names: names + ownNames, token: token)

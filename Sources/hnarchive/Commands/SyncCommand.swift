@@ -55,6 +55,11 @@ extension Command {
     let (access, work) = try siteWork.map { (.longSync, $0) } ?? syncWork(context)
     let wasSynced = context.services.hasHadPlainSync
     let report = try context.runSync(as: access, work)
+    // Whoever asks for one thread is waiting for it, and not for a backlog of titles.
+    let secondsLeft = min(
+      (try context.arguments.seconds("--max-time") ?? .infinity) - report.seconds,
+      access == .longSync ? .infinity : 2)
+    context.keepUpWithMeaning(until: monotonicSeconds() + secondsLeft)
     var summary = "\(report.added.counting("new item")), \(report.updated.grouped) updated"
     if report.pending > 0 { summary += ", \(report.pending.grouped) pending" }
     summary +=

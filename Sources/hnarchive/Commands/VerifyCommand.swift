@@ -1,5 +1,6 @@
 import Archive
 import Basics
+import Platform
 import Services
 
 extension Command {
@@ -15,7 +16,13 @@ extension Command {
     var problems = found
     if context.arguments.has("--repair"), !found.isEmpty, found.allSatisfy(\.isRepairable) {
       try context.services.writer(for: .alone, waits: true).repair(found)
+      context.keepUpWithMeaning(until: monotonicSeconds() + 60)
       problems = try context.location.verify(onProgress: context.onProgress)
+    }
+    if (try? context.services.meaningStatus()) != nil,
+      let file = context.services.modelSource.folder.neededFiles.first
+    {
+      context.warn("the model's \(file.name) is missing or damaged; 'hnarchive meaning enable' gets it again")
     }
     let repaired = found.filter { !problems.contains($0) }.map(\.description)
     for text in repaired { context.hint("Repaired: \(text)") }

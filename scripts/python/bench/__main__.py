@@ -6,11 +6,13 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import bookmarks, earlier, filters, loading, loose, reader, research, search, serving, upkeep
+from . import bookmarks, earlier, filters, loading, loose, meaning, reader, research, search, serving, upkeep
 from .common import ROOT, Archive
 from .corpus import Corpus, invent, write_items
 
 PARTS = ["import", "search", "loose", "recall", "research", "reader", "day", "sync", "bookmarks", "serve"]
+# These take long, and run only when they are named.
+SLOW_PARTS = ["meaning"]
 ARCHIVE_PARTS = ["filters", "upkeep"]
 
 
@@ -20,7 +22,10 @@ def main() -> None:
         "corpus", nargs="?", type=Path, help="JSON Lines in id order (default: 100,000 invented items)"
     )
     parser.add_argument(
-        "--only", action="append", choices=PARTS + ARCHIVE_PARTS, help="run only this part; can be repeated"
+        "--only",
+        action="append",
+        choices=PARTS + SLOW_PARTS + ARCHIVE_PARTS,
+        help="run only this part; can be repeated",
     )
     parser.add_argument(
         "--queries", type=Path, default=ROOT / "Fixtures/queries.txt", help="one query a line"
@@ -36,12 +41,12 @@ def main() -> None:
     parser.add_argument(
         "--known-items",
         type=Path,
-        help="for 'recall' and 'loose': a TSV of kind, query, ids to find, ids to pass over",
+        help="for 'recall', 'loose' and 'meaning': a TSV of kind, query, ids to find, ids to pass over",
     )
     parser.add_argument(
         "--archive",
         type=Path,
-        help="take this archive as it is: for 'filters', 'upkeep' and 'serve', or with a corpus for 'loose'",
+        help="take this archive as it is: for 'filters', 'upkeep', 'serve' and 'meaning', or with a corpus for 'loose'",
     )
     parser.add_argument("--binary", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -63,6 +68,9 @@ def main() -> None:
             upkeep.run(given, work)
         if given and "serve" in parts:
             serving.run(given, work, queries)
+        some = [case.query for case in known_items[:: max(1, len(known_items) // 200)]] or queries
+        if given and "meaning" in parts:
+            meaning.run_speed(given, work, some)
         if given and not options.corpus:
             return
         corpus = Corpus(options.corpus or write_items(work / "invented.jsonl", invent(100_000)), work)
@@ -71,10 +79,13 @@ def main() -> None:
         if "search" in parts:
             search.run(options.binary, corpus, queries, options.stock_step)
         if "loose" in parts:
-            some = [case.query for case in known_items[:: max(1, len(known_items) // 200)]]
-            loose.run_speed(given or search.load(options.binary, corpus), corpus, some or queries)
+            loose.run_speed(given or search.load(options.binary, corpus), corpus, some)
         if "recall" in parts and known_items:
             loose.run_recall(search.load(options.binary, corpus), corpus, known_items)
+        if "meaning" in parts:
+            meaning.run_rate(options.binary, corpus)
+        if "meaning" in parts and known_items:
+            meaning.run_recall(search.load(options.binary, corpus), known_items)
         if "research" in parts:
             research.run(search.load(options.binary, corpus), corpus, queries)
         if "reader" in parts:

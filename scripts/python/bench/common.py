@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -38,6 +39,13 @@ class Archive:
             sys.exit(f"hnarchive {words[0]} failed")
         return time.perf_counter() - start, peak
 
+    def copy(self, path: Path) -> Archive:
+        copy = Archive(self.binary, path)
+        copy.delete()
+        for ending in ("", ".state"):
+            shutil.copyfile(f"{self.path}{ending}", f"{path}{ending}")
+        return copy
+
     def delete(self) -> None:
         for file in self.path.parent.glob(self.path.name + "*"):
             file.unlink()
@@ -67,7 +75,8 @@ def stand_in(items: Path) -> Iterator[StandIn]:
 def environment(variables: dict[str, str] | None = None) -> dict[str, str]:
     """The user's own settings must not steer a benchmark."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("HNARCHIVE_")}
-    return {**kept, "XDG_CONFIG_HOME": os.devnull, "no_proxy": "127.0.0.1", **(variables or {})}
+    folders = {"XDG_CONFIG_HOME": os.devnull, "XDG_CACHE_HOME": str(ROOT / ".build/bench-cache")}
+    return {**kept, **folders, "no_proxy": "127.0.0.1", **(variables or {})}
 
 
 def memory(pid: int, field: str) -> float:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-import shutil
 import socket
 import statistics
 import subprocess
@@ -202,10 +201,7 @@ def run_load(archive: Archive, work: Path, paths: list[str], last_id: int, last_
 
 def run(given: Archive, work: Path, queries: list[str]) -> None:
     note("copying the archive, to write to it")
-    archive = Archive(given.binary, work / "served.db")
-    archive.delete()
-    for ending in ("", ".state"):
-        shutil.copyfile(f"{given.path}{ending}", f"{archive.path}{ending}")
+    archive = given.copy(work / "served.db")
     keystrokes = keystrokes_of(queries)
     newest = rows(archive, "search", "points:0..", "--in=all", "--sort=recent", "--limit=1")[0]
     stories = rows(archive, "day", "..9999", "--top=3", "--limit=300")
