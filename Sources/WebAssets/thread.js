@@ -4,6 +4,7 @@ import { mark, mayWrite } from "./page.js";
 
 /** What only flies past, as on the way to the end, is not on screen for this long. */
 const LOOK_MILLISECONDS = 300;
+/** Top-level comments. What is inside one is not laid out, and cannot be observed, until it comes near. */
 const onScreen = new Set();
 const seenStarts = new WeakSet();
 const seenEnds = new WeakSet();
@@ -11,18 +12,20 @@ const seenEnds = new WeakSet();
 export const keptUnread = new WeakSet();
 let isLookDue = false;
 
-const textOf = (comment) => comment.querySelector(":scope > details > .text");
+function unreadTexts(branch) {
+  const texts = [...branch.querySelectorAll(".comment:not(.read) > details > .text")];
+  return texts.filter((text) => !text.closest("details:not([open])") && !keptUnread.has(text.closest(".comment")));
+}
 
 function look() {
   if (document.hidden) return;
   const read = [];
-  for (const text of onScreen) {
-    const comment = text.closest(".comment");
-    if (comment.classList.contains("read") || keptUnread.has(comment) || text.closest("details:not([open])")) continue;
+  for (const text of [...onScreen].flatMap(unreadTexts)) {
     const { top, bottom } = text.getBoundingClientRect();
+    if (bottom < 0 || top > innerHeight) continue;
     if (top >= 0) seenStarts.add(text);
     if (bottom <= innerHeight) seenEnds.add(text);
-    if (seenStarts.has(text) && seenEnds.has(text)) read.push(comment);
+    if (seenStarts.has(text) && seenEnds.has(text)) read.push(text.closest(".comment"));
   }
   mark(read, true);
 }
@@ -41,7 +44,7 @@ function follow() {
     for (const entry of entries) entry.isIntersecting ? onScreen.add(entry.target) : onScreen.delete(entry.target);
     lookSoon();
   });
-  for (const comment of document.querySelectorAll(".comment")) observer.observe(textOf(comment));
+  for (const branch of document.querySelectorAll(".thread > .comment")) observer.observe(branch);
   addEventListener("scroll", lookSoon, { passive: true });
   addEventListener("pagehide", look);
   document.addEventListener("visibilitychange", lookSoon);
