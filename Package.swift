@@ -8,8 +8,15 @@ let package = Package(
     .executableTarget(
       name: "hnarchive",
       dependencies: [
-        "Archive", "Basics", "Embedding", "HTTP", "HackerNews", "Interchange", "JSON", "MCP", "Platform",
-        "Presentation", "Reader", "SearchText", "Services", "Settings", "Storage", "Sync", "Web", "Website",
+        "Account", "Archive", "Basics", "Embedding", "HTTP", "HackerNews", "Interchange", "JSON", "MCP",
+        "Platform", "Presentation", "Reader", "SearchText", "Services", "Settings", "Storage", "Sync", "Web",
+        "Website",
+      ]),
+    .target(
+      name: "Account",
+      dependencies: [
+        "Basics", "HackerNews", "JSON", "Platform", "Services", "Settings", "Sync", "Upstream", "WebPage",
+        "Website",
       ]),
     .target(
       name: "Web",
@@ -111,11 +118,9 @@ let package = Package(
     .testTarget(
       name: "UnitTests",
       dependencies: [
-        "Archive", "Basics", "FuzzTargets", "HTTP", "HackerNews", "Interchange", "JSON", "Platform",
-        "Presentation",
-        "Reader", "SQLite", "SearchText", "Services", "Settings", "Storage", "Support", "Sync", "Upstream",
-        "UserData",
-        "WebPage",
+        "Account", "Archive", "Basics", "FuzzTargets", "HTTP", "HackerNews", "Interchange", "JSON",
+        "Platform", "Presentation", "Reader", "SQLite", "SearchText", "Services", "Settings", "Storage",
+        "Support", "Sync", "Upstream", "UserData", "WebPage",
       ]),
     .testTarget(
       name: "EndToEndTests",
@@ -147,7 +152,8 @@ if Context.environment["HNARCHIVE_FUZZ"] != nil {
 // Thread Sanitizer's build is slow, and its one test needs no front end.
 if Context.environment["HNARCHIVE_THREAD_TEST"] != nil {
   let unneeded = [
-    "hnarchive", "Reader", "Presentation", "Interchange", "UnitTests", "FuzzTargets", "simulate", "Web",
+    "hnarchive", "Account", "Reader", "Presentation", "Interchange", "UnitTests", "FuzzTargets", "simulate",
+    "Web",
     "WebAssets", "PublicAPIs", "MCP", "HTTP", "CMicroHTTP",
   ]
   package.targets.removeAll { unneeded.contains($0.name) }

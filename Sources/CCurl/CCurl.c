@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define FUNCTIONS(X)                                                                                      \
   X(global_init) X(easy_init) X(easy_cleanup) X(easy_setopt) X(easy_getinfo) X(easy_strerror) X(multi_init) \
@@ -26,6 +27,7 @@ typedef struct transfer {
   long token;
   hn_outcome refusal;
   bool (*allows_address)(const unsigned char *, size_t);
+  char *member_cookie;
   unsigned char *body;
   size_t count, capacity, limit;
   char error[CURL_ERROR_SIZE];
@@ -68,6 +70,18 @@ static size_t receive(char *data, size_t size, size_t count, void *context) {
   return count;
 }
 
+static size_t receive_header(char *line, size_t size, size_t count, void *context) {
+  transfer *t = context;
+  count *= size;
+  size_t start = strlen("Set-Cookie:");
+  if (count <= start || strncasecmp(line, "Set-Cookie:", start)) return count;
+  while (start < count && line[start] == ' ') start++;
+  if (count - start < strlen("user=") || strncmp(line + start, "user=", strlen("user="))) return count;
+  free(t->member_cookie);
+  t->member_cookie = strndup(line + start, count - start);
+  return count;
+}
+
 // Called for every connection, after name resolution and after each redirect.
 static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *target) {
   transfer *t = context;
@@ -88,6 +102,7 @@ static void discard(hn_session *session, transfer *t) {
   if (t->next) t->next->previous = t->previous;
   curl.multi_remove_handle(session->multi, t->easy);
   curl.easy_cleanup(t->easy);
+  free(t->member_cookie);
   free(t->body);
   free(t);
 }
@@ -140,6 +155,12 @@ bool hn_session_add(hn_session *session, const hn_request *request, long token) 
     ready = SET(OPENSOCKETFUNCTION, open_socket) && SET(OPENSOCKETDATA, t) && SET(PROXY, "") &&
             SET(FRESH_CONNECT, 1L) && SET(FORBID_REUSE, 1L);
   }
+  if (ready && request->is_private) {
+    ready = SET(FOLLOWLOCATION, 0L) && SET(FRESH_CONNECT, 1L) && SET(FORBID_REUSE, 1L) &&
+            SET(HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1) && SET(HEADERFUNCTION, receive_header) && SET(HEADERDATA, t) &&
+            (!strncasecmp(request->url, "https:", strlen("https:")) || SET(PROXY, "")) &&
+            (!*request->cookie || SET(COOKIE, request->cookie)) && (!*request->form || SET(COPYPOSTFIELDS, request->form));
+  }
   if (ready && curl.multi_add_handle(session->multi, t->easy) == CURLM_OK) return true;
   discard(session, t);
   return false;
@@ -175,6 +196,11 @@ bool hn_session_next(hn_session *session, hn_reply *reply) {
   curl.easy_getinfo(t->easy, CURLINFO_CONTENT_TYPE, &reply->content_type);
   curl.easy_getinfo(t->easy, CURLINFO_REDIRECT_URL, &reply->redirect_url);
   curl.easy_getinfo(t->easy, CURLINFO_TOTAL_TIME, &reply->seconds);
+  double seconds_until_sending = 0;
+  curl.easy_getinfo(t->easy, CURLINFO_PRETRANSFER_TIME, &seconds_until_sending);
+  bool has_no_connection = code == CURLE_COULDNT_CONNECT || code == CURLE_COULDNT_RESOLVE_HOST;
+  reply->was_sent = seconds_until_sending > 0 && !has_no_connection;
+  reply->member_cookie = t->member_cookie;
   if (code == CURLE_FILESIZE_EXCEEDED) t->refusal = HN_TOO_LARGE;
   reply->token = t->token;
   hn_outcome failure = t->refusal == HN_DONE ? HN_FAILED : t->refusal;

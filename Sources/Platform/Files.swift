@@ -71,7 +71,7 @@ package enum Files {
   }
 
   /// Replaces a file with what `fill` writes. A device or a pipe, which cannot be replaced, is written to.
-  package static func write(_ path: String, fill: (Output) throws -> Void) throws {
+  package static func write(_ path: String, isPrivate: Bool = false, fill: (Output) throws -> Void) throws {
     func write(to target: String) throws {
       let descriptor = open(target, O_WRONLY | O_CLOEXEC)
       guard descriptor >= 0 else { throw Failure.system("cannot write \(path)") }
@@ -81,9 +81,14 @@ package enum Files {
       try output.flush()
     }
     if exists(path), !isRegularFile(path) { return try write(to: path) }
-    let staged = try StagedFile(replacing: path)
+    let staged = try StagedFile(replacing: path, isPrivate: isPrivate)
     try write(to: staged.path)
     try staged.putInPlace()
+  }
+
+  /// Replaces a file with one that only its owner can read.
+  package static func writePrivately(_ path: String, lines: [String]) throws {
+    try write(path, isPrivate: true) { for line in lines { try $0.line(line) } }
   }
 
   private static func kind(of path: String) -> mode_t? { status(of: path).map { $0.st_mode & S_IFMT } }

@@ -9,16 +9,16 @@ package final class StagedFile {
   private let target: String
   private let descriptor: Int32
 
-  package init(replacing name: String) throws {
+  package init(replacing name: String, isPrivate: Bool = false) throws {
     target = Files.linkChain(from: name).last ?? name
     guard !Files.isFolder(target) else { throw Failure.system("cannot write \(name)", code: EISDIR) }
     path = "\(target).\(getpid())\(Self.ending)"
     unlink(path)
-    descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
+    descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, isPrivate ? 0o600 : 0o666)
     guard descriptor >= 0 else { throw Failure.system("cannot write \(name)") }
     // Tells `removeAbandoned` that this one is still being written.
     flock(descriptor, LOCK_EX | LOCK_NB)
-    if let old = Files.status(of: target) { fchmod(descriptor, old.st_mode & 0o777 | 0o200) }
+    if !isPrivate, let old = Files.status(of: target) { fchmod(descriptor, old.st_mode & 0o777 | 0o200) }
   }
 
   deinit {

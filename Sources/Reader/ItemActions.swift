@@ -37,7 +37,7 @@ extension ScreenContext {
         try ListScreen(titled: title, context: self) { [services] in
           try RelatedSource(story, services: services)
         })
-    default: return .pass
+    default: return actOnSite(key, on: item)
     }
   }
 

@@ -23,6 +23,13 @@ package enum KeyGuide {
       ]
     ),
     (
+      "On the site, after 'hnarchive login'",
+      [
+        ("v V", "Upvote, or take the vote back"), ("+ -", "Make it a favourite, or no longer one"),
+        ("C", "Reply, in your editor"), ("S", "Submit a story, in your editor"),
+      ]
+    ),
+    (
       "Lists",
       [
         ("Enter l", "Open the thread"), ("/", "Search; in Bookmarks, look in them and their notes"),

@@ -63,6 +63,16 @@ package final class Navigator {
     }
   }
 
+  package func finishMark(saying outcome: String) {
+    context.isAskingSite = false
+    context.message = outcome
+  }
+
+  package func finishPost(saying outcome: String) {
+    context.message = outcome
+    reportingFailure { for case let thread as ThreadScreen in screens { try thread.reload() } }
+  }
+
   package func report(_ error: any Error) { context.message = "\(error)" }
 
   package func frame() -> Frame {
@@ -142,6 +152,7 @@ package final class Navigator {
     case "q", .escape: return .back
     case "h", .left, .backspace: return screens.count > 1 ? .back : .stay
     case "Q": screens = []
+    case "S": context.effects.append(.post(parent: nil))
     case "]", "[": return try openNeighbour(forward: key == "]")
     case "?", .help:
       return (screens.last as? TextScreen)?.isHelp == true ? .back : .push(TextScreen(helpFor: context))

@@ -62,4 +62,8 @@ package enum Effect: Equatable {
   case redraw
   /// Its end is reported through `Navigator.finishFetch`.
   case fetchThread(around: Int)
+  /// Its end is reported through `Navigator.finishMark`.
+  case mark(AccountActions.Mark, id: Int)
+  /// Its end is reported through `Navigator.finishPost`.
+  case post(parent: Int?)
 }

@@ -34,6 +34,8 @@ final class ScreenContext {
   var effects: [Effect] = []
   /// The item whose thread is being fetched, and whether it is to be opened then.
   var fetch: (id: Int, opens: Bool)?
+  /// Whether a vote or a favourite is on its way.
+  var isAskingSite = false
 
   init(services: Services, searches: any SearchQueue, options: ReaderOptions) {
     self.services = services

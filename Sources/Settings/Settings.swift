@@ -83,6 +83,11 @@ package struct Settings: Sendable {
     userFolder("XDG_CACHE_HOME", fallback: ".cache", environment: environment)
   }
 
+  /// For the site's cookie and for drafts, which no backup or copy of the settings should take along.
+  package var privateFolder: String {
+    userFolder("XDG_STATE_HOME", fallback: ".local/state", environment: environment)
+  }
+
   package var nowMilliseconds: Int { fixedNow.map { $0 * 1000 } ?? epochMilliseconds() }
   package var now: Int { nowMilliseconds / 1000 }
 

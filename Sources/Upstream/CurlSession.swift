@@ -36,20 +36,20 @@ final class CurlSession: Transport {
 
   private func add(_ transfer: Transfer, to handle: OpaquePointer) -> Bool {
     let service = transfer.service
-    return transfer.url.withCString { url in
-      Self.userAgent.withCString { userAgent in
-        var request = hn_request(
-          url: url, user_agent: userAgent, timeout_ms: max(1, Int(transfer.timeout * 1000)),
-          connect_timeout_ms: Int(Self.connectTimeout * 1000),
-          max_redirects: service.followsRedirects ? 5 : 0,
-          size_limit: service.sizeLimit,
-          allows_address: nil)
-        if !service.allowsPrivateAddresses {
-          request.allows_address = { PublicAddress.includes(Array(ByteView(start: $0, count: $1))) }
-        }
-        return hn_session_add(handle, &request, transfer.token)
-      }
+    let cookie: String = service.secrets?.cookie ?? ""
+    let texts = [transfer.url, Self.userAgent, cookie, transfer.form ?? ""].map { (text: String) in
+      strdup(text)
     }
+    defer { for text in texts { free(text) } }
+    var request = hn_request(
+      url: texts[0], user_agent: texts[1], timeout_ms: max(1, Int(transfer.timeout * 1000)),
+      connect_timeout_ms: Int(Self.connectTimeout * 1000), max_redirects: service.followsRedirects ? 5 : 0,
+      size_limit: service.sizeLimit, allows_address: nil, is_private: service.secrets != nil,
+      cookie: texts[2], form: texts[3])
+    if !service.allowsPrivateAddresses {
+      request.allows_address = { PublicAddress.includes(Array(ByteView(start: $0, count: $1))) }
+    }
+    return hn_session_add(handle, &request, transfer.token)
   }
 
   func poll(seconds: Double) -> [(token: Int, result: Result<Reply, RequestFailure>)] {
@@ -74,11 +74,14 @@ final class CurlSession: Transport {
         Reply(
           status: raw.status, body: Array(ByteView(start: raw.body, count: raw.body_count)),
           contentType: text(raw.content_type), redirect: text(raw.redirect_url), seconds: raw.seconds,
-          retryAfter: raw.retry_after > 0 ? raw.retry_after : nil))
+          retryAfter: raw.retry_after > 0 ? raw.retry_after : nil, memberCookie: text(raw.member_cookie)))
     case HN_TOO_LARGE:
       return .failure(RequestFailure(.refused, "the reply is too large", contentType: text(raw.content_type)))
     case HN_ADDRESS_REFUSED: return .failure(RequestFailure(.refused, "it leads to a private address"))
-    default: return .failure(RequestFailure(.transient, text(raw.error) ?? "the transfer failed"))
+    default:
+      var failure = RequestFailure(.transient, text(raw.error) ?? "the transfer failed")
+      failure.mayHaveArrived = raw.was_sent
+      return .failure(failure)
     }
   }
 }

@@ -16,25 +16,21 @@ package struct Download {
   }
 
   package func bytes(onProgress: (_ count: Int) -> Void) throws -> [UInt8] {
-    let pipe = try makeWakePipe()
-    defer { for end in [pipe.readingEnd, pipe.writingEnd] { close(end) } }
-    let session = CurlSession(connections: 1, wakeDescriptor: pipe.readingEnd)
     var service = Service(name: url, concurrency: 1, timeout: Self.longestSeconds)
     service.sizeLimit = sizeLimit
-    if let refusal = session.start(Transfer(token: 0, service: service, url: url, timeout: service.timeout)) {
-      throw Failure(refusal.description)
-    }
-    var last = (count: 0, time: session.now)
-    while session.now - last.time < stallSeconds {
-      switch session.poll(seconds: 0.1).first?.result {
-      case .success(let reply) where reply.status == 200: return reply.body
-      case .success(let reply): throw failure("HTTP \(reply.status)")
-      case .failure(let cause): throw failure(cause.description)
-      case nil: if session.receivedCount > last.count { last = (session.receivedCount, session.now) }
+    var last = (count: 0, time: monotonicSeconds())
+    let result = try SingleTransfer(url: url, service: service).reply { count in
+      if count > last.count { last = (count, monotonicSeconds()) }
+      guard monotonicSeconds() - last.time < stallSeconds else {
+        throw failure("nothing came for \(Int(stallSeconds.rounded(.up)).asDuration)")
       }
-      onProgress(last.count)
+      onProgress(count)
     }
-    throw failure("nothing came for \(Int(stallSeconds.rounded(.up)).asDuration)")
+    switch result {
+    case .success(let reply) where reply.status == 200: return reply.body
+    case .success(let reply): throw failure("HTTP \(reply.status)")
+    case .failure(let cause): throw failure(cause.description)
+    }
   }
 
   private func failure(_ cause: String) -> Failure {

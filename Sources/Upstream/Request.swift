@@ -2,7 +2,15 @@ import Basics
 
 /// A server, and the manners to keep with it.
 package struct Service: Hashable, Sendable {
+  /// Its presence marks requests that hold a password or a cookie. They follow no redirect.
+  package struct Secrets: Hashable, Sendable {
+    let cookie: String?
+
+    package init(cookie: String?) { self.cookie = cookie }
+  }
+
   package var name: String
+  package var secrets: Secrets?
   package var concurrency: Int
   /// Seconds from the start of one request to the start of the next.
   package var spacing = 0.0
@@ -35,10 +43,12 @@ package struct Reply: Sendable {
   package let seconds: Double
   /// Seconds that the server asked us to wait.
   package let retryAfter: Int?
+  /// The header that sets the site's session cookie.
+  package let memberCookie: String?
 
   package init(
     status: Int, body: [UInt8], contentType: String? = nil, redirect: String? = nil, seconds: Double = 0,
-    retryAfter: Int? = nil
+    retryAfter: Int? = nil, memberCookie: String? = nil
   ) {
     self.status = status
     self.body = body
@@ -46,6 +56,7 @@ package struct Reply: Sendable {
     self.redirect = redirect
     self.seconds = seconds
     self.retryAfter = retryAfter
+    self.memberCookie = memberCookie
   }
 }
 
@@ -66,6 +77,8 @@ package struct RequestFailure: Error, Sendable, CustomStringConvertible {
   package let description: String
   /// What a reply that was too large said that it was.
   package let contentType: String?
+  /// False if it is certain that the server never saw the request.
+  package var mayHaveArrived = true
 
   package init(_ kind: Kind, _ description: String, contentType: String? = nil) {
     self.contentType = contentType

@@ -4,6 +4,8 @@ package struct Transfer: Sendable {
   package let service: Service
   package let url: String
   package let timeout: Double
+  /// The encoded fields of a POST, for a service with `secrets`.
+  var form: String?
 }
 
 /// What carries requests to servers, and the clock that their time-outs and pauses go by.

@@ -12,11 +12,7 @@ package enum Token {
 
   /// The one in a file. A file that is not there is made, for its owner alone.
   package static func kept(in path: String) throws -> String {
-    if !Files.exists(path) {
-      let oldMask = umask(0o077)
-      defer { umask(oldMask) }
-      try Files.write(path) { try $0.line(random()) }
-    }
+    if !Files.exists(path) { try Files.writePrivately(path, lines: [random()]) }
     let token = TextDecoder.text(of: try Files.read(path)).trimmed
     guard token.count >= shortest, token == token.percentEncoded() else {
       throw Failure(

@@ -15,12 +15,14 @@ package final class Element {
 
   init(name: String) { self.name = name }
 
-  var children: [Element] { nodes.compactMap { if case .element(let child) = $0 { child } else { nil } } }
+  package var children: [Element] {
+    nodes.compactMap { if case .element(let child) = $0 { child } else { nil } }
+  }
 
-  var classes: [Substring] { attributes["class"]?.split(whereSeparator: \.isWhitespace) ?? [] }
+  package var classes: [Substring] { attributes["class"]?.split(whereSeparator: \.isWhitespace) ?? [] }
 
   /// All the text inside, as it stands.
-  var text: String {
+  package var text: String {
     var result = ""
     appendText(to: &result)
     return result
@@ -53,7 +55,7 @@ package final class Element {
 
 extension String {
   /// The text with each run of white space as one space, and none at its ends.
-  var collapsed: String {
+  package var collapsed: String {
     String(bytes: Array(utf8.split(whereSeparator: \.isSpace).joined(separator: [32])))
   }
 }

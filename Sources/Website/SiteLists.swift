@@ -18,8 +18,8 @@ package final class SiteLists {
   private let turn: FileLock
   private var pagesRead = 0
 
-  /// Each list is read until it has `limit` ids.
-  package init(session: SyncSession, limit: Int) throws {
+  /// Each list is read until it has `limit` ids. With a `cookie`, no redirect is followed.
+  package init(session: SyncSession, limit: Int, cookie: String? = nil) throws {
     self.session = session
     self.limit = limit
     guard let turn = try session.writer.location.takeTurn(at: .readingWebsite) else {
@@ -30,6 +30,7 @@ package final class SiteLists {
     var service = Service(name: "the website", concurrency: 1, timeout: session.settings.seconds(.timeout))
     service.spacing = session.settings.seconds(.siteDelay)
     service.attempts = 3
+    service.secrets = cookie.map(Service.Secrets.init)
     service.sizeLimit = 5_000_000
     // Asking again would only make a ban last longer.
     service.throttleLimit = 0
@@ -63,9 +64,6 @@ package final class SiteLists {
 
   /// A whole list, or an error.
   private func read(_ path: String, onPage: ([Int]) throws -> Void = { _ in }) throws -> [Int] {
-    session.beginPhase("The website, \(Int(service.spacing)) seconds apart", unit: "pages") { [self] in
-      (pagesRead, nil)
-    }
     var ids: [Int] = []
     var seen: Set<Int> = []
     var visited: Set<String> = []
@@ -74,7 +72,7 @@ package final class SiteLists {
       guard visited.insert(address.text).inserted, visited.count <= Self.pageLimit else {
         throw Failure("the website's \"More\" links under /\(path) never end; the list was not stored")
       }
-      let page = try fetch(address)
+      let page = try list(in: try html(at: address.text))
       let new = page.ids.filter { seen.insert($0).inserted }.prefix(limit - ids.count)
       try onPage(Array(new))
       ids += new
@@ -88,23 +86,32 @@ package final class SiteLists {
     return ids
   }
 
-  private func fetch(_ address: WebAddress) throws -> ListPage {
-    let request = Request(service: service, url: address.text) { reply in
+  /// One page, when its turn has come.
+  package func html(at url: String) throws -> String {
+    session.beginPhase("The website, \(Int(service.spacing)) seconds apart", unit: "pages") { [self] in
+      (pagesRead, nil)
+    }
+    let request = Request(service: service, url: url) { reply in
       if [403, 429, 503].contains(reply.status) {
         throw RequestFailure(.throttled, "it turns away too many requests, with HTTP \(reply.status)")
+      }
+      // The site sends whoever it does not know to its login page.
+      if reply.redirect.flatMap(WebAddress.init)?.path == "/login" {
+        throw RequestFailure(.refused, "it asks for a login; 'hnarchive login' gets a new cookie")
       }
       guard reply.status == 200 else {
         throw RequestFailure(reply.status < 500 ? .refused : .transient, "HTTP \(reply.status)")
       }
       return Charset.decode(reply.body, contentType: reply.contentType)
     }
-    let html: String
-    do {
-      // However the request ends, the next run keeps its distance from it.
-      defer { try? session.writer.set(.websiteAsked, to: session.settings.nowMilliseconds) }
-      html = try session.require(request)
-    }
-    pagesRead += 1
+    // However the request ends, the next run keeps its distance from it.
+    defer { try? session.writer.set(.websiteAsked, to: session.settings.nowMilliseconds) }
+    defer { pagesRead += 1 }
+    return try session.require(request)
+  }
+
+  /// An apology in a list's place keeps later runs away for a while.
+  package func list(in html: String) throws -> ListPage {
     do {
       return try ListPage(html: html)
     } catch  where error.kind == .tryLater {

@@ -128,9 +128,13 @@ class Archive:
         command = [sys.executable, "-m", "standin", self.write(items), "--control"]
         process = self.start(command, stdin=subprocess.PIPE, cwd=ROOT / "scripts/python")
         self.environment |= dict(word.split("=", 1) for word in process.stdout.readline().split())
-        print(json.dumps(settings), file=process.stdin, flush=True)
-        process.stdout.readline()
+        self.stand_in = process
+        self.change_stand_in(**settings)
         return self.environment["HNARCHIVE_SITE_URL"]
+
+    def change_stand_in(self, **settings):
+        print(json.dumps(settings), file=self.stand_in.stdin, flush=True)
+        self.stand_in.stdout.readline()
 
 
 @pytest.fixture(autouse=True)

@@ -16,11 +16,6 @@ struct LooseStories {
   private static let wholeMatchBudget = 6000
   /// A close story has this much of the query, and this much of the best story's fit.
   private static let closeFit = (least: 0.3, shareOfBest: 0.55)
-  /// How many of the stories that words have found are rated by meaning too.
-  private static let blendedLimit = Int(tuning("BLEND", 100))
-  /// By meaning alone, a story needs so much to be listed at all, and so much to be close.
-  private static let leastSimilarity = tuning("LEAST", 0.3)
-  private static let closeSimilarity = tuning("CLOSE", 0.55)
 
   private var query: LooseQuery
   private let exactClauses: [Query.Clause]
@@ -52,33 +47,37 @@ struct LooseStories {
     let hasPhrase = query.strict.contains { !$0.soughtPhrases.isEmpty }
     let phraseMatches = try hasPhrase ? matches(of: query.strict, limit: Self.wholeMatchLimit) : []
     let chosen = (wholeMatches + phraseMatches + estimated.prefix(Self.rescoredLimit)).uniqued
-    let byWords = try chosen.compactMap { try cache.hit($0)?.item }.map { Rated($0, fit: fit.fit(of: $0)) }
-      .bestFirst
+    let byWords = try chosen.compactMap { try cache.hit($0)?.item }.map {
+      RatedStory($0, fit: fit.fit(of: $0))
+    }
+    .bestFirst
     let best = try meaning.map { try blend(byWords, with: $0, fit: fit) } ?? byWords
     guard matching != .loose else {
-      let listed = (best.map(\.story.id) + byWords.map(\.story.id) + estimated).uniqued
+      let listed = (best.map(\.story.id) + estimated).uniqued
       guard listed.count < limit else { return listed }
       return try (listed + matches(of: hasPhrase ? query.strict : exactClauses, limit: limit)).uniqued
     }
     let bestFit = matching == .similar ? 0 : byWords.map(\.fit).max() ?? 0
     let least = max(hasPhrase ? 0 : Self.closeFit.least, Self.closeFit.shareOfBest * bestFit)
-    return best.filter { $0.fit >= least || $0.similarity ?? 0 >= Self.closeSimilarity }.map(\.story.id)
+    let closeSimilarity = meaning?.bars.close ?? .infinity
+    return best.filter { $0.fit >= least || $0.similarity ?? 0 >= closeSimilarity }.map(\.story.id)
   }
 
-  /// The best of the stories that words have found, and the nearest by meaning, rated by both.
-  private func blend(_ byWords: [Rated], with meaning: MeaningSearch, fit: LooseFit) throws -> [Rated] {
-    let found = byWords.prefix(Self.blendedLimit)
+  /// The stories that words have found, and the nearest by meaning, rated by both.
+  private func blend(_ found: [RatedStory], with meaning: MeaningSearch, fit: LooseFit) throws -> [RatedStory]
+  {
     var similarities = try meaning.similarities(
       passing: query.strict, visibility: visibility, found: found.map(\.story))
     // A story without a vector is taken to be less near than most that words have found.
     let known = found.compactMap { similarities[$0.story.id] }.sorted()
     let guess = known[safe: known.count / 4] ?? 0
     var rated = found.map {
-      Rated($0.story, fit: $0.fit, similarity: similarities.removeValue(forKey: $0.story.id) ?? guess)
+      RatedStory($0.story, fit: $0.fit, similarity: similarities.removeValue(forKey: $0.story.id) ?? guess)
     }
-    for (id, similarity) in similarities where similarity >= Self.leastSimilarity {
+    let bar = meaning.bars.listed
+    for (id, similarity) in similarities where similarity >= bar {
       guard let story = try cache.hit(id)?.item, visibility.shows(story) else { continue }
-      rated.append(Rated(story, fit: fit.fit(of: story), similarity: similarity))
+      rated.append(RatedStory(story, fit: fit.fit(of: story), similarity: similarity))
     }
     return rated.bestFirst
   }
@@ -152,28 +151,6 @@ struct LooseStories {
     for expression in words.compactMap({ MatchExpression($0, in: titles) }) { scan.narrow(to: expression) }
     return scan
   }
-}
-
-private struct Rated {
-  private static let meaningShare = tuning("SHARE", 0.5)
-
-  let story: Item
-  let fit: Double
-  let similarity: Double?
-  let score: Double
-
-  init(_ story: Item, fit: Double, similarity: Double? = nil) {
-    self.story = story
-    self.fit = fit
-    self.similarity = similarity
-    let blended = similarity.map { Self.meaningShare * $0 + (1 - Self.meaningShare) * fit }
-    score = (blended ?? fit) + LooseFit.prior(points: story.points) * (blended == nil ? 1 : Self.priorScale)
-  }
-  private static let priorScale = tuning("PRIOR", 1)
-}
-
-extension [Rated] {
-  fileprivate var bestFirst: [Rated] { sorted { ($0.score, $0.story.id) > ($1.score, $1.story.id) } }
 }
 
 /// A story's fit, as far as the lists show it.

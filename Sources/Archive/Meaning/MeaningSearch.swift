@@ -1,7 +1,6 @@
 import Basics
 import Embedding
 import HackerNews
-import Platform
 import SearchText
 
 /// Finds the stories whose titles mean what a query does, and says how near other stories are.
@@ -11,16 +10,17 @@ struct MeaningSearch {
     let reason: String
   }
 
-  private static let nearestCount = Int(tuning("NEAR", 200))
+  private static let nearestCount = 300
   /// A filter that passes up to so many stories has them all compared. For any other, so many of the nearest are tried.
   private static let filteredCount = 5000
   private static let filterBudget = 20000
   /// How many of the stories that words have found, and that have no vector, are embedded on the spot.
-  private static let spotCount = Int(tuning("SPOT", 40))
+  private static let spotCount = 40
 
   private let index: MeaningIndex
   private let source: ModelSource
   private let cache: SearchCache
+  private let text: String
   private let pending: PendingVectors
 
   /// Starts on the query's vector. Nil if search by meaning is off, or has nothing yet.
@@ -32,7 +32,15 @@ struct MeaningSearch {
     self.source = source
     self.cache = cache
     let words = query.clauses.filter { !$0.soughtPhrases.isEmpty }.map(\.wording)
-    pending = try source.startEmbedding([words.joined(separator: " ")])
+    text = words.joined(separator: " ")
+    pending = try source.startEmbedding([text])
+  }
+
+  /// The similarity that a story needs in order to be listed by meaning alone, and to be close. Some title is always
+  /// fairly near to random letters, which show by the many pieces that the model cuts them into.
+  var bars: (listed: Double, close: Double) {
+    let pieceCount = ((try? source.model().tokens(of: text).count) ?? 0) - 2
+    return pieceCount > 2 * FoldedText(text).words.count + 1 ? (0.6, 0.6) : (0.3, 0.45)
   }
 
   /// The similarities of the nearest stories that pass the clauses, and of the `found` ones, which come best first.
@@ -89,7 +97,4 @@ extension Query.Clause {
     isBare && !source.isEmpty && !source.contains(" ") && !source.contains("*")
       ? source : soughtPhrases.flatMap(\.words).joined(separator: " ")
   }
-}
-func tuning(_ name: String, _ value: Double) -> Double {
-  getenv("T_" + name).flatMap { Double(String(cString: $0)) } ?? value
 }

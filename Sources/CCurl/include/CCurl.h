@@ -16,6 +16,13 @@ typedef struct {
   size_t size_limit;
   /// If set, says whether a connection may be made to an address of 4 or 16 bytes.
   bool (*allows_address)(const unsigned char *address, size_t count);
+  /// Whether it holds a secret. It then has a connection of its own, which libcurl never sends it on twice, and goes
+  /// through a proxy only inside TLS.
+  bool is_private;
+  /// Empty for none.
+  const char *cookie;
+  /// The encoded fields of a POST; empty for a GET.
+  const char *form;
 } hn_request;
 
 typedef enum { HN_DONE, HN_TOO_LARGE, HN_ADDRESS_REFUSED, HN_FAILED } hn_outcome;
@@ -29,6 +36,10 @@ typedef struct {
   long retry_after;
   const char *content_type;
   const char *redirect_url;
+  /// The "user=…" that the reply to a private request sets; else NULL.
+  const char *member_cookie;
+  /// Whether the server may have got the request.
+  bool was_sent;
   double seconds;
   const unsigned char *body;
   size_t body_count;

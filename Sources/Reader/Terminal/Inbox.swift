@@ -6,6 +6,7 @@ final class Inbox: Sendable {
   enum Message: Sendable {
     case answer(SearchAnswer)
     case fetched(id: Int, failure: String?)
+    case marked(outcome: String)
   }
 
   /// Readable when there are messages to take.
@@ -34,6 +35,13 @@ final class Inbox: Sendable {
     var drained = [UInt8](repeating: 0, count: 256)
     while read(wakeDescriptor, &drained, drained.count) > 0 {}
     return messages.receiveAll()
+  }
+
+  /// Votes or favours on a thread of its own, and sends word of it.
+  func mark(_ mark: AccountActions.Mark, on id: Int, with account: AccountActions) throws {
+    try Self.startWorker { [self, act = account.mark] in
+      do { send(.marked(outcome: try act(mark, id))) } catch { send(.marked(outcome: "\(error)")) }
+    }
   }
 
   /// Fetches the thread around an item, on a thread of its own, and sends word of it.

@@ -9,7 +9,9 @@ package enum ReaderLoop {
   /// A search that answers within this is drawn together with its key, without an empty list in between.
   private static let searchPatience = 0.05
 
-  package static func run(_ start: Navigator.Start, services: Services, options: ReaderOptions) throws {
+  package static func run(
+    _ start: Navigator.Start, services: Services, options: ReaderOptions, account: AccountActions
+  ) throws {
     let environment = services.settings.environment
     let inbox = try Inbox()
     let searches = try SearchThread(services: services, inbox: inbox)
@@ -22,8 +24,16 @@ package enum ReaderLoop {
     func perform(_ effects: [Effect]) {
       for effect in effects {
         do {
-          if case .fetchThread(let id) = effect { try inbox.fetchThread(around: id, with: services) }
-          try terminal.perform(effect, environment: environment)
+          switch effect {
+          case .fetchThread(let id): try inbox.fetchThread(around: id, with: services)
+          case .mark(let mark, let id): try inbox.mark(mark, on: id, with: account)
+          case .post(let parent):
+            navigator.finishPost(saying: try terminal.lending { try account.post(parent) })
+          case .browse(let url): try terminal.lending { try Browser.open(url, environment: environment) }
+          case .copy(let text): try Clipboard.copy(text)
+          case .suspend: terminal.suspend()
+          case .redraw: terminal.redraw()
+          }
         } catch {
           navigator.report(error)
         }
@@ -47,6 +57,7 @@ package enum ReaderLoop {
         switch message {
         case .answer(let answer): perform(navigator.receive(answer))
         case .fetched(let id, let failure): navigator.finishFetch(of: id, failure: failure)
+        case .marked(let outcome): navigator.finishMark(saying: outcome)
         }
       }
       guard !navigator.isFinished else { return }

@@ -79,18 +79,15 @@ final class Terminal {
     hn_screen_show(Int32(frame.cursorRow ?? -1), Int32(frame.cursorColumn))
   }
 
-  func perform(_ effect: Effect, environment: [String: String]) throws {
-    switch effect {
-    case .suspend: hn_screen_suspend()
-    case .redraw: hn_screen_invalidate()
-    case .fetchThread: break
-    case .copy(let text): try Clipboard.copy(text)
-    case .browse(let url):
-      // The browser may be one for the terminal.
-      hn_screen_leave()
-      defer { hn_screen_resume() }
-      try Browser.open(url, environment: environment)
-    }
+  func suspend() { hn_screen_suspend() }
+
+  func redraw() { hn_screen_invalidate() }
+
+  /// Gives the terminal to an editor, or to a browser, which may be one for the terminal.
+  func lending<Result>(_ work: () throws -> Result) rethrows -> Result {
+    hn_screen_leave()
+    defer { hn_screen_resume() }
+    return try work()
   }
 
   /// Text of the same width that the terminal and ncurses agree on.

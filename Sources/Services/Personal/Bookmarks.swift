@@ -98,6 +98,11 @@ extension Services {
     try withState { state in try state.transaction { try ids.map(state.removeBookmark) } }
   }
 
+  /// Those of the ids whose bookmarks the user has not removed.
+  package func neverRemoved(among ids: [Int]) throws(ServiceError) -> [Int] {
+    try withState { state in try ids.filter { try !state.wasRemoved($0) } }
+  }
+
   /// Takes bookmarks from elsewhere, and returns how many are new. One that is here already keeps its date, and
   /// gains the tags and a note that it lacks.
   package func adopt(_ bookmarks: [Bookmark], revivingRemoved: Bool) throws(ServiceError) -> Int {

@@ -2,9 +2,16 @@ import HackerNews
 import UserData
 
 /// A choice that a front end keeps between runs. The raw values are stored.
-package enum RememberedChoice: String, Sendable {
-  case list = "view"
-  case threshold
+package struct RememberedChoice: Sendable {
+  package static let list = RememberedChoice(rawValue: "view")
+  package static let threshold = RememberedChoice(rawValue: "threshold")
+
+  fileprivate let rawValue: String
+
+  /// How far one of the website's lists has been read.
+  package static func place(inList path: String) -> RememberedChoice {
+    RememberedChoice(rawValue: "place " + path)
+  }
 }
 
 /// Where the user left off. These writes do not wait for the disk, so that scrolling never does.

@@ -80,7 +80,8 @@ struct Command: Sendable {
     .trend, .top,
     .mark,
     .bookmarks, .catchup, .watch, .mute,
-    .state, .status, .import, .export, .verify, .reindex,
+    .login, .logout, .vote, .favorite, .reply, .submit, .drafts, .state, .status, .import, .export, .verify,
+    .reindex,
     .backup, .restore, .prune, .config, .completions, .help,
   ]
 }

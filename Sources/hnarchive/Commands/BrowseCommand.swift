@@ -1,3 +1,4 @@
+import Account
 import Basics
 import HackerNews
 import Platform
@@ -63,6 +64,28 @@ extension Context {
       options.onDelay = nil
       options.onProgress = { _ in }
     }
-    try ReaderLoop.run(start, services: silent, options: options)
+    try ReaderLoop.run(start, services: silent, options: options, account: accountActions)
+  }
+
+  private var accountActions: AccountActions {
+    AccountActions { [settings] asked, id in
+      let (mark, isOn): (Member.Mark, Bool) =
+        switch asked {
+        case .vote(let isOn): (.vote, isOn)
+        case .favorite(let isOn): (.favorite, isOn)
+        }
+      return mark.outcome(
+        on: id, isOn: isOn, hasChanged: try Member(settings: settings).set(mark, on: id, to: isOn))
+    } post: { [self] parent in
+      let composer = try Composer(self)
+      do {
+        return try parent.map(composer.reply) ?? composer.submit(nil, title: nil)
+      } catch {
+        // The status line has no room for what the user has to know now.
+        Console.report(error)
+        _ = try Keyboard.answer(to: "Press Enter to go back. ")
+        throw error
+      }
+    }
   }
 }

@@ -10,7 +10,7 @@ extension Command {
     name: "sync", summary: "Fetch what is new, or a thread, a user, past days or articles",
     forms: [
       "", "ID...", "--day DATE | --since DATE [--until DATE] | --all", "--user NAME", "--articles [ID...]",
-      "--active | --front DATE | --favorites NAME",
+      "--active | --front DATE | --favorites NAME", "--upvoted",
     ],
     details: """
       A plain sync stores the six feeds and every item since the last sync (the first time: the last three \
@@ -24,7 +24,7 @@ extension Command {
       Option("--all", "Store the whole site, newest first"),
       Option("--stories-only", "With days: leave out comments"),
       Option("--min-points", value: "N", "With days or --articles: only stories with N points or more"),
-      Option("--refresh", "With days or --user: read everything again, though it is covered"),
+      Option("--refresh", "With days, --user or --upvoted: read everything again, though it is covered"),
       Option("--user", value: "NAME", "Store a profile and that user's items"),
       Option(
         "--articles",
@@ -32,6 +32,7 @@ extension Command {
       Option("--active", "Read the Active feed from the website"),
       Option("--front", value: "DATE", "Read a past day's front page from the website"),
       Option("--favorites", value: "NAME", "Bookmark a user's favourite stories and comments"),
+      Option("--upvoted", "Bookmark what you have upvoted, with the tag 'upvoted'; needs 'login'"),
       Option("--limit", value: "N", "With --articles or the website's lists: stop after N pages or items"),
       Option("--no-history", "Skip the notable stories of all time"),
       Option("--max-time", value: "DURATION", "Stop cleanly after 90s, 10m or 2h"),
@@ -64,10 +65,12 @@ extension Command {
     if report.pending > 0 { summary += ", \(report.pending.grouped) pending" }
     summary +=
       " (\(report.requests.counting("request")), \(report.seconds < 1 ? "under a second" : Int(report.seconds).asDuration))"
-    let hasFavorites = context.arguments.has("--favorites")
-    if hasFavorites {
+    let listNoun =
+      context.arguments.has("--upvoted")
+      ? "new upvote" : context.arguments.has("--favorites") ? "favourite" : nil
+    if let listNoun {
       summary =
-        "\(favorites.found.counting("favourite")), \(favorites.added.grouped) newly bookmarked; " + summary
+        "\(favorites.found.counting(listNoun)), \(favorites.added.grouped) newly bookmarked; " + summary
     }
     if report.wasCutShort { summary += "; stopped early, and the next run goes on from here" }
     try context.report(
@@ -76,7 +79,7 @@ extension Command {
         "added": report.added, "updated": report.updated, "pending": report.pending,
         "requests": report.requests,
         "stopped_early": report.wasCutShort, "failures": report.failures,
-        "bookmarked": hasFavorites ? favorites.added : nil,
+        "bookmarked": listNoun == nil ? nil : favorites.added,
       ])
     if let failure = report.failure { throw failure }
     if !wasSynced, context.console.isTerminal, !context.wantsJSON, context.services.hasHadPlainSync {

@@ -1,3 +1,4 @@
+import Account
 import Archive
 import Basics
 import HackerNews
@@ -7,7 +8,7 @@ import Sync
 import Website
 
 private let apiOptions = ["--day", "--since", "--until", "--all", "--user", "--stories-only", "--refresh"]
-private let listOptions = ["--active", "--front", "--favorites"]
+private let listOptions = ["--active", "--front", "--favorites", "--upvoted"]
 
 /// The work of reading the website's lists; nil if none is asked for.
 func siteWork(_ context: Context, onFavorites: @escaping (_ found: Int, _ added: Int) -> Void) throws -> (
@@ -15,9 +16,22 @@ func siteWork(_ context: Context, onFavorites: @escaping (_ found: Int, _ added:
 )? {
   let arguments = context.arguments
   guard let asked = listOptions.first(where: arguments.has) else { return nil }
-  try arguments.forbid(apiOptions + ["--min-points"], with: asked)
   try arguments.allowWords(0)
   let limit = try arguments.limit()
+  if arguments.has("--upvoted") {
+    let others = (apiOptions + listOptions + ["--min-points"]).filter {
+      $0 != "--upvoted" && $0 != "--refresh"
+    }
+    try arguments.forbid(others, with: "--upvoted")
+    let member = try Member(settings: context.settings)
+    return { session in
+      session.isRecorded = false
+      var sync = try UpvotedSync(
+        of: member, session: session, services: context.services, limit: limit, onPage: onFavorites)
+      try sync.run()
+    }
+  }
+  try arguments.forbid(apiOptions + ["--min-points"], with: asked)
   let days = try arguments["--front"].map(context.calendar.inUTC.days).map(context.services.frontPageDays)
   return { session in
     session.isRecorded = false

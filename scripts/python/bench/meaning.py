@@ -121,7 +121,7 @@ def flat_index_times(signs: Any) -> list[float]:
     times = []
     for place in range(0, 5000, 100):
         start = time.perf_counter()
-        index.search(signs[place : place + 1], 200)
+        index.search(signs[place : place + 1], 300)
         times.append((time.perf_counter() - start) * 1000)
     return times
 
