@@ -10,7 +10,7 @@ import Website
 package struct UpvotedSync {
   /// How far one of the two lists has been read. It is kept with the bookmarks, after each page.
   private struct Place {
-    /// The first page's ids, as of the last walk that came to its end. The next one ends where it meets any.
+    /// The first page's ids, as of the last walk that came to its end. The next one ends on meeting them.
     var known: [Int] = []
     /// Of a walk that is under way: its first page's ids, its next page, and the date for its next bookmark.
     var newest: [Int] = []
@@ -73,8 +73,11 @@ package struct UpvotedSync {
       let (ids, more) = try read(path, of: list, place: place)
       if place.next == nil { (place.newest, place.date) = (ids, session.now) }
       let unknown = ids.filter { !place.known.contains($0) }
-      let isWhole = try bookmark(unknown, from: &place.date)
-      next = !isWhole ? path : unknown.count < ids.count ? nil : more
+      let untagged = try untagged(among: unknown)
+      // A known item that was voted for again may have moved up, above new ones.
+      let hasMetKnown = unknown.count < ids.count && untagged.last != ids.last
+      let isWhole = try bookmark(untagged, from: &place.date)
+      next = !isWhole ? path : hasMetKnown ? nil : more
       place.next = next
       if next == nil { place.known = place.newest }
       try services.remember(place.stored, as: .place(inList: list))
@@ -82,11 +85,14 @@ package struct UpvotedSync {
     }
   }
 
-  /// Returns false if there was no room for them all. The site gives no dates; a second apart, they keep its order.
-  private mutating func bookmark(_ ids: [Int], from date: inout Int) throws -> Bool {
-    let untagged = try services.neverRemoved(among: ids).filter {
+  private func untagged(among ids: [Int]) throws -> [Int] {
+    try services.neverRemoved(among: ids).filter {
       try services.bookmark($0)?.tags.contains(Self.tag) != true
     }
+  }
+
+  /// Returns false if there was no room for them all. The site gives no dates; a second apart, they keep its order.
+  private mutating func bookmark(_ untagged: [Int], from date: inout Int) throws -> Bool {
     let taken = untagged.prefix(room)
     let bookmarks = taken.enumerated().map { [date] in
       Bookmark(id: $1, created: max(0, date - $0), tags: [Self.tag])

@@ -65,14 +65,14 @@ bool hn_sha256(const void *bytes, size_t count, unsigned char digest[32]) {
 #ifdef __x86_64__
 __attribute__((target("popcnt")))
 #endif
-size_t hn_cheap_cells(const void *cells, size_t count, const uint64_t query[HN_SIGN_WORDS], int bar, int *places,
-                      int *costs) {
+size_t hn_cheap_cells(const void *cells, size_t count, size_t stride, const uint64_t query[HN_SIGN_WORDS], int bar,
+                      int *places, int *costs) {
   uint64_t own[HN_SIGN_WORDS];
   memcpy(own, query, sizeof own);
   size_t found = 0;
   const unsigned char *cell = cells;
-  for (size_t place = 0; place < count; place++, cell += HN_CELL_BYTES) {
-    // The processor does not read ahead across pages, and the next block is most often on the next one.
+  for (size_t place = 0; place < count; place++, cell += stride) {
+    // The processor does not read ahead across pages.
     __builtin_prefetch(cell + 4096);
     uint64_t signs[HN_SIGN_WORDS];
     memcpy(signs, cell, sizeof signs);

@@ -1,5 +1,3 @@
-import CNumerics
-
 /// What a text means, as a direction.
 package struct Vector: Sendable {
   package static let size = Transformer.width
@@ -40,44 +38,5 @@ package struct Vector: Sendable {
       most += abs(number)
     }
     return most > 0 ? Double(agreement / most) : 0
-  }
-}
-
-/// Keeps the cells that are nearest to a query, by Hamming distance and popularity.
-package struct NearestCells {
-  package static let signBytes = 8 * Int(HN_SIGN_WORDS)
-  /// The signs, a byte of popularity, and seven that are the caller's.
-  package static let cellBytes = Int(HN_CELL_BYTES)
-
-  private let query: [UInt64]
-  private let count: Int
-  private var kept: [(cost: Int32, cell: [UInt8])] = []
-  private var bar = Int32.max
-  private var places: [Int32] = []
-  private var costs: [Int32] = []
-
-  package init(_ count: Int, to vector: Vector) {
-    self.count = count
-    query = vector.signs.withUnsafeBytes { signs in
-      stride(from: 0, to: signs.count, by: 8).map { signs.loadUnaligned(fromByteOffset: $0, as: UInt64.self) }
-    }
-  }
-
-  /// Nearest first.
-  package var cells: [[UInt8]] { kept.sorted { $0.cost < $1.cost }.prefix(count).map(\.cell) }
-
-  package mutating func look(at block: UnsafeRawBufferPointer) {
-    let cellCount = block.count / Self.cellBytes
-    if places.count < cellCount {
-      places = Array(repeating: 0, count: cellCount)
-      costs = places
-    }
-    for found in 0..<hn_cheap_cells(block.baseAddress, cellCount, query, bar, &places, &costs) {
-      let start = Int(places[found]) * Self.cellBytes
-      kept.append((costs[found], Array(block[start..<start + Self.cellBytes])))
-    }
-    guard kept.count >= 2 * count else { return }
-    kept = Array(kept.sorted { $0.cost < $1.cost }.prefix(count))
-    bar = kept.last?.cost ?? bar
   }
 }

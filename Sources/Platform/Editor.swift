@@ -11,7 +11,7 @@ package enum Editor {
     signal(SIGINT, SIG_IGN)
     defer { sigaction(SIGINT, &usual, nil) }
     guard editor.finish() else {
-      throw Failure("the editor '\(command)' failed; VISUAL or EDITOR names another")
+      throw Failure("the editor '\(command)' failed or was stopped")
     }
   }
 }

@@ -3,6 +3,7 @@ import json
 import re
 import stat
 import threading
+from pathlib import Path
 
 import pexpect
 import pytest
@@ -63,7 +64,7 @@ def member(visitor, site):
     site.log.clear()
 
     def publish(item):
-        visitor.change_stand_in(items=[item])
+        visitor.change_stand_in(items=[item], now=item["time"] + 60)
 
     site.on_post = publish
     return visitor
@@ -238,7 +239,8 @@ def test_upvoted_resumes_keeps_its_pace_and_then_stops_early(member, site):
     assert member.ids("bookmarks", "mine") == [9]
 
     site.log.clear()
-    site.upvoted["stories"][:0] = [29, 28, 27, 4]
+    site.upvoted["stories"].remove(20)
+    site.upvoted["stories"][:0] = [20, 29, 28, 27, 4]
     assert member.rows("sync", "--upvoted")[0]["bookmarked"] == 4
     assert len(site.log) == 3
 
@@ -256,7 +258,7 @@ def test_upvoted_outlasts_throttling_and_follows_no_odd_link(member, site):
 def test_a_reply_is_shown_sent_once_and_archived(member, site):
     code, shown = converse(member, "reply", 10, typing=TEXT)
     assert "#| How do you back it up while it's being written to?" in (member.folder / "shown").read_text()
-    assert (code, "A fine point & more" in shown, "/item?id=101" in shown) == (0, True, True), shown
+    assert (code, "point & more: 1+1=2" in shown, "/item?id=101" in shown) == (0, True, True), shown
     assert [entry["fields"]["text"] for entry in site.log if entry["page"] == "comment"] == [TEXT]
     assert (101 in member.ids("show", 9), drafts(member)) == (True, [])
 
@@ -269,11 +271,13 @@ def test_nothing_is_sent_without_a_yes_on_a_terminal(member, site):
         assert converse(member, "reply", 9, typing=None if drafts(member) else TEXT, answers=answers)[0] == 0
         assert drafts(member) == [(TEXT, False)]
 
+    member.environment["VISUAL"] = "read -r line; true"
     typed_ahead = spawn(member, "reply", 9)
-    typed_ahead.sendline("y")
+    typed_ahead.send("for the editor\ny\n")
     typed_ahead.expect_exact(QUESTION)
     typed_ahead.sendeof()
     typed_ahead.expect("Not sent")
+    del member.environment["VISUAL"]
     converse(member, "reply", 9, answers=["delete"])
     assert (drafts(member), set(site.pages())) == ([], {"item"})
 
@@ -359,6 +363,46 @@ def test_a_post_that_lands_after_a_time_out_is_found_by_the_next_try(member, sit
     )
 
 
+@pytest.mark.parametrize(
+    ("first", "second"), [("https://a.example/one", "https://a.example/two"), ("Yes.", "Yes, httpd")]
+)
+def test_a_lost_reply_is_not_taken_for_an_earlier_one(member, site, first, second):
+    converse(member, "reply", 9, typing=first)
+    site.tricks["comment"] = [answering(None)]
+    code, shown = converse(member, "reply", 9, typing=second)
+    assert (code, "unless it is item 101" in shown, drafts(member)) == (1, True, [(second, True)])
+
+
+def test_a_refusal_does_not_end_the_doubt_about_an_earlier_try(member, site):
+    site.tricks["comment"] = [cut_after_acting, redirect("x?fnop=comment-toofast")]
+    site.tricks["threads"] = [answering(site.listing([]))] * 3
+    assert [converse(member, "reply", 9, typing=text)[0] for text in (TEXT, None)] == [1, 75]
+    assert drafts(member) == [(TEXT, True)]
+    assert "did get through" in converse(member, "reply", 9, answers=[])[1]
+    assert (len(site.posts()), drafts(member)) == (1, [])
+
+
+def test_a_link_that_the_member_has_just_posted_keeps_its_new_title_as_a_draft(member, site):
+    codes = [
+        converse(member, "submit", "https://new.example", "--title", title)[0] for title in ("A", "Better")
+    ]
+    assert (codes, [draft["title"] for draft in member.rows("drafts")]) == ([0, 1], ["Better"])
+
+
+def test_stories_without_a_link_have_a_draft_each_and_a_lenient_heading(member):
+    for title in ("It's one", "Two", "It's one"):
+        converse(member, "submit", "--title", title, answers=["n"])
+    assert sorted(draft["title"] for draft in member.rows("drafts")) == ["It's one", "Two"]
+    assert "hnarchive submit --title 'It'\\''s one'" in member.run("drafts")
+    for heading in (
+        "URL: https://a.example\r\ntitle: A long one",
+        "\ufeffTitle: A long\none\nURL: https://a.example",
+    ):
+        Path(member.rows("drafts")[0]["path"]).write_text(heading + "\n\nBody")
+        read = {(draft["title"], draft.get("url"), draft["text"]) for draft in member.rows("drafts")}
+        assert ("A long one", "https://a.example", "Body") in read
+
+
 def test_a_story_is_checked_and_submitted(member, site):
     code, shown = converse(
         member, "submit", "https://new.example/?a=1&b=2", "--title", "x" * 81, answers=["y", "n"]
@@ -395,6 +439,11 @@ def test_the_readers_keys(member, site):
     reader.sendline("y")
     reader.expect("Posted")
     assert [(post["parent"], post["text"]) for post in site.posts()] == [(9, "From the reader")]
+    (member.folder / "typed").write_text("Given up\n")
+    reader.send("C")
+    reader.expect_exact(QUESTION)
+    reader.sendintr()
+    reader.expect("stopped")
     reader.send("S")
     reader.expect("Nothing was written")
     reader.send("Q")

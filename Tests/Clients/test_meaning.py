@@ -250,6 +250,25 @@ def test_prune_backup_and_verify_know_the_vectors(enabled):
     assert counts(enabled) == (164, 0)
 
 
+def test_the_copy_for_scanning_may_be_old_or_missing(enabled):
+    with contextlib.closing(sqlite3.connect(enabled.folder / "archive.db")) as database, database:
+        for table in ("meaning_block", "meaning_place"):
+            database.execute(f"UPDATE {table} SET block = 3000 WHERE block = 2")
+    enabled.run("meaning", "enable")
+    copy = enabled.folder / "archive.db.signs"
+    assert copy.stat().st_size == 144 * 56 + 8
+    enabled.add([story(301, "Surgeon imprisoned after scam", score=120), {"id": 2, "dead": True}])
+    for change in (lambda: None, lambda: copy.write_bytes(bytes(144 * 56 + 8)), copy.unlink):
+        change()
+        assert {*loose(enabled, "physician jailed over swindle")[:2]} == {1, 301}
+        assert 2 not in loose(enabled, "feline companions lower anxiety")
+    enabled.add([comment(302, 1, "Later")])
+    assert copy.exists()
+    enabled.run("verify")
+    enabled.run("meaning", "disable")
+    assert not copy.exists()
+
+
 @pytest.mark.parametrize(
     ("change", "code", "cause"),
     [

@@ -8,6 +8,10 @@ struct AccountTests {
   @Test(
     arguments: [
       (
+        "https://a.example/*b*c",
+        [.paragraph([Run("https://a.example/*b*c", link: "https://a.example/*b*c")], quoteDepth: 0)]
+      ),
+      (
         "one\ntwo\n\nthree",
         [.paragraph([Run("one two")], quoteDepth: 0), .paragraph([Run("three")], quoteDepth: 0)]
       ),

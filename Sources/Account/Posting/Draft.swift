@@ -7,11 +7,7 @@ package struct Draft: Sendable {
   package struct Attempt: Sendable {
     package let post: Post
     package let time: Int
-
-    package init(post: Post, time: Int) {
-      self.post = post
-      self.time = time
-    }
+    fileprivate let path: String
   }
 
   private static let noteMark = "#|"
@@ -51,8 +47,11 @@ package struct Draft: Sendable {
 
   package func post() throws -> Post { try Files.exists(path) ? post(at: path) : Post(replyingTo: parent) }
 
-  package func attempt() throws -> Attempt? {
-    try FileStamp(path: attemptPath).map { Attempt(post: try post(at: attemptPath), time: $0.writtenSecond) }
+  /// Oldest first.
+  package func attempts() throws -> [Attempt] {
+    try attemptPaths.compactMap { path in
+      try FileStamp(path: path).map { Attempt(post: try post(at: path), time: $0.writtenSecond, path: path) }
+    }
   }
 
   /// The notes stand below the text, and are no part of it.
@@ -71,17 +70,24 @@ package struct Draft: Sendable {
   }
 
   package func remove() throws {
-    for file in [path, attemptPath, path + ".lock"] { try Files.remove(file) }
+    for file in [path] + attemptPaths + [path + ".lock"] { try Files.remove(file) }
   }
 
   /// This is on disk before the post goes out, so that even a killed command leaves word of it.
-  func beginAttempt(with post: Post) throws {
-    try Files.writePrivately(attemptPath, lines: Self.lines(of: post))
+  func beginAttempt(with post: Post) throws -> Attempt {
+    let now = epochMilliseconds()
+    let attempt = Attempt(post: post, time: now / 1000, path: "\(path).sent-\(now)")
+    try Files.writePrivately(attempt.path, lines: Self.lines(of: post))
+    return attempt
   }
 
-  package func forgetAttempt() throws { try Files.remove(attemptPath) }
+  package func forget(_ attempt: Attempt) throws { try Files.remove(attempt.path) }
 
-  private var attemptPath: String { path + ".sent" }
+  private var attemptPaths: [String] {
+    let folder = Files.folder(of: path)
+    let paths = Files.names(in: folder).sorted().map { folder + "/" + $0 }
+    return paths.filter { $0.removingPrefix(path + ".sent-")?.wholeNumber != nil }
+  }
 
   private static func lines(of post: Post) -> [String] {
     (post.parent == nil ? ["Title: " + post.title, "URL: " + post.url, ""] : []) + [post.text]
@@ -90,19 +96,32 @@ package struct Draft: Sendable {
   private func post(at path: String) throws -> Post {
     var lines = TextDecoder.text(of: try Files.read(path)).lines.filter { !$0.hasPrefix(Self.noteMark) }[...]
     var post = Post(replyingTo: parent)
-    func takeField(_ label: String) -> String {
-      lines = lines.drop(while: \.trimmed.isEmpty)
-      guard lines.first?.lowercased().hasPrefix(label) == true else { return "" }
-      return lines.removeFirst().dropFirst(label.count).trimmed
-    }
-    if parent == nil {
-      post.title = takeField("title:")
-      post.url = takeField("url:")
-    }
+    if parent == nil { (post.title, post.url) = Self.takeHeading(from: &lines) }
     // The first line keeps its indent, which makes it code.
     lines = lines.drop(while: \.trimmed.isEmpty)
     while lines.last?.trimmed.isEmpty == true { lines.removeLast() }
     post.text = lines.joined(separator: "\n")
     return post
+  }
+
+  /// The two fields may stand in either order, and an editor may have wrapped the title.
+  private static func takeHeading(from lines: inout ArraySlice<String>) -> (title: String, url: String) {
+    func label(of line: String) -> String? { ["title:", "url:"].first(where: line.lowercased().hasPrefix) }
+    lines = lines.drop(while: \.trimmed.isEmpty)
+    let block = lines.prefix { !$0.trimmed.isEmpty }
+    guard var current = block.first.flatMap(label),
+      let last = block.lastIndex(where: { label(of: $0) != nil })
+    else {
+      return ("", "")
+    }
+    var values: [String: [String]] = [:]
+    for line in block[...last] {
+      current = label(of: line) ?? current
+      values[current, default: []].append(line.dropFirst(label(of: line)?.count ?? 0).trimmed)
+    }
+    lines = lines[(last + 1)...]
+    return (
+      values["title:", default: []].joined(separator: " ").trimmed, values["url:", default: []].joined()
+    )
   }
 }

@@ -29,13 +29,17 @@ package struct Post: Equatable, Sendable {
   /// The text as the site will set it.
   package var blocks: [Block] { Markup.blocks(SiteFormatting.html(of: text)) }
 
-  /// The site rewords titles and shortens links, so this goes by what it leaves alone.
+  /// A list of stories does not show their texts.
   func isShown(as item: ShownItem) -> Bool {
-    func letters(_ text: String) -> String {
-      String((text.cut(at: "http")?.before ?? text).lowercased().filter { $0.isLetter || $0.isNumber })
-    }
-    if let parent { return item.parent == parent && letters(item.paragraphs.joined()) == letters(text) }
-    guard let page = WebAddress(url)?.pageKey else { return item.title.map(letters) == letters(title) }
-    return item.url.flatMap(WebAddress.init)?.pageKey == page
+    if let parent { return item.parent == parent && hasText(of: item) }
+    let isSameLink = item.url.flatMap(WebAddress.init)?.pageKey == WebAddress(url)?.pageKey
+    return isSameLink && item.title.map(Self.wording) == Self.wording(title)
+  }
+
+  func hasText(of item: ShownItem) -> Bool { Self.wording(item.paragraphs.joined()) == Self.wording(text) }
+
+  /// What the site's formatting leaves alone.
+  private static func wording(_ text: String) -> String {
+    text.lowercased().filter { $0.isLetter || $0.isNumber }.nonEmpty ?? text.filter { !$0.isWhitespace }
   }
 }

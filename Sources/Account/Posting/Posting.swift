@@ -4,9 +4,6 @@ import Platform
 
 /// Sends posts. A caller must have had the user's yes for this very text.
 extension Member {
-  /// How much older than its sending a post may look, for the two clocks' sake.
-  private static let clockSlack = 15 * 60
-
   /// Makes sure that a post can be sent before it is written. For a reply, returns what it answers.
   package func prepare(replyTo parent: Int?) throws -> ShownItem? {
     try client.reporting(at: Self.page(forReplyTo: parent)) { try form(forReplyTo: parent).item }
@@ -16,45 +13,27 @@ extension Member {
   package func send(_ post: Post, from draft: Draft) throws -> Int? {
     let page = Self.page(forReplyTo: post.parent)
     let form = try client.reporting(at: page) { try self.form(forReplyTo: post.parent).form }
-    let attempt = Draft.Attempt(post: post, time: epochMilliseconds() / 1000)
-    try draft.beginAttempt(with: post)
+    let attempt = try draft.beginAttempt(with: post)
     do {
       let id = try deliver(attempt, with: form)
       try draft.remove()
-      return id
+      let listed = id == nil ? try? lookFor([attempt]) : nil
+      return id ?? listed?.found?.id ?? listed?.others.first?.id
     } catch SiteTrouble.noAnswer(let cause) {
       return try settle(attempt, of: draft, after: cause)
-    } catch let trouble as SiteTrouble {
+    } catch let trouble as SiteTrouble where trouble.leavesDoubt {
       let failure = trouble.failure(seeAt: client.address.url(of: page))
-      guard trouble.leavesDoubt else {
-        try draft.forgetAttempt()
-        throw Failure("nothing was posted: \(failure)", kind: failure.kind)
-      }
-      throw Failure("it is not known whether it was posted: \(failure)", kind: failure.kind)
-    }
-  }
-
-  /// The id of the post, if it is among the member's newest.
-  package func find(_ attempt: Draft.Attempt) throws -> Int? {
-    let path = ownPosts(like: attempt.post)
-    return try client.reporting(at: path) {
-      let page = try client.page(at: path)
-      guard client.isOurs(page), page.isBare || !page.items.isEmpty else { throw client.unrecognised(page) }
-      return page.items.first { isMade(by: attempt, $0) }?.id
+      throw Failure(
+        "\(failure). It is not known whether it was posted, so first look at \(addressOfPosts(like: post))",
+        kind: failure.kind)
+    } catch let trouble as SiteTrouble {
+      try draft.forget(attempt)
+      let failure = trouble.failure(seeAt: client.address.url(of: page))
+      throw Failure("nothing was posted: \(failure)", kind: failure.kind)
     }
   }
 
   private static func page(forReplyTo parent: Int?) -> String { parent.map { "item?id=\($0)" } ?? "submit" }
-
-  private func ownPosts(like post: Post) -> String {
-    (post.parent == nil ? "submitted" : "threads") + "?id=" + name
-  }
-
-  private func isMade(by attempt: Draft.Attempt, _ item: ShownItem) -> Bool {
-    // A link may be submitted again after a while. The same reply twice is never wanted.
-    let isNewEnough = attempt.post.parent != nil || item.time ?? .max >= attempt.time - Self.clockSlack
-    return item.author?.lowercased() == name.lowercased() && isNewEnough && attempt.post.isShown(as: item)
-  }
 
   private func form(forReplyTo parent: Int?) throws -> (form: Form, item: ShownItem?) {
     guard let parent else {
@@ -139,24 +118,29 @@ extension Member {
     } catch is SiteTrouble {
       throw SiteTrouble.unrecognised(saying: "a redirect to item \(id), which may be an earlier submission")
     }
-    guard isMade(by: attempt, item) else {
+    if isMade(by: attempt, item), attempt.post.hasText(of: item) { return id }
+    guard isOwnAndNew(item, since: attempt) else {
       throw SiteTrouble.refused(
         "the link is on the site already, as \(address(ofItem: id)), which may have got your vote instead")
     }
-    return id
+    throw Failure(
+      "the site has this link as your \(address(ofItem: id)), but with another title or text than this")
   }
 
   private func settle(_ attempt: Draft.Attempt, of draft: Draft, after cause: String) throws -> Int {
     let finding: String
-    switch Result(catching: { try find(attempt) }) {
-    case .success(let id?):
-      try draft.remove()
-      return id
-    case .success(nil): finding = "the post is not among your newest so far"
-    case .failure: finding = "your newest posts could not be read"
+    if let lookup = try? lookFor([attempt]) {
+      if let id = lookup.found?.id {
+        try draft.remove()
+        return id
+      }
+      finding = lookup.absence
+    } else {
+      finding = "your newest posts could not be read"
     }
-    let place = client.address.url(of: ownPosts(like: attempt.post))
-    throw Failure("the site gave no answer (\(cause)), and \(finding). It was not sent again; see \(place)")
+    throw Failure(
+      "the site gave no answer (\(cause)), and \(finding). It was not sent again; see \(addressOfPosts(like: attempt.post))"
+    )
   }
 }
 

@@ -25,7 +25,14 @@ enum SiteFormatting {
     var html = ""
     var isItalic = false
     while let character = rest.popFirst() {
-      if character == "\\" || character == "*", rest.first == "*" {
+      if character == "h", case let word = "h" + rest.prefix(while: { $0 != " " }),
+        WebAddress(String(word)) != nil
+      {
+        // A star inside a link is part of it.
+        let link = isItalic ? word.removingSuffix("*") ?? String(word) : String(word)
+        html += Entities.escaped(link)
+        rest = rest.dropFirst(link.count - 1)
+      } else if character == "\\" || character == "*", rest.first == "*" {
         html.append(rest.removeFirst())
       } else if character == "*", isItalic || (rest.first?.isWhitespace == false && rest.contains("*")) {
         html += isItalic ? "</i>" : "<i>"

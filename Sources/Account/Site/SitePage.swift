@@ -159,11 +159,26 @@ package struct SitePage {
     for node in text.nodes {
       switch node {
       case .text(let words): paragraphs[paragraphs.count - 1] += words
-      case .element(let child) where child.name == "p" || child.name == "pre": paragraphs += [child.text, ""]
-      case .element(let child): paragraphs[paragraphs.count - 1] += child.text
+      case .element(let child) where child.classes.contains("reply"): break
+      case .element(let child) where child.name == "p" || child.name == "pre":
+        paragraphs += [textWithWholeLinks(of: child), ""]
+      case .element(let child): paragraphs[paragraphs.count - 1] += textWithWholeLinks(of: child)
       }
     }
     return paragraphs.compactMap(\.trimmed.nonEmpty)
+  }
+
+  /// The site shortens a long link's label.
+  private static func textWithWholeLinks(of element: Element) -> String {
+    if element.name == "a", let target = element.attributes["href"], WebAddress(target) != nil {
+      return target
+    }
+    return element.nodes.map { node in
+      switch node {
+      case .text(let text): text
+      case .element(let child): child.classes.contains("reply") ? "" : textWithWholeLinks(of: child)
+      }
+    }.joined()
   }
 
   private static func ownWords(in nodes: some Sequence<Element.Node>) -> String {

@@ -16,11 +16,15 @@ struct MeaningIndex {
   let centre: Vector?
   /// How many stories the archive had when the centre was found.
   let basis: Int
+  /// See `SignsCopy`.
+  let copyLabel: Int?
+  let copiedBlocks: Int
 
   /// Nil while search by meaning is off.
   init?(in connection: Connection) throws {
     guard try connection.integer("SELECT count(*) FROM pragma_table_info('meaning', 'main')") != 0,
-      case let row = try connection.statement("SELECT model, min_points, centre, basis FROM main.meaning"),
+      case let row = try connection.statement(
+        "SELECT model, min_points, centre, basis, copy_label, copied_blocks FROM main.meaning"),
       try row.step()
     else { return nil }
     self.connection = connection
@@ -32,10 +36,17 @@ struct MeaningIndex {
       return Vector(words.map { Float(bitPattern: UInt32(littleEndian: $0)) })
     }
     basis = row[3]
+    copyLabel = row.integer(4)
+    copiedBlocks = row[5]
   }
 
   /// Vectors of another model say nothing about ours.
   var isOfOurModel: Bool { model == Model.name }
+
+  /// Where the next cell goes. That is never a block that has been copied.
+  var lastBlock: Int {
+    get throws { max(copiedBlocks, try connection.integer("SELECT max(block) FROM meaning_block") ?? 0) }
+  }
 
   func wants(_ item: Item) -> Bool { item.isPost && item.isLive && item.points >= minPoints }
 
@@ -45,11 +56,14 @@ struct MeaningIndex {
     return try row.bind(id).step() ? row.withBlob(0) { MeaningCell.cell(of: id, in: $0) } : nil
   }
 
-  func nearestCells(_ count: Int, to query: Vector) throws -> [MeaningCell] {
+  func nearestCells(_ count: Int, to query: Vector, using copy: SignsCopy?) throws -> [MeaningCell] {
     var nearest = NearestCells(count, to: query)
-    let blocks = try connection.statement("SELECT cells FROM meaning_block")
+    try copy?.show(to: &nearest, checkForStop: connection.checkForInterrupt)
+    let blocks = try connection.statement("SELECT cells FROM meaning_block WHERE block >= ?").bind(
+      copy == nil ? 0 : copiedBlocks)
     while try blocks.step() { blocks.withBlob(0) { nearest.look(at: $0) } }
-    return nearest.cells.map(MeaningCell.init)
+    let cells = nearest.cells.map(MeaningCell.init)
+    return copy == nil ? cells : try cells.compactMap { try cell(of: $0.id) }
   }
 
   /// Keeps up with an item that is new, has changed or is gone. A story whose points fall keeps its vector.
@@ -79,7 +93,7 @@ struct MeaningIndex {
 
   func append(_ cells: [MeaningCell]) throws {
     guard !cells.isEmpty else { return }
-    let last = try connection.integer("SELECT max(block) FROM meaning_block") ?? 0
+    let last = try lastBlock
     for (block, content) in zip(last..., (try self.cells(in: last) + cells).chunks(of: Self.cellsPerBlock)) {
       try write(Array(content), to: block)
       for cell in content { try connection.run("REPLACE INTO meaning_place VALUES (?, ?)", cell.id, block) }
@@ -88,7 +102,8 @@ struct MeaningIndex {
 
   /// Drops the cells that fail the test, and works out afresh where the others are and which stories wait.
   func rebuild(keeping isKept: (MeaningCell) throws -> Bool) throws {
-    try connection.execute(script: "DELETE FROM meaning_place; DELETE FROM meaning_waiting")
+    try connection.execute(
+      script: "DELETE FROM meaning_place; DELETE FROM meaning_waiting; UPDATE meaning SET copy_label = NULL")
     for block in try connection.integers("SELECT block FROM meaning_block") {
       let kept = try cells(in: block).filter(isKept).filter { cell in
         try connection.run("INSERT OR IGNORE INTO meaning_place VALUES (?, ?)", cell.id, block)

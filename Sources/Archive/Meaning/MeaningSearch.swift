@@ -67,7 +67,7 @@ struct MeaningSearch {
   private func nearest(to query: Vector, passing clauses: [Query.Clause], visibility: Visibility) throws
     -> [MeaningCell]
   {
-    guard !clauses.isEmpty else { return try index.nearestCells(Self.nearestCount, to: query) }
+    guard !clauses.isEmpty else { return try nearestOfAll(Self.nearestCount, to: query) }
     let passing = try Scan(clauses, in: .storiesByPoints, visibility: visibility, cache: cache)
       .run(limit: Self.filteredCount, budget: Self.filterBudget)
     var listed = NearestCells(Self.nearestCount, to: query)
@@ -75,12 +75,17 @@ struct MeaningSearch {
     var cells = listed.cells.map(MeaningCell.init)
     guard passing.stoppedAt != nil || passing.rowids.count == Self.filteredCount else { return cells }
     let matcher = try Matcher(clauses, cache: cache)
-    for cell in try index.nearestCells(Self.filteredCount, to: query)
+    for cell in try nearestOfAll(Self.filteredCount, to: query)
     where cells.count < 2 * Self.nearestCount {
       guard let story = try cache.connection.stored(cell.id)?.item else { continue }
       if try matcher.matches(Candidate(story)) { cells.append(cell) }
     }
     return cells
+  }
+
+  private func nearestOfAll(_ count: Int, to query: Vector) throws -> [MeaningCell] {
+    if cache.signsCopy?.label != index.copyLabel { cache.signsCopy = SignsCopy(of: index) }
+    return try index.nearestCells(count, to: query, using: cache.signsCopy)
   }
 
   private func wait(for vectors: PendingVectors) throws -> [Vector] {

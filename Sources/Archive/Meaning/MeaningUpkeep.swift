@@ -1,6 +1,7 @@
 import Basics
 import Embedding
 import HackerNews
+import Platform
 import SQLite
 import Schema
 
@@ -78,7 +79,7 @@ extension ArchiveWriter {
       if try MeaningIndex(in: connection)?.isOfOurModel != true {
         try dropMeaningTables()
         try connection.execute(script: Scripts.meaning)
-        try connection.run("INSERT INTO meaning VALUES (?, 0, NULL, 0)", Model.name)
+        try connection.run("INSERT INTO meaning VALUES (?, 0, NULL, 0, NULL, 0)", Model.name)
       }
       try connection.run("UPDATE meaning SET min_points = ?", minPoints)
       try MeaningIndex(in: connection)?.fillWaiting()
@@ -87,6 +88,7 @@ extension ArchiveWriter {
 
   package func disableMeaning() throws {
     try transaction(dropMeaningTables)
+    try Files.remove(SignsCopy.path(beside: connection))
     try releaseFreePages()
   }
 

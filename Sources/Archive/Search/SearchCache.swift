@@ -16,6 +16,8 @@ final class SearchCache {
   var walks: [String: Walk] = [:]
   /// The signs of titles that were embedded during a search.
   var spotSigns: [String: [UInt8]] = [:]
+  /// Mapping it anew would cost each search as much as the scan does.
+  var signsCopy: SignsCopy?
   private var lastSieve: CommentSieve?
   private var versions: [Int?] = []
   private var sets: [String: IdSet?] = [:]

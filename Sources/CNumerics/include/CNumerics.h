@@ -14,10 +14,10 @@ void hn_add_product(const float *input, const float *weights, float *output, int
 /// Returns false if there is no library for it.
 bool hn_sha256(const void *bytes, size_t count, unsigned char digest[32]);
 
-enum { HN_SIGN_WORDS = 6, HN_CELL_BYTES = 56 };
+enum { HN_SIGN_WORDS = 6 };
 
 /// Looks at cells that start with 384 sign bits and a byte of popularity. A cell's cost is twice its Hamming distance
 /// from the query, less its popularity. Writes the places and costs of those that cost less than `bar`, and returns
 /// how many they are.
-size_t hn_cheap_cells(const void *cells, size_t count, const uint64_t query[HN_SIGN_WORDS], int bar, int *places,
-                      int *costs);
+size_t hn_cheap_cells(const void *cells, size_t count, size_t stride, const uint64_t query[HN_SIGN_WORDS], int bar,
+                      int *places, int *costs);

@@ -30,7 +30,7 @@ extension Services {
   /// Embeds the stories that wait, most points first, until a monotonic `deadline` or a stop signal. Returns how many
   /// it has done; nil if another process is at it.
   package func embedWaitingStories(until deadline: Double = .infinity) throws -> Int? {
-    guard let waiting = try meaningStatus()?.waiting, waiting > 0 else { return 0 }
+    guard let waiting = try meaningStatus()?.waiting else { return 0 }
     guard let turn = try location.takeTurn(at: .embedding) else { return nil }
     defer { withExtendedLifetime(turn) {} }
     let isOver = { @Sendable in CurrentProcess.stopSignal != nil || monotonicSeconds() >= deadline }
@@ -42,6 +42,9 @@ extension Services {
       } catch ServiceError.busy {
         break
       }
+    }
+    if !isOver(), try withoutMutes.read({ try $0.isSignsCopyDue }) {
+      try writer(for: .shortFetch, waits: true, until: deadline).copySigns()
     }
     return done
   }

@@ -78,9 +78,16 @@ extension Context {
         on: id, isOn: isOn, hasChanged: try Member(settings: settings).set(mark, on: id, to: isOn))
     } post: { [self] parent in
       let composer = try Composer(self)
+      // Ctrl-C gives up the post, and not the reader.
+      defer {
+        if CurrentProcess.stopSignal == SIGINT {
+          CurrentProcess.forgetStopSignal()
+          CurrentProcess.catchStopSignals()
+        }
+      }
       do {
         return try parent.map(composer.reply) ?? composer.submit(nil, title: nil)
-      } catch {
+      } catch  where CurrentProcess.stopSignal == nil {
         // The status line has no room for what the user has to know now.
         Console.report(error)
         _ = try Keyboard.answer(to: "Press Enter to go back. ")

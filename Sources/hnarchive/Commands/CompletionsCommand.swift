@@ -40,10 +40,6 @@ private enum Shell: String, CaseIterable {
 
   private static func spaced(_ words: [String]) -> String { words.joined(separator: " ") }
 
-  private static func quoted(_ text: String) -> String {
-    "'" + text.map { $0 == "'" ? "'\\''" : String($0) }.joined() + "'"
-  }
-
   private static var bashScript: [String] {
     func values(of options: [Option], after command: String) -> [String] {
       options.filter { $0.value != nil }.map { option in

@@ -32,62 +32,57 @@ struct Composer {
   }
 
   /// Returns what came of it.
-  func reply(to id: Int) throws -> String { try compose(Draft(replyTo: id, in: folder)) { _ in } }
+  func reply(to id: Int) throws -> String { try compose(Draft(replyTo: id, in: folder)) }
 
-  func submit(_ url: WebAddress?, title: String?) throws -> String {
+  func submit(_ url: WebAddress?, title given: String?) throws -> String {
+    let title = given?.split(whereSeparator: \.isWhitespace).joined(separator: " ").nonEmpty
     try show(earlierSubmissions(of: url?.text ?? "").map { Line($0) })
-    // A draft goes by the link that it has now, which need not be the one that it began with.
     let stories = try Draft.all(in: folder).filter { try $0.post().parent == nil }
-    let begun = try stories.first { try WebAddress($0.post().url)?.pageKey == url?.pageKey }
-    return try compose(begun ?? Draft(newStoryIn: folder)) { post in
-      post.url = post.url.nonEmpty ?? url?.text ?? ""
-      post.title = title?.split(whereSeparator: \.isWhitespace).joined(separator: " ") ?? post.title
+    // A draft goes by the link that it has now, or without one, by its title.
+    let begun = try stories.first { draft in
+      let post = try draft.post()
+      return WebAddress(post.url)?.pageKey == url?.pageKey
+        && (url != nil || post.title == title ?? post.title)
     }
+    if begun == nil, !stories.isEmpty {
+      try show([Line("This is a new story; 'hnarchive drafts' lists your unsent ones.")])
+    }
+    return try compose(begun ?? Draft(newStoryIn: folder), url: url?.text, title: title)
   }
 
-  private func compose(_ draft: Draft, adjust: (inout Post) -> Void) throws -> String {
+  private func compose(_ draft: Draft, url: String? = nil, title: String? = nil) throws -> String {
     let lock = try draft.lock()
     defer { withExtendedLifetime(lock) {} }
     do {
+      let lookup = try lookForAttempts(of: draft)
+      if let found = lookup?.found { return try settle(draft, as: found) }
       var post = try draft.post()
-      var warning: String?
-      if let attempt = try draft.attempt() {
-        if let id = try member.find(attempt) {
-          let isSame = attempt.post == post
-          try isSame ? draft.remove() : draft.forgetAttempt()
-          return "Your last try did get through: " + finish(attempt.post, id: id)
-            + (isSame ? "" : " The draft has changed since, and stays.")
-        }
-        warning =
-          "You sent this at \(context.calendar.dateAndTime(attempt.time)), with no clear answer. It is not among your newest posts."
-      }
-      adjust(&post)
+      post.url = post.url.nonEmpty ?? url ?? ""
+      post.title = title ?? post.title
       let answered = try member.prepare(replyTo: post.parent)
       try draft.save(
         post, notes: Self.help + (answered.map(quoting) ?? [""] + earlierSubmissions(of: post.url)))
-      return try editUntilDecided(draft, answered: answered, warning: warning)
+      let warning = lookup.map { "You have sent this before, with no clear answer; \($0.absence)." }
+      return try editUntilDecided(draft, answered: answered, shownURL: url, warning: warning)
     } catch let failure as Failure {
-      guard try !draft.post().isEmpty else {
-        try draft.remove()
-        throw failure
-      }
+      guard try !removeIfUnused(draft) else { throw failure }
       throw Failure("\(failure). Your text is kept in \(draft.path)", kind: failure.kind)
     }
   }
 
-  private func editUntilDecided(_ draft: Draft, answered: ShownItem?, warning: String?) throws -> String {
+  private func editUntilDecided(_ draft: Draft, answered: ShownItem?, shownURL: String?, warning: String?)
+    throws -> String
+  {
     while true {
       try Editor.edit(draft.path, environment: context.settings.environment)
+      guard try !removeIfUnused(draft) else {
+        return "Nothing was written, so nothing was sent. An editor with a window of its own may need --wait."
+      }
       let post = try draft.post()
-      guard !post.isEmpty else {
-        try draft.remove()
-        return "Nothing was written, so nothing was sent."
-      }
-      let warnings = [warning, post.fault.map { "This cannot be sent: \($0)." }].compactMap {
-        $0.map { Line($0, .bold) }
-      }
+      let earlier = post.url == shownURL ? [] : try earlierSubmissions(of: post.url)
+      let warnings = [warning, post.fault.map { "This cannot be sent: \($0)." }].compactMap(\.self)
       try show(
-        preview(of: post, answering: answered) + earlierSubmissions(of: post.url).map { Line($0) } + warnings)
+        preview(of: post, answering: answered) + earlier.map { Line($0) } + warnings.map { Line($0, .bold) })
       switch try choice(maySend: post.fault == nil) {
       case .edit: continue
       case .no: return "Not sent. 'hnarchive drafts' lists it."
@@ -95,11 +90,32 @@ struct Composer {
         try draft.remove()
         return "Not sent, and the draft is deleted."
       case .yes:
-        let time = epochMilliseconds() / 1000
-        let id = try member.send(post, from: draft)
-        return "Posted: " + finish(post, id: id ?? (try? member.find(Draft.Attempt(post: post, time: time))))
+        // An earlier try may have come to light while the user was writing.
+        if let found = try lookForAttempts(of: draft)?.found { return try settle(draft, as: found) }
+        try show([Line("Sending. If this is stopped, the next try looks for the post first.", .dim)])
+        return "Posted: " + finish(post, id: try member.send(post, from: draft))
       }
     }
+  }
+
+  private func removeIfUnused(_ draft: Draft) throws -> Bool {
+    guard try draft.post().isEmpty, try draft.attempts().isEmpty else { return false }
+    try draft.remove()
+    return true
+  }
+
+  private func lookForAttempts(of draft: Draft) throws -> PostLookup? {
+    let attempts = try draft.attempts()
+    return attempts.isEmpty ? nil : try member.lookFor(attempts)
+  }
+
+  private func settle(_ draft: Draft, as found: (id: Int, attempt: Draft.Attempt)) throws -> String {
+    let post = try draft.post()
+    let hasChanged = post != found.attempt.post && !post.isEmpty
+    try hasChanged ? draft.forget(found.attempt) : draft.remove()
+    return "An earlier try did get through, so nothing was sent now: "
+      + finish(found.attempt.post, id: found.id)
+      + (hasChanged ? " The draft has changed since, and stays." : "")
   }
 
   private func choice(maySend: Bool) throws -> Choice {

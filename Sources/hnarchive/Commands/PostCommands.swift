@@ -35,7 +35,7 @@ extension Command {
 
   static let drafts = Command(
     name: "drafts", summary: "List your posts that were not sent",
-    details: "Each comes with the command that goes on with it. That also offers to delete it.",
+    details: "Each comes with the command that goes on with it. To give one up, delete its file.",
     examples: ["drafts"]
   ) { context in
     try context.arguments.allowWords(0)
@@ -47,7 +47,7 @@ extension Command {
 
 private func print(_ draft: Draft, _ context: Context) throws {
   let post = try draft.post()
-  let isInDoubt = try draft.attempt() != nil
+  let isInDoubt = try !draft.attempts().isEmpty
   guard !context.wantsJSON else {
     let json: JSONObject = [
       "type": post.parent == nil ? "story" : "comment", "parent": post.parent, "title": post.title.nonEmpty,
@@ -56,8 +56,9 @@ private func print(_ draft: Draft, _ context: Context) throws {
     ]
     return try context.console.print(json: json)
   }
-  let quotedURL = WebAddress(post.url).map { " '\($0.text.percentEncoded(keeping: "%:/?#[]@!$&()*+,;="))'" }
-  let command = post.parent.map { "reply \($0)" } ?? "submit" + (quotedURL ?? "")
+  let story =
+    WebAddress(post.url)?.text.shellQuoted ?? post.title.nonEmpty.map { "--title " + $0.shellQuoted }
+  let command = post.parent.map { "reply \($0)" } ?? "submit" + (story.map { " " + $0 } ?? "")
   let theme = context.console.theme
   let state = isInDoubt ? Line("may have been posted", .accent) : nil
   let opening = Line("  " + (post.title.nonEmpty ?? post.text.lines[0]))
@@ -66,5 +67,6 @@ private func print(_ draft: Draft, _ context: Context) throws {
       Line("hnarchive " + command, .bold), draft.changed.map { Line(theme.moment($0), .dim) }, state,
     ]),
     opening.truncated(to: theme.proseWidth, ellipsis: theme.glyphs.ellipsis),
+    Line("  " + draft.path, .dim),
   ])
 }

@@ -137,6 +137,7 @@ def run_speed(given: Archive, work: Path, queries: list[str]) -> None:
     enable(archive, "--min-points=0", "--max-time=15s")
     few = statistics.median(times(archive, wordless))
     signs = invent_vectors(archive)
+    enable(archive)
     scan = statistics.median(times(archive, wordless)) - few
     flat = statistics.median(flat_index_times(signs))
     alone, blended = times(given, queries), times(archive, queries)
