@@ -87,7 +87,7 @@ private enum Shell: String, CaseIterable {
           let summary = option.summary.map { "[]:".contains($0) ? "\\\($0)" : String($0) }.joined()
           let action =
             option.takesPath ? "_files" : option.choices.isEmpty ? " " : "(\(spaced(option.choices)))"
-          return quoted(
+          return shellQuoted(
             "*\(option.name)" + (option.value == nil ? "[\(summary)]" : "=[\(summary)]:value:\(action)"))
         })
     }
@@ -102,7 +102,7 @@ private enum Shell: String, CaseIterable {
     return [
       "#compdef hnarchive", "local state line curcontext=$curcontext",
       "local -a global=(\(specifications(Option.global)))",
-      "local -a known=(\(spaced(Command.all.map { quoted("\($0.name):\($0.summary)") })))",
+      "local -a known=(\(spaced(Command.all.map { shellQuoted("\($0.name):\($0.summary)") })))",
       "_arguments -C $global '1:command:->command' '*::argument:->argument'", "case $state in",
       "  command) _describe command known ;;", "  argument) case $words[1] in",
     ] + commands + ["  esac ;;", "esac"]
@@ -113,7 +113,7 @@ private enum Shell: String, CaseIterable {
       let value =
         option.value == nil ? "" : option.takesPath ? " -r -F" : " -x -a '\(spaced(option.choices))'"
       return
-        "complete -c hnarchive\(condition) -l \(option.name.dropFirst(2))\(value) -d \(quoted(option.summary))"
+        "complete -c hnarchive\(condition) -l \(option.name.dropFirst(2))\(value) -d \(shellQuoted(option.summary))"
     }
     let helper = [
       "# Succeeds if the words so far, without options, match the pattern.", "function __hnarchive_at",
@@ -128,7 +128,7 @@ private enum Shell: String, CaseIterable {
         let (first, second) = command.completions
         let inside = " -n '__hnarchive_at \"\(command.name)( .*)?\"'"
         return [
-          "complete -c hnarchive -n '__hnarchive_at \"\"' -a \(command.name) -d \(quoted(command.summary))",
+          "complete -c hnarchive -n '__hnarchive_at \"\"' -a \(command.name) -d \(shellQuoted(command.summary))",
           first.isEmpty
             ? nil : "complete -c hnarchive -n '__hnarchive_at \(command.name)' -a '\(spaced(first))'",
           second.isEmpty
@@ -142,4 +142,9 @@ private enum Shell: String, CaseIterable {
 
 extension Option {
   fileprivate var takesPath: Bool { value == "FILE" || value == "DIR" }
+}
+
+/// As one word of a shell's.
+func shellQuoted(_ text: String) -> String {
+  "'" + text.map { $0 == "'" ? "'\\''" : String($0) }.joined() + "'"
 }

@@ -10,7 +10,7 @@ private enum Action: String, CaseIterable {
 
 private let standardMinPoints = 100
 /// What a title takes on one core of a small server, and in the archive.
-private let cost = (seconds: 0.004, bytes: 72)
+private let cost = (seconds: 0.0045, bytes: 72)
 
 extension Command {
   static let meaning = Command(

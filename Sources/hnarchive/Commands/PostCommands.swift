@@ -57,7 +57,8 @@ private func print(_ draft: Draft, _ context: Context) throws {
     return try context.console.print(json: json)
   }
   let story =
-    WebAddress(post.url)?.text.shellQuoted ?? post.title.nonEmpty.map { "--title " + $0.shellQuoted }
+    WebAddress(post.url).map { shellQuoted($0.text) }
+    ?? post.title.nonEmpty.map { "--title " + shellQuoted($0) }
   let command = post.parent.map { "reply \($0)" } ?? "submit" + (story.map { " " + $0 } ?? "")
   let theme = context.console.theme
   let state = isInDoubt ? Line("may have been posted", .accent) : nil
