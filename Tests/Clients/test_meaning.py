@@ -218,7 +218,8 @@ def test_embedding_goes_by_points_resumes_and_lets_a_sync_in(enabled):
     process.send_signal(signal.SIGSTOP)
     with contextlib.closing(sqlite3.connect(enabled.folder / "archive.db")) as database:
         lowest_done, highest_waiting = database.execute(
-            "SELECT min(score), (SELECT max(points) FROM meaning_waiting) FROM item JOIN meaning_place USING (id)"
+            "SELECT min(score), (SELECT max(points) FROM meaning_waiting)"
+            " FROM item JOIN meaning_place USING (id)"
         ).fetchone()
     assert lowest_done >= highest_waiting
     process.send_signal(signal.SIGCONT)

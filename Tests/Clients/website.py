@@ -37,7 +37,7 @@ class Website(http.server.ThreadingHTTPServer):
         self.items = {item["id"]: item for item in items}
         self.votes, self.favorites, self.upvoted = set(), set(), {"stories": [], "comments": []}
         self.token, self.auth, self.closed = TOKEN, 0, set()
-        # By page: functions that answer in the site's place, each once. They get the site's own answer to call.
+        # By page: functions that answer in the site's place, each once. They can call its own answer.
         self.tricks = {}
         self.log, self.on_post = [], lambda item: None
         threading.Thread(target=self.serve_forever, daemon=True).start()

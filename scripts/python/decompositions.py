@@ -1,7 +1,7 @@
-"""Prints Sources/Embedding/decompositions.txt from Python's Unicode tables, which Swift's library does not offer.
+"""Prints Sources/Embedding/decompositions.txt from Python's Unicode tables, which Swift lacks.
 
-A line has, in hex, what is left of some characters once they are decomposed and their accents are dropped, then a
-colon, and then those characters. Hangul follows a formula, and is left out.
+A line has, in hex, what is left of some characters once they are decomposed and their accents are dropped,
+then a colon, and then those characters. Hangul follows a formula, and is left out.
 """
 
 from __future__ import annotations

@@ -46,7 +46,7 @@ def main() -> None:
     parser.add_argument(
         "--archive",
         type=Path,
-        help="take this archive as it is: for 'filters', 'upkeep', 'serve' and 'meaning', or with a corpus for 'loose'",
+        help="take it as it is: for filters, upkeep, serve and meaning, or with a corpus for loose",
     )
     parser.add_argument("--binary", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()

@@ -80,14 +80,13 @@ def run_rate(binary: str, corpus: Corpus) -> None:
     archive.run("import", "--quiet", str(write_items(corpus.work / "titles-to-embed.jsonl", iter(stories))))
     ours = len(stories) / enable(archive, "--min-points=0")
     theirs = reference_rate([story["title"] for story in stories])
-    print(
-        f"Embedding {len(stories):,} titles, with all of `meaning enable`: {ours:,.0f} a second; ONNX Runtime {theirs:,.0f}"
-    )
+    print(f"Embedding {len(stories):,} titles, with all of `meaning enable`:", end=" ")
+    print(f"{ours:,.0f} a second; ONNX Runtime {theirs:,.0f}")
     target("ONNX Runtime's rate over ours", theirs / ours, at_most=3)
 
 
 def invent_vectors(archive: Archive) -> Any:
-    """Gives each waiting story a real vector with an eighth of its bits flipped, as embedding them would take hours."""
+    """Gives each story a real vector with an eighth of its bits flipped: embedding would take hours."""
     rng = numpy.random.default_rng(1)
     with closing(sqlite3.connect(archive.path)) as database, database:
         blocks = b"".join(cells for (cells,) in database.execute("SELECT cells FROM meaning_block"))

@@ -26,7 +26,9 @@ SYNCED_ITEMS = 600_000
 LOAD_SECONDS = 60
 CYCLING_SCRIPT = """
 local paths, place = {}, 0
-init = function(arguments) for line in io.lines(arguments[1]) do paths[#paths + 1] = wrk.format(nil, line) end end
+init = function(arguments)
+  for line in io.lines(arguments[1]) do paths[#paths + 1] = wrk.format(nil, line) end
+end
 request = function() place = place % #paths + 1; return paths[place] end
 """
 
@@ -189,9 +191,8 @@ def run_load(archive: Archive, work: Path, paths: list[str], last_id: int, last_
     added = rows(archive, "status")[0]["items"] - before
     latencies = " and ".join(re.findall(r"^\s+(?:50|99)%\s+(\S+)", report, re.MULTILINE))
     print(f"64 connections for {LOAD_SECONDS} s while a sync stored {added:,} items:", end=" ")
-    print(
-        f"{per_second:,.0f} requests a second, {latencies} at p50 and p99; the log reached {log_size / 1e6:.0f} MB"
-    )
+    print(f"{per_second:,.0f} requests a second, {latencies} at p50 and p99")
+    print(f"  the write-ahead log reached {log_size / 1e6:.0f} MB")
     quarter = len(sizes) // 4
     second, last = (statistics.mean(part) for part in (sizes[quarter : 2 * quarter], sizes[-quarter:]))
     target("errors", errors, at_most=0)
