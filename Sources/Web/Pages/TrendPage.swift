@@ -42,7 +42,7 @@ extension Visit {
     }
     let scopes = [("", "Stories"), ("comments", "Comments"), ("all", "Stories and comments")]
     let lengths = [("", "Automatic periods")] + PeriodLength.names.map { ($0, "By " + $0) }
-    let ends = [("since", "From: 2015"), ("until", "Until: 2020-06")].map { name, label -> HTML in
+    let ends = [("since", "From: 2015"), ("until", "Until: 2020")].map { name, label -> HTML in
       #"<input name="\#(name)" value="\#(parameters[name] ?? "")" size="12" placeholder="\#(label)" aria-label="\#(label)">"#
     }
     let content: HTML = """

@@ -80,9 +80,14 @@ extension Sequence<Int> {
 }
 
 extension Day {
-  /// "1 May 2024".
-  var inWords: String {
+  /// "1 October 2024".
+  var inWords: String { spelled(monthLetters: .max) }
+
+  /// "1 Oct 2024".
+  var inFewLetters: String { spelled(monthLetters: 3) }
+
+  private func spelled(monthLetters: Int) -> String {
     let (year, month, date) = parts
-    return "\(date) \(Self.monthNames[month - 1]) \(year)"
+    return "\(date) \(Self.monthNames[month - 1].prefix(monthLetters)) \(year)"
   }
 }

@@ -83,7 +83,7 @@ struct Rows {
     let full = calendar.dateAndTime(time)
     guard showsDates else { return "<time>\(String(full.suffix(5)))</time>" }
     let isRecent = (0..<Self.daysToldAsAge * Day.seconds).contains(age)
-    let date = calendar.day(of: time).inWords + (showsClock ? ", " + full.suffix(5) : "")
+    let date = calendar.day(of: time).inFewLetters + (showsClock ? ", " + full.suffix(5) : "")
     return #"<time title="\#(full)">\#(isRecent ? age.asAge : date)</time>"#
   }
 

@@ -94,7 +94,7 @@ def invent_vectors(archive: Archive) -> Any:
         waiting = database.execute("SELECT points, id FROM meaning_waiting ORDER BY points DESC, id DESC")
         points, ids = numpy.array(waiting.fetchall(), "<u8").T
         noise = [rng.integers(0, 256, (len(ids), SIGN_BYTES), "uint8") for _ in range(3)]
-        cells = numpy.zeros((len(ids), CELL_BYTES), "uint8")
+        cells: Any = numpy.zeros((len(ids), CELL_BYTES), "uint8")
         cells[:, :SIGN_BYTES] = real[rng.integers(0, len(real), len(ids))] ^ (noise[0] & noise[1] & noise[2])
         cells[:, SIGN_BYTES] = 11 * numpy.log1p(points)
         cells[:, SIGN_BYTES + 1 : SIGN_BYTES + 6] = ids.copy().view("uint8").reshape(-1, 8)[:, :5]
