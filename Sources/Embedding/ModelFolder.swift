@@ -23,7 +23,8 @@ package struct ModelFile: Sendable {
       throw Failure("checking the model needs OpenSSL's libcrypto; install the package openssl")
     }
     let found = digest.map { ($0 < 16 ? "0" : "") + String($0, radix: 16) }.joined()
-    return found == sha256 ? nil : "its SHA-256 checksum is \(found), not \(sha256)"
+    return found == sha256
+      ? nil : "its SHA-256 checksum starts with \(found.prefix(12)), not \(sha256.prefix(12))"
   }
 }
 
@@ -55,7 +56,7 @@ package struct ModelFolder: Sendable {
 
   /// Reading all of the weights would take longer than a search, so a note tells whether they have changed since.
   func checked(_ file: ModelFile, isThorough: Bool = false) throws -> MappedFile {
-    let advice = "'hnarchive meaning enable' gets it again"
+    let advice = "'hnarchive meaning enable' gets it"
     let path = path(of: file)
     guard let stamp = FileStamp(path: path) else { throw Failure("\(path) is missing; \(advice)") }
     let mapped = try MappedFile(path: path)

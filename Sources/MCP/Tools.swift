@@ -34,7 +34,10 @@ extension Tool {
       Argument("in", .choice(SearchRequest.Scope.names), "What to search (default: stories)"),
       Argument(
         "sort", .choice(SearchRequest.Order.names), "The order (default: popular for stories, else recent)"),
-      Argument("loose", .flag, "Rank by how well the words fit, in any form; for what is half remembered"),
+      Argument(
+        "loose", .flag,
+        "For what is half remembered. If the user has enabled meaning, a description in other words works too"
+      ),
       Argument("exact", .flag, "Add no loose hits, and correct no spelling"),
       Argument("prefix", .flag, "Take the last word as unfinished"),
       Argument("count", .flag, "Give only the number of matches"), .minPoints, .since, .until, .full, .limit,

@@ -76,7 +76,7 @@ extension Theme {
   }
 
   package var looseHeading: Line {
-    Line("Loose matches", .bold) + Line(" (other forms, spellings or fewer words)", .dim)
+    Line("Loose matches", .bold) + Line(" (other spellings, or other or fewer words)", .dim)
   }
 
   /// A story's title, kind and site.

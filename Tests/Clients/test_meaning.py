@@ -19,7 +19,8 @@ from test_server import row_ids
 from tokenizers import Tokenizer
 
 MODEL = ROOT / ".build/model"
-HUB_PATH = "/sentence-transformers/all-MiniLM-L6-v2/resolve/main/"
+NAME = "sentence-transformers/all-MiniLM-L6-v2"
+HUB_PATH = f"/{NAME}/resolve/main/"
 # Each query shares no word with its title.
 DESCRIBED = {
     "physician jailed over swindle": "Doctor sentenced to prison for fraud",
@@ -129,14 +130,14 @@ def test_tokens_and_vectors_are_those_of_the_reference(enabled):
 
 
 def test_it_is_off_until_enabled_and_says_what_it_will_take(plain):
-    assert status(plain) == {"enabled": False, "embedded": 0, "waiting": 0}
+    assert status(plain) == {"enabled": False, "model": NAME, "min_points": None, "embedded": 0, "waiting": 0}
     assert [loose(plain, query) for query in DESCRIBED] == [[]] * 4
     with hub() as plain.environment["HF_ENDPOINT"]:
         done = plain.attempt("meaning", "enable")
     assert done.returncode == 0, done.stderr
     assert "91 MB" in done.stderr
     assert "204 stories with 100 points or more takes a few seconds and 15 kB" in done.stderr
-    wanted = {"enabled": True, "model": HUB_PATH[1:39], "min_points": 100, "embedded": 204, "waiting": 0}
+    wanted = {"enabled": True, "model": NAME, "min_points": 100, "embedded": 204, "waiting": 0}
     assert status(plain) == wanted
     assert [loose(plain, query)[0] for query in DESCRIBED] == [1, 2, 3, 4]
 
@@ -163,6 +164,12 @@ def test_every_front_end_uses_it(enabled):
     assert 1 in listed_ids(found.content[0].text)
     assert [(row["id"], row["relation"]) for row in enabled.rows("related", 1)] == [(301, "similar")]
     assert "Loose matches" not in enabled.run("search", "qzxv wkjq")
+
+
+def test_one_shared_word_does_not_outrank_a_paraphrase_and_emoji_mean_nothing(enabled):
+    enabled.add([story(301, "Free conference calls over the web", score=150), story(302, "☃", score=150)])
+    assert loose(enabled, "physician jailed over swindle")[0] == 1
+    assert loose(enabled, "🚀") == []
 
 
 def test_filters_stay_strict(enabled):

@@ -37,6 +37,14 @@ struct LooseQuery {
     }
   }
 
+  /// The share of its words, stop words aside, that some story has in some sense.
+  var knownShare: Double {
+    let telling = words.indices.filter { !words[$0].isStopWord && words.firstIndex(of: words[$0]) == $0 }
+    let known = telling.count { place in senses.contains { $0.places.contains(place) && $0.reading.items > 0 }
+    }
+    return telling.isEmpty ? 1 : Double(known) / Double(telling.count)
+  }
+
   /// Whether a sense says enough to be worth looking up. Stop words do only if there is nothing else.
   func isTelling(_ sense: Sense) -> Bool {
     sense.places.count > 1 || !words[sense.places.lowerBound].isStopWord || words.allSatisfy(\.isStopWord)

@@ -71,13 +71,16 @@ struct LooseStories {
     // A story without a vector is taken to be less near than most that words have found.
     let known = found.compactMap { similarities[$0.story.id] }.sorted()
     let guess = known[safe: known.count / 4] ?? 0
+    let knownShare = query.knownShare
     var rated = found.map {
-      RatedStory($0.story, fit: $0.fit, similarity: similarities.removeValue(forKey: $0.story.id) ?? guess)
+      RatedStory(
+        $0.story, fit: $0.fit, similarity: similarities.removeValue(forKey: $0.story.id) ?? guess,
+        knownShare: knownShare)
     }
     let bar = meaning.bars.listed
     for (id, similarity) in similarities where similarity >= bar {
       guard let story = try cache.hit(id)?.item, visibility.shows(story) else { continue }
-      rated.append(RatedStory(story, fit: fit.fit(of: story), similarity: similarity))
+      rated.append(RatedStory(story, fit: fit.fit(of: story), similarity: similarity, knownShare: knownShare))
     }
     return rated.bestFirst
   }

@@ -12,14 +12,16 @@ struct RatedStory {
   let similarity: Double?
   let score: Double
 
-  init(_ story: Item, fit: Double, similarity: Double? = nil) {
+  /// A fit leaves out the words that no story has. Beside meaning, it counts only for the `knownShare` of the query.
+  init(_ story: Item, fit: Double, similarity: Double? = nil, knownShare: Double = 1) {
     self.story = story
     self.fit = fit
     self.similarity = similarity
     let prior = LooseFit.prior(points: story.points)
     // Squared, a few shared words count for little beside meaning, and all of them for as much as ever.
     let squaredFit = min(fit, Self.highestFit) * min(fit, Self.highestFit)
-    score = similarity.map { ($0 + squaredFit) / 2 + Self.priorBesideMeaning * prior } ?? fit + prior
+    score =
+      similarity.map { ($0 + knownShare * squaredFit) / 2 + Self.priorBesideMeaning * prior } ?? fit + prior
   }
 }
 

@@ -23,7 +23,7 @@ struct MeaningSearch {
   private let text: String
   private let pending: PendingVectors
 
-  /// Starts on the query's vector. Nil if search by meaning is off, or has nothing yet.
+  /// Starts on the query's vector. Nil if search by meaning is off, has nothing yet, or cannot read the query.
   init?(_ query: Query, source: ModelSource?, cache: SearchCache) throws {
     guard let source, let index = try MeaningIndex(in: cache.connection) else { return nil }
     do { try index.requireOurModel() } catch { throw Unavailable(reason: error.description) }
@@ -33,6 +33,8 @@ struct MeaningSearch {
     self.cache = cache
     let words = query.clauses.filter { !$0.soughtPhrases.isEmpty }.map(\.wording)
     text = words.joined(separator: " ")
+    // To the model, all emoji and most other scripts look alike.
+    guard text.utf8.contains(where: \.isLetter) else { return nil }
     pending = try source.startEmbedding([text])
   }
 

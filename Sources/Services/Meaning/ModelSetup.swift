@@ -16,9 +16,15 @@ extension Services {
     // A page that comes in a file's place is named by its checksum, not cut off as too large.
     let download = Download(
       url: url, sizeLimit: file.size + (1 << 20), stallSeconds: settings.seconds(.timeout))
-    let bytes = try download.bytes { count in
-      options.onProgress(
-        Progress("Downloading \(file.name)", done: count / 1000, of: file.size / 1000, unit: "kB"))
+    let bytes: [UInt8]
+    do {
+      bytes = try download.bytes { count in
+        options.onProgress(
+          Progress("Downloading \(file.name)", done: count / 1000, of: file.size / 1000, unit: "kB"))
+      }
+    } catch let failure as Failure {
+      throw Failure(
+        "\(failure); try again, or get the files in another way and give --model-dir", kind: failure.kind)
     }
     try bytes.withUnsafeBytes { try modelSource.folder.install($0, as: file, from: url) }
   }

@@ -70,7 +70,7 @@ extension Visit {
     guard found.request.matching == .exact else { return rows.list(hits) }
     let loose = hits.filter { $0.match == .loose }
     let heading: HTML =
-      "<header><h2>Loose matches <span>other forms, spellings or fewer words</span></h2></header>"
+      "<header><h2>Loose matches <span>other spellings, or other or fewer words</span></h2></header>"
     return """
       \(rows.list(hits.filter { $0.match != .loose }))\
       \(if: !loose.isEmpty, #"<section class="day">\#(heading)\#(rows.list(loose))</section>"#)

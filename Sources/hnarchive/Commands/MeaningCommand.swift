@@ -61,6 +61,9 @@ private func enable(_ context: Context) throws {
   let minPoints = try context.arguments.number("--min-points") ?? current?.minPoints ?? standardMinPoints
   try Model.requireLibrary()
   let folder = context.arguments["--model-dir"]
+  if let folder, !Files.isFolder(folder) {
+    throw Failure("--model-dir needs a folder, and \(folder) is none")
+  }
   let files = folder == nil ? services.modelSource.folder.neededFiles : ModelFile.all
   if !files.isEmpty {
     let source =
@@ -73,10 +76,15 @@ private func enable(_ context: Context) throws {
   if count > 0 { context.hint(forecast(count: count, minPoints: minPoints)) }
   for file in files { try folder.map { try services.copy(file, from: $0) } ?? services.download(file) }
   try services.enableMeaning(minPoints: minPoints)
-  if try context.catchingStopSignals({ try services.embedWaitingStories(until: deadline) }) == nil {
-    context.hint("Another hnarchive is embedding this archive's stories, and goes on with these.")
+  guard try context.catchingStopSignals({ try services.embedWaitingStories(until: deadline) }) != nil else {
+    return try context.report(
+      "Another hnarchive is embedding this archive's stories, and goes on with these.",
+      json: json(of: try services.meaningStatus()))
   }
   try printStatus(context)
+  if try services.highestId() == 0 {
+    context.hint("\(context.location.path) is empty; 'hnarchive sync' fills it.")
+  }
 }
 
 private func forecast(count: Int, minPoints: Int) -> String {
@@ -95,18 +103,21 @@ private func printStatus(_ context: Context) throws {
     return try context.report(
       "Search by meaning is off; 'hnarchive meaning enable' turns it on.", json: json(of: nil))
   }
-  let rest =
-    status.waiting > 0
-    ? " \(status.waiting.grouped) wait for 'hnarchive meaning enable' or the next sync." : ""
+  let stories = status.minPoints > 0 ? "stories" + bar(status.minPoints) : "all stories"
+  let counts =
+    "It has \(status.embedded.counting("vector")), and \(status.waiting.counting("story is", "stories are")) waiting."
   try context.report(
-    "Search by meaning is on, for stories\(bar(status.minPoints)): \(status.embedded.grouped) embedded with \(status.model).\(rest)",
-    json: json(of: status))
+    "Search by meaning is on for \(stories), with \(status.model). \(counts)", json: json(of: status))
+  if status.waiting > 0, !context.wantsJSON {
+    context.hint("'hnarchive meaning enable' and each sync go on with those.")
+  }
   context.warnIfModelIsUnusable()
 }
 
 private func json(of status: MeaningStatus?) -> JSONObject {
   [
-    "enabled": status != nil, "model": status?.model, "min_points": status?.minPoints,
+    "enabled": status != nil, "model": status?.model ?? Model.name,
+    "min_points": status?.minPoints as (any JSONWritable)? ?? JSONNull(),
     "embedded": status?.embedded ?? 0,
     "waiting": status?.waiting ?? 0,
   ]

@@ -18,7 +18,7 @@ extension Command {
       Option("--in", choices: SearchRequest.Scope.names, "What to search (default: stories)"),
       Option(
         "--sort", choices: SearchRequest.Order.names, "The order (default: popular for stories, else recent)"),
-      Option("--loose", "Rank by how well the words fit, in any form or spelling"),
+      Option("--loose", "Rank by fit: in any form or spelling, and by meaning if that is on"),
       Option("--exact", "Show no loose hits, and correct no spelling"),
       Option("--min-points", value: "N", "Only stories with N points or more, or their comments"),
       Option("--since", value: "DATE", "Only from this day on"),

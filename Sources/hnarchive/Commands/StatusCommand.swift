@@ -36,5 +36,10 @@ private func printSummary(_ context: Context) throws {
   let rows =
     [("Archive", "\(status.path) (\(status.bytes.asSize))")] + status.facts(calendar: context.calendar)
     + status.coverageFacts
-  for (label, value) in rows { try context.console.print(Line(label, .bold).padded(to: 13) + Line(value)) }
+  let meaning = try context.services.meaningStatus().map {
+    [(label: "Meaning", value: "\($0.embedded.grouped) embedded, \($0.waiting.grouped) waiting")]
+  }
+  for (label, value) in rows + (meaning ?? []) {
+    try context.console.print(Line(label, .bold).padded(to: 13) + Line(value))
+  }
 }
