@@ -4,6 +4,8 @@ import HackerNews
 import Support
 import Testing
 
+private let recordedPages = ProcessInfo.processInfo.environment["HNARCHIVE_RECORDED_PAGES"]
+
 struct AccountTests {
   @Test(
     arguments: [
@@ -46,11 +48,9 @@ struct AccountTests {
 }
 
 /// Real pages are not in the repository. `HNARCHIVE_RECORDED_PAGES` names a folder of them.
-@Suite(.enabled(if: RecordedPageTests.folder != nil)) struct RecordedPageTests {
-  static let folder = ProcessInfo.processInfo.environment["HNARCHIVE_RECORDED_PAGES"]
-
+@Suite(.enabled(if: recordedPages != nil)) struct RecordedPageTests {
   func page(_ name: String, inTable: Bool = false) throws -> SitePage {
-    let html = try contents(of: "\(Self.folder ?? "")/\(name).html")
+    let html = try contents(of: "\(recordedPages ?? "")/\(name).html")
     return try SitePage(html: inTable ? "<table>\(html)</table>" : html)
   }
 
