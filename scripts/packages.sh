@@ -181,3 +181,10 @@ build_product() {
 }
 
 build_release() { build_product hnarchive; }
+
+# Call this before any build starts: a package may bring newer headers, which must not change under the compiler.
+need_test_packages() {
+  need_build_packages
+  need_python
+  need_packages sqlite3 tmux fzf jq cmark buku zsh fish groff-base openssl chromium libopenblas0 curl
+}
