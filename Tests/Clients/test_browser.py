@@ -122,7 +122,8 @@ def test_a_slip_gets_its_correction_and_a_dead_server_is_named(archive, open_pag
 
 
 def test_a_comment_is_read_once_it_has_been_on_screen(new_archive, open_page):
-    archive = new_archive().add([story(1, "Long"), *(comment(id, 1, "word " * 200) for id in range(2, 42))])
+    # In any font, the first comment fits on the screen and the twentieth is far from both ends.
+    archive = new_archive().add([story(1, "Long"), *(comment(id, 1, "word " * 60) for id in range(2, 42))])
     server = archive.serve()
     server.get("/item?id=1")
     assert read_ids(archive) == []
