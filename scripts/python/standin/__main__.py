@@ -55,7 +55,8 @@ class Connection(asyncio.Protocol):
 
     def resume_writing(self) -> None:
         self.has_room = True
-        self.pour()
+        # A write that fails inside this callback makes asyncio close the connection twice.
+        asyncio.get_running_loop().call_soon(self.pour)
 
 
 async def main() -> None:
