@@ -132,19 +132,23 @@ package final class Connection {
 
   private func enclose<Result>(begin: String, _ body: () throws -> Result) throws -> Result {
     guard !isInTransaction else { return try body() }
-    try run(begin)
+    try runUninterrupted(begin)
     do {
       let result = try body()
-      try run("COMMIT")
+      try runUninterrupted("COMMIT")
       return result
     } catch {
       // SQLite has already rolled back after some errors; the first error is the one to report.
-      // An interrupt must not stop the rollback too.
-      let test = shouldInterrupt
-      shouldInterrupt = nil
-      if isInTransaction { try? run("ROLLBACK") }
-      shouldInterrupt = test
+      if isInTransaction { try? runUninterrupted("ROLLBACK") }
       throw error
     }
+  }
+
+  /// An interrupted BEGIN or COMMIT can take effect and still fail, which would hide where the transaction is.
+  private func runUninterrupted(_ sql: String) throws {
+    let test = shouldInterrupt
+    shouldInterrupt = nil
+    defer { shouldInterrupt = test }
+    try run(sql)
   }
 }
