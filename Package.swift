@@ -91,7 +91,8 @@ let package = Package(
     .target(
       name: "Schema", path: "Schema",
       resources: [
-        .embedInCode("archive_001.sql"), .embedInCode("archive_002.sql"), .embedInCode("state_001.sql"),
+        .embedInCode("archive_001.sql"), .embedInCode("archive_002.sql"), .embedInCode("archive_003.sql"),
+        .embedInCode("state_001.sql"),
         .embedInCode("state_002.sql"), .embedInCode("search_index.sql"), .embedInCode("meaning.sql"),
       ]),
     .target(name: "CPlatform"),

@@ -2,7 +2,8 @@
 package enum Scripts {
   /// Step N takes a file from format N-1 to N. A released step is never edited.
   package static var archiveMigrations: [String] {
-    [PackageResources.archive_001_sql, PackageResources.archive_002_sql].map(text)
+    [PackageResources.archive_001_sql, PackageResources.archive_002_sql, PackageResources.archive_003_sql]
+      .map(text)
   }
   package static var stateMigrations: [String] {
     [PackageResources.state_001_sql, PackageResources.state_002_sql].map(text)

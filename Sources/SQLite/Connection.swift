@@ -7,12 +7,17 @@ package final class Connection {
     case readOnly, readWrite, create
   }
 
+  static let lockPatience = 30.0
   private static let isConfigured: Bool = hn_sqlite_disable_memory_statistics() == SQLITE_OK
 
   package let path: String
   let handle: OpaquePointer
   private var idleStatements: [String: OpaquePointer] = [:]
   private var shouldInterrupt: (() -> Bool)?
+  /// A commit that leaves so many pages in the write-ahead log moves them into the file.
+  package var pagesPerCheckpoint = 1000
+  /// How many commits have added to the write-ahead log.
+  package internal(set) var loggedCommits = 0
 
   /// `parameters` are SQLite's URI parameters, such as "immutable=1". A nil path is a database in memory.
   package init(path: String?, mode: Mode, parameters: String = "") throws {
@@ -33,7 +38,8 @@ package final class Connection {
     self.path = path ?? name
     handle = opened
     sqlite3_extended_result_codes(handle, 1)
-    waitForLocks(seconds: 30)
+    waitForLocks(seconds: Self.lockPatience)
+    takeOverCheckpoints()
   }
 
   deinit {

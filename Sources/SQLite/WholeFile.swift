@@ -15,11 +15,13 @@ extension Connection {
 
   /// Copies the whole database, as of one moment, into another. `betweenSteps` gets the pages that are done and
   /// all that there are, and can throw to stop it.
-  package func copy(to destination: Connection, betweenSteps: (Int, Int) throws -> Void) throws {
+  package func copy(
+    to destination: Connection, as schema: String = "main", betweenSteps: (Int, Int) throws -> Void
+  ) throws {
     try snapshot {
       // The first read fixes the moment; without it, each write elsewhere would start the copy again.
       _ = try integer("PRAGMA schema_version")
-      guard let backup = sqlite3_backup_init(destination.handle, "main", handle, "main") else {
+      guard let backup = sqlite3_backup_init(destination.handle, schema, handle, "main") else {
         return try destination.check(sqlite3_errcode(destination.handle), sql: nil)
       }
       defer { sqlite3_backup_finish(backup) }

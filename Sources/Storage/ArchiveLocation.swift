@@ -111,7 +111,7 @@ package struct ArchiveLocation: Sendable {
       name = "\(stem)-\(number)"
     }
     // Opening and closing a sound file empties its log, so that one rename then moves all of its data.
-    _ = try? FileFormat.state.openForReading(statePath)
+    _ = try? FileFormat.state.openAsItIs(statePath)
     try files.moveWithDatabase(to: name + stateEnding)
     return ArchiveLocation(path: name)
   }

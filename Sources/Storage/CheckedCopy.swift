@@ -24,7 +24,7 @@ package struct CheckedCopy {
       // A copy that fails is thrown away, so it needs no journal, and it is synced once, at its end.
       try destination.execute(script: "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
       let original =
-        try FileFormat.hasContent(source) ? format.openForReading(source).connection : format.openEmpty()
+        try FileFormat.hasContent(source) ? format.openAsItIs(source).connection : format.openEmpty()
       try original.copy(to: destination) { done, total in
         try checkForStop()
         let megabytes = [done, total].map { $0 * format.pageSize / 1_000_000 }
@@ -51,6 +51,15 @@ package struct CheckedCopy {
     } catch let error as DatabaseError {
       throw error.naming(target)
     }
+  }
+
+  /// The same for small files whose tables differ between formats: both are in memory, in the current one.
+  package func openUpgradedBesideTarget(as format: FileFormat) throws -> Connection {
+    let connection = try Connection(path: nil, mode: .create)
+    try connection.run("ATTACH ':memory:' AS old")
+    try format.upgradedCopy(of: try open()).copy(to: connection) { _, _ in }
+    try format.openUpgradedCopy(of: target).copy(to: connection, as: "old") { _, _ in }
+    return connection
   }
 
   private func open() throws -> Connection {

@@ -31,8 +31,42 @@ package struct FileFormat: Sendable {
     return connection
   }
 
+  /// Opens an existing file in the current format. If it has an older one, `upgrade` is called first, and
+  /// without that, the migrations are run.
+  package func openForReading(_ path: String, upgrade: (() throws -> Void)? = nil) throws -> (
+    connection: Connection, access: ReadAccess
+  ) {
+    let opened = try openAsItIs(path)
+    let found = try version(of: opened.connection)
+    guard found < currentVersion else { return opened }
+    do {
+      if let upgrade { try upgrade() } else { _ = try openForWriting(path) }
+    } catch let error as DatabaseError where error.isAccessDenied || error.isOutOfSpace {
+      throw cannotUpgrade(path, because: error)
+    }
+    return try openAsItIs(path)
+  }
+
+  package func cannotUpgrade(_ path: String, because error: any Error) -> Failure {
+    Failure(
+      "\(path) is from an older hnarchive, and has to be upgraded once before it is read, but: \(error). "
+        + "Make it writable, or use a copy that 'hnarchive backup' has put elsewhere")
+  }
+
+  /// A small file's contents in memory, in the current format. The file itself stays as it is.
+  package func openUpgradedCopy(of path: String) throws -> Connection {
+    try Self.hasContent(path) ? upgradedCopy(of: try openAsItIs(path).connection) : openEmpty()
+  }
+
+  func upgradedCopy(of original: Connection) throws -> Connection {
+    let copy = try Connection(path: nil, mode: .create)
+    try original.copy(to: copy) { _, _ in }
+    try migrate(copy) { _, _ in }
+    return copy
+  }
+
   /// Opens an existing file in whichever format it has, even on a full disk or in a read-only folder.
-  package func openForReading(_ path: String) throws -> (connection: Connection, access: ReadAccess) {
+  package func openAsItIs(_ path: String) throws -> (connection: Connection, access: ReadAccess) {
     try checkHeader(at: path)
     do {
       let connection = try Connection(path: path, mode: .readWrite)
@@ -69,7 +103,7 @@ package struct FileFormat: Sendable {
   /// The first damage in a file; nil if it is sound.
   package func damage(at path: String) throws -> String? {
     do {
-      return try openForReading(path).connection.firstDamage(comparesIndexes: true)
+      return try openAsItIs(path).connection.firstDamage(comparesIndexes: true)
     } catch let error as DatabaseError where error.isDamage {
       return error.message
     } catch let unusable as UnusableFile where unusable.reason == .unrecognised {

@@ -27,17 +27,39 @@ struct FormatTests {
     #expect(try sandbox.coverage("2024-05-01") == ["complete"])
   }
 
-  @Test func readingLeavesAnOldFormatAsItIs() throws {
+  private static let readFormats =
+    "for name in archive.db archive.db.state; do sqlite3 $name 'PRAGMA user_version'; done"
+
+  @Test(arguments: [["status"], ["day"], ["search", "rust"], ["catchup"], ["verify"]])
+  func readingUpgradesAnOldFormat(words: [String]) throws {
     let sandbox = try Sandbox()
     try sandbox.unpack(format: "1")
-    let before = try sandbox.script("cksum archive.db")
-    for words in [
-      ["status"], ["day"], ["search", "rust"], ["catchup"], ["verify"], ["backup", "copy.db"],
-      ["prune", "--below-points", "50", "--dry-run"],
-    ] {
-      #expect(try sandbox.run(words).code == 0, "\(words)")
-    }
-    #expect(try sandbox.script("cksum archive.db") == before)
+    #expect(try sandbox.run(words).code == 0)
+    let current = try Sandbox(importing: "site.jsonl")
+    #expect(try sandbox.script(Self.readFormats) == current.script(Self.readFormats))
+    try sandbox.succeed("verify")
+  }
+
+  @Test func copyingOrImportingLeavesAnOldFormatAsItIs() throws {
+    let sandbox = try Sandbox()
+    try sandbox.unpack(format: "1")
+    let before = try sandbox.script("cksum archive.db archive.db.state")
+    try sandbox.succeed("backup", "copy.db")
+    try sandbox.succeed("backup", "copy.db")
+    try sandbox.succeed("--db", "restored.db", "restore", "archive.db")
+    try sandbox.succeed("--db", "imported.db", "import", "archive.db")
+    #expect(try sandbox.script("cksum archive.db archive.db.state") == before)
+    #expect(try sandbox.ids("--db", "restored.db", "bookmarks") == [9])
+  }
+
+  @Test func anOldFormatThatCannotBeWrittenSaysSo() throws {
+    let sandbox = try Sandbox()
+    try sandbox.unpack(format: "1")
+    // The lock cannot be made, as in a read-only folder, which root could write to all the same.
+    try sandbox.script("mkdir archive.db.lock")
+    let outcome = try sandbox.run("day")
+    #expect(outcome.code == 1)
+    #expect(outcome.errors.contains("is from an older hnarchive, and has to be upgraded once"))
   }
 
   @Test func format1sFlagsAreNotTrusted() throws {

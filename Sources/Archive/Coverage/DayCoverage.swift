@@ -20,6 +20,8 @@ package struct DayCoverage: Equatable, Sendable {
   package let hasEverything: Bool
   /// Every story with this many points is stored, as of the last sync.
   package let storyPoints: Int?
+  /// Its stories' points are from a dump, and look frozen near posting time. The next sync settles them.
+  package let hasUnsettledPoints: Bool
 
   package var day: Day { listing.day }
 
@@ -80,6 +82,7 @@ extension Connection {
     try snapshot {
       let listings = try listings(of: days)
       let wholeDays = try ledger.wholeDays(among: days)
+      let unsettledDays = try UnsettledDays(self).days(among: days)
       let newestRun = try value(of: .newestId).flatMap(ledger.runs.run(containing:))
       let firstFollowedDay = try newestRun.flatMap(ledger.firstDay(heldBy:))
       let recentTimes = ((try siteTime ?? 0) - DayCoverage.listingShelfLife)...
@@ -97,7 +100,8 @@ extension Connection {
         return DayCoverage(
           listing: listing, stories: tallies[day]?.stories ?? 0, comments: tallies[day]?.comments ?? 0,
           isComplete: isComplete, hasEverything: hasEverything,
-          storyPoints: hasEverything || listing.hasAll ? 0 : listedPoints)
+          storyPoints: hasEverything || listing.hasAll ? 0 : listedPoints,
+          hasUnsettledPoints: unsettledDays.contains(day))
       }
     }
   }

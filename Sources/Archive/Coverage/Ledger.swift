@@ -20,21 +20,9 @@ struct Ledger {
     runs = IdRuns(.accounted, in: connection)
   }
 
-  /// Format 1 has no ledger. It is read as it is until the first write upgrades it.
-  var isKept: Bool {
-    get throws {
-      let format = try connection.integer("PRAGMA main.user_version") ?? 0
-      return format >= 2
-    }
-  }
-
-  /// How many ids are accounted for. Format 1 can only count its rows.
+  /// How many ids are accounted for.
   var count: Int {
-    get throws {
-      let sql =
-        try isKept ? "SELECT sum(last_id - first_id + 1) FROM accounted" : "SELECT sum(items) FROM tally"
-      return try connection.integer(sql) ?? 0
-    }
+    get throws { try connection.integer("SELECT sum(last_id - first_id + 1) FROM accounted") ?? 0 }
   }
 
   /// Takes ids in ascending order.
@@ -63,7 +51,7 @@ struct Ledger {
 
   func rebuild() throws {
     try connection.execute(script: "DELETE FROM accounted; DELETE FROM whole_days")
-    try forEachActualRun(in: Item.validIds) { run in
+    try forEachActualRun { run in
       try runs.insert(run)
       if Self.canProveDays(run) { try prove(run) }
     }
@@ -74,7 +62,7 @@ struct Ledger {
     var runCount = 0
     var proofCount = 0
     var isTrue = true
-    try forEachActualRun(in: Item.validIds) { run in
+    try forEachActualRun { run in
       let days = try wholeDays(provedBy: run)
       let recordedDays = try recordedDays(where: "first_id = ?", run.lowerBound).first
       if try runs.run(containing: run.lowerBound) != run || recordedDays != days { isTrue = false }
@@ -87,15 +75,7 @@ struct Ledger {
 
   /// Those of the days that are whole.
   func wholeDays(among days: ClosedRange<Day>) throws -> Set<Day> {
-    var stretches: [ClosedRange<Day>] = []
-    if try isKept {
-      stretches = try recordedDays(where: "last_day >= ?", days.lowerBound.number)
-    } else if let ids = try connection.idsAround(days) {
-      try forEachActualRun(in: (ids.lowerBound - Self.edgeLength)...(ids.upperBound + Self.edgeLength)) {
-        run in
-        if let proved = try wholeDays(provedBy: run) { stretches.append(proved) }
-      }
-    }
+    let stretches = try recordedDays(where: "last_day >= ?", days.lowerBound.number)
     return Set(stretches.compactMap(days.intersection).joined())
   }
 
@@ -145,14 +125,11 @@ struct Ledger {
     }.compactMap(\.self)
   }
 
-  /// The runs as the rows give them. Format 1's record of absent ids is not trusted.
-  private func forEachActualRun(in ids: ClosedRange<Int>, visit: (ClosedRange<Int>) throws -> Void) throws {
+  /// The runs as the rows give them.
+  private func forEachActualRun(visit: (ClosedRange<Int>) throws -> Void) throws {
     let rows = try connection.statement(
-      """
-      SELECT id FROM item WHERE id BETWEEN ?1 AND ?2 AND NOT \(StoredItem.stubCondition)
-      UNION SELECT id FROM owed WHERE id BETWEEN ?1 AND ?2 AND due IS NULL AND ?3 ORDER BY 1
-      """
-    ).bind(ids.lowerBound).bind(ids.upperBound).bind(try isKept)
+      "SELECT id FROM item WHERE NOT \(StoredItem.stubCondition) UNION SELECT id FROM owed WHERE due IS NULL ORDER BY 1"
+    )
     var current: ClosedRange<Int>?
     while try rows.step() {
       let id = rows[0]

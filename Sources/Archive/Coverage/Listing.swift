@@ -60,7 +60,6 @@ package struct Listing: Equatable, Sendable {
 extension Connection {
   /// Only the days that have a listing.
   func listings(of days: ClosedRange<Day>) throws -> [Day: Listing] {
-    guard try ledger.isKept else { return [:] }
     let found = try rows(
       "SELECT day, points, as_of, checked, has_all, pruned_below FROM listing WHERE day BETWEEN ? AND ?",
       days.lowerBound.number, days.upperBound.number

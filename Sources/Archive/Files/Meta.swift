@@ -25,6 +25,8 @@ package enum Meta: String {
   case websiteAsked = "website_asked"
   /// A random number of this archive's own, which spreads users' syncs over time.
   case jitterSeed = "jitter_seed"
+  /// 1 until the jobs that an earlier release took from Algolia without their text have been read again.
+  case jobsLackText = "jobs_lack_text"
 }
 
 extension Connection {

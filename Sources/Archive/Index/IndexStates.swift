@@ -51,10 +51,6 @@ struct IndexStates: Equatable {
   /// Nil if the tables are from a release that this one cannot make sense of.
   init?(_ connection: Connection) throws {
     guard try connection.value(of: .indexVersion) == Self.layout else { return nil }
-    guard try connection.ledger.isKept else {
-      self.init { _ in IndexState(version: TermsVersion.first.rawValue) }
-      return
-    }
     let rows = try connection.rows("SELECT name, version, next_version, through FROM index_state") {
       ($0.text(0) ?? "", IndexState(version: $0[1], nextVersion: $0[2], through: $0[3]))
     }

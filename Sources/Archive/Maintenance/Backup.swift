@@ -48,7 +48,7 @@ package struct Backup {
         damaged = try ArchiveLocation.setAside(state: destination.statePath, as: "damaged")
         return
       }
-      let lost = isForced ? [] : try UserState.lostChanges(in: try copy.openBesideTarget())
+      let lost = isForced ? [] : try UserState.lostChanges(in: try copy.openUpgradedBesideTarget(as: .state))
       guard lost.isEmpty else {
         throw Failure(
           "\(destination.statePath) has \(lost.joined(separator: " and ")) that \(source.statePath) has lost, "

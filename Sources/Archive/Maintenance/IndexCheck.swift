@@ -29,11 +29,10 @@ struct IndexCheck {
     var problems = SearchIndex.allCases.compactMap {
       stored.problem(in: $0, expecting: expected.indexes[$0] ?? Checksum())
     }
-    let hasFacts = try connection.ledger.isKept
     var facts = Checksum()
-    if hasFacts { try connection.forEachCell { facts.add(cell: $1, id: $0) } }
+    try connection.forEachCell { facts.add(cell: $1, id: $0) }
     if facts != expected.facts { problems.append("the search index item_facts does not match the items") }
-    if hasFacts, try LiveCounts(connection) != expected.liveCounts {
+    if try LiveCounts(connection) != expected.liveCounts {
       problems.append("the search index live_count does not match the items")
     }
     return problems

@@ -53,7 +53,7 @@ extension Connection {
   ) {
     onProgress(Progress("Choosing what goes"))
     let spared = try sparedIds(bookmarks)
-    let listedAt = try ledger.isKept ? "(SELECT nullif(as_of, 0) FROM listing WHERE day = story.day)" : "NULL"
+    let listedAt = "(SELECT nullif(as_of, 0) FROM listing WHERE day = story.day)"
     let highestId =
       try rule.before.map(highestId(inThreadsBefore:)) ?? integer("SELECT max(id) FROM item") ?? 0
     // `story` is the item itself unless it is a reply. Its points are as old as its day's listing, if it has one.

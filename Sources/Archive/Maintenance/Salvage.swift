@@ -14,7 +14,7 @@ package struct Salvage {
   package init(_ location: ArchiveLocation) throws {
     try location.requireArchive()
     do {
-      connection = try FileFormat.archive.openForReading(location.path).connection
+      connection = try FileFormat.archive.openAsItIs(location.path).connection
       openingDamage = nil
     } catch let error as DatabaseError where error.isDamage {
       // With this pragma, SQLite reads a file that is shorter than its header says. Nothing is written.

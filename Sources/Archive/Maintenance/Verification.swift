@@ -58,7 +58,6 @@ extension ArchiveReader {
   }
 
   private func coverageProblems() throws -> [String] {
-    guard try connection.ledger.isKept else { return [] }
     guard try connection.ledger.isTrueToRows() else {
       return ["the record of which ids are stored does not match the items"]
     }

@@ -19,10 +19,11 @@ package final class ArchiveReader {
   /// The rules are parsed again only when they have changed.
   private var lastMutes = (rules: [String](), filter: MuteFilter([]))
 
-  package convenience init(_ location: ArchiveLocation) throws {
+  /// Files of an older format are upgraded first.
+  package convenience init(_ location: ArchiveLocation, onSlowUpgrade: @escaping () -> Void = {}) throws {
     try location.requireArchive()
     var watch = FileWatch(path: location.path)
-    let (connection, access) = try FileFormat.archive.openForReading(location.path)
+    let (connection, access) = try location.connectForReading(onSlowUpgrade: onSlowUpgrade)
     watch.access = access
     try self.init(location, archive: connection, watches: [watch])
   }
@@ -68,11 +69,6 @@ package final class ArchiveReader {
 
   package var isIndexCurrent: Bool {
     get throws { try connection.indexStates == .current }
-  }
-
-  /// False for a large archive of format 1, which has to read every id to tell what is covered.
-  package var knowsCoverageQuickly: Bool {
-    get throws { try connection.ledger.isKept || itemCount < 1_000_000 }
   }
 
   package var itemCount: Int {

@@ -9,10 +9,9 @@ extension ArchiveReader {
     try connection.stored(id).flatMap { $0.isStub ? nil : $0.item.redacted }
   }
 
-  /// Whether both services have denied the id. Format 1's record of that is not trusted.
+  /// Whether both services have denied the id.
   package func isAbsent(_ id: Int) throws -> Bool {
-    try connection.ledger.isKept
-      && connection.integer("SELECT 1 FROM owed WHERE id = ? AND due IS NULL", id) != nil
+    try connection.integer("SELECT 1 FROM owed WHERE id = ? AND due IS NULL", id) != nil
   }
 
   /// The ids of the archived comments that answer an item, oldest first.
@@ -50,11 +49,11 @@ extension ArchiveReader {
     guard let asked = ClosedRange(from: Day.launch, through: max(lastDay, today))?.intersection(days) else {
       return []
     }
-    guard try knowsCoverageQuickly else { return Array(asked) }
     let ledger = connection.ledger
-    let newestRun = try ledger.isKept ? ledger.runs.run(containing: try highestId()) : nil
+    let newestRun = try ledger.runs.run(containing: try highestId())
     let heldFrom = try newestRun.flatMap(ledger.firstDay(heldBy:)) ?? Day.all.upperBound
     return try coverage(of: asked).filter { coverage in
+      if coverage.hasUnsettledPoints, storyPoints ?? 0 > 1 { return true }
       let isHeld = storyPoints.map(coverage.hasStories) ?? coverage.hasEverything
       return !isHeld && (coverage.day < heldFrom || coverage.day > lastDay)
     }.map(\.day)

@@ -39,7 +39,7 @@ package final class ArchiveWriter {
     self.onProgress = onProgress
     self.locks = locks
     sideFiles = SideFiles(of: location.path)
-    connection = try Self.connect(to: location) {
+    connection = try location.connectForWriting {
       onChore(.upgrade)
       onProgress(Progress("Upgrading the archive"))
     }
@@ -47,8 +47,9 @@ package final class ArchiveWriter {
     try connection.execute(
       script: """
         PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -49152;
-        PRAGMA journal_size_limit = \(Self.logSizeLimit / 2); PRAGMA wal_autocheckpoint = \(Self.pagesPerCheckpoint);
+        PRAGMA journal_size_limit = \(Self.logSizeLimit / 2);
         """)
+    connection.pagesPerCheckpoint = Self.pagesPerCheckpoint
     // An upgrade's log may hold the last of the room.
     if isShortOfSpace { try emptyLog() }
     guard !defersIndex, try !isIndexCurrent else { return }
@@ -58,19 +59,8 @@ package final class ArchiveWriter {
   }
 
   /// Makes an empty archive. That takes one transaction, and so no lock.
-  package static func createArchive(at location: ArchiveLocation) throws { _ = try connect(to: location) {} }
-
-  private static func connect(to location: ArchiveLocation, onUpgrade: () -> Void) throws -> Connection {
-    try FileFormat.archive.openForWriting(location.path) { connection, oldFormat in
-      if oldFormat == 0 {
-        try connection.createEmptyIndex(as: .current)
-      } else {
-        // A small archive is done before anyone could read of it.
-        if try connection.pagesSize > 100 << 20 { onUpgrade() }
-        try connection.ledger.rebuild()
-        try reserveRoom(toFinish: connection, at: location, leaving: leastRoom)
-      }
-    }
+  package static func createArchive(at location: ArchiveLocation) throws {
+    _ = try location.connectForWriting {}
   }
 
   package var itemCount: Int {
@@ -84,6 +74,7 @@ package final class ArchiveWriter {
   /// Commits all that `body` writes, or nothing. Inside another transaction, it joins that one.
   package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
     guard !connection.isInTransaction else { return try body() }
+    let commitsBefore = connection.loggedCommits
     do {
       let result = try connection.transaction {
         let result = try body()
@@ -96,7 +87,7 @@ package final class ArchiveWriter {
       // The commit stands whether or not this works, and the next one tries again.
       if sideFiles.logSize > Self.logSizeLimit || isShortOfSpace {
         try? emptyLog()
-      } else {
+      } else if connection.loggedCommits > commitsBefore {
         checkpointer?.start()
       }
       return result
@@ -108,13 +99,14 @@ package final class ArchiveWriter {
   }
 
   /// For many large transactions: each goes on while the one before it is moved from the log into the archive.
+  /// No other process may write meanwhile.
   package func inBulk<Result>(_ body: () throws -> Result) throws -> Result {
-    try connection.execute(script: "PRAGMA wal_autocheckpoint = 0")
+    connection.pagesPerCheckpoint = .max
     checkpointer = Checkpointer(path: connection.path)
     defer {
       checkpointer?.finish()
       checkpointer = nil
-      try? connection.execute(script: "PRAGMA wal_autocheckpoint = \(Self.pagesPerCheckpoint)")
+      connection.pagesPerCheckpoint = Self.pagesPerCheckpoint
     }
     return try body()
   }
@@ -147,14 +139,12 @@ package final class ArchiveWriter {
   /// Moves the write-ahead log into the archive and truncates it, unless a reader holds on to it.
   func emptyLog() throws {
     checkpointer?.finish()
-    connection.waitForLocks(seconds: 2)
-    defer { connection.waitForLocks(seconds: 30) }
-    try connection.execute(script: "PRAGMA wal_checkpoint(TRUNCATE)")
+    try connection.emptyLog()
   }
 
   /// A commit that fits in the log, but not in the archive too, would leave a log that can never be emptied.
   /// So the archive takes its room first, before a later write can fill the disk with log.
-  private static func reserveRoom(
+  static func reserveRoom(
     toFinish connection: Connection, at location: ArchiveLocation, leaving roomToLeave: Int
   ) throws {
     try connection.flushToLog()

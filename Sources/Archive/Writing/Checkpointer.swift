@@ -2,6 +2,9 @@ import Platform
 import SQLite
 
 /// Moves the write-ahead log into the archive on another thread, so that the writer need not wait for the disk.
+///
+/// Start it only after a commit that added to the log. The writer then cannot start the log over until this
+/// checkpoint is done, which keeps clear of the bug that `Connection.checkpoint` describes.
 final class Checkpointer {
   private let path: String
   private var worker: Worker?

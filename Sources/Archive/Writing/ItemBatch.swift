@@ -37,6 +37,9 @@ struct ItemBatch {
   private var roots: ThreadRoots
   private var index: IndexChanges
   private var tally = TallyChanges()
+  private var rises: Rises
+  /// The days on which a dump has changed something.
+  private var dumpedDays: Set<Day> = []
   private var newIds: [Int] = []
   private var redatedIds: [Int] = []
 
@@ -49,6 +52,7 @@ struct ItemBatch {
     lookup = try ItemLookup(connection)
     meaning = try MeaningIndex(in: connection)
     roots = try ThreadRoots(connection)
+    rises = Rises(connection)
     index = IndexChanges(try connection.indexStates)
   }
 
@@ -61,6 +65,8 @@ struct ItemBatch {
       index.add(new.item, currentRows: arrival.indexRows)
       try meaning?.follow(nil, to: new.item)
       tally.count(new.item)
+      rises.noteNew(new)
+      noteDay(of: arrival)
       if !new.isStub { newIds.append(new.item.id) }
       return ItemChange(before: nil, after: new.item)
     }
@@ -71,6 +77,8 @@ struct ItemBatch {
     new.item.story = try roots.story(of: new.item, hint: storedHint ?? offeredHint)
     if arrival.source < old.source { (new.source, new.fetched) = (old.source, old.fetched) }
     if new != old { try new.bind(to: replace).run() }
+    if new.item != old.item { noteDay(of: arrival) }
+    rises.note(old, becoming: new.item)
     roots.note(new.item, previousRoot: old.item.root)
     index.replace(old.item, with: new.item)
     try meaning?.follow(old.item, to: new.item)
@@ -95,5 +103,11 @@ struct ItemBatch {
     }
     try connection.ledger.add(newIds)
     try connection.ledger.proveAgain(around: redatedIds)
+    try rises.write()
+    for day in dumpedDays { try UnsettledDays(connection).doubt(day) }
+  }
+
+  private mutating func noteDay(of arrival: Arrival) {
+    if arrival.source == .dump, let day = arrival.item.utcDay { dumpedDays.insert(day) }
   }
 }

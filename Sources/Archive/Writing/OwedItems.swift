@@ -124,7 +124,6 @@ extension Connection {
     get throws {
       let owedCount = "SELECT count(*) FROM owed WHERE \(OwedItems.isUnstored)"
       var count = try (integer(owedCount) ?? 0) - absentCount
-      guard try ledger.isKept else { return count }
       for run in try IdRuns(.wanted, in: self).runs(overlapping: Item.validIds) {
         count += try ledger.runs.gaps(in: run).reduce(0) { $0 + $1.count }
         // An id can be owed for a feed while it is still wanted.
@@ -136,8 +135,7 @@ extension Connection {
     }
   }
 
-  /// Format 1's record of absent ids is not trusted, so there they are still pending.
   var absentCount: Int {
-    get throws { try ledger.isKept ? integer("SELECT count(*) FROM owed WHERE due IS NULL") ?? 0 : 0 }
+    get throws { try integer("SELECT count(*) FROM owed WHERE due IS NULL") ?? 0 }
   }
 }

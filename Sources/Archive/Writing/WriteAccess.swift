@@ -37,9 +37,7 @@ extension ArchiveWriter {
 
   private static func hasChores(at location: ArchiveLocation) throws -> Bool {
     guard location.hasArchive else { return false }
-    let format = FileFormat.archive
-    let connection = try format.openForReading(location.path).connection
-    let version = try format.version(of: connection)
-    return try version > 0 && (version < format.currentVersion || !connection.indexStates.canAnswer)
+    if try location.hasOlderFormat { return true }
+    return try !FileFormat.archive.openAsItIs(location.path).connection.indexStates.canAnswer
   }
 }

@@ -63,6 +63,7 @@ package struct Importer {
       }
     }
     if mayLinkComments { try writer.linkParentlessComments() }
+    try writer.judgeDumpedPoints()
     try writer.refreshVocabularyIfStale()
     return report
   }

@@ -61,7 +61,7 @@ package struct Services: Sendable {
   /// Lends a reader that sees the files as they are now. `body` may run more than once.
   func read<Result>(_ body: (ArchiveReader) throws -> Result) throws(ServiceError) -> Result {
     try typingErrors {
-      try borrow(from: readers, reader: \.self, open: { try ArchiveReader(location) }, body)
+      try borrow(from: readers, reader: \.self, open: openReader, body)
     }
   }
 
@@ -72,7 +72,7 @@ package struct Services: Sendable {
         let result = try borrow(
           from: searchers, reader: \.reader,
           open: {
-            try Searcher(ArchiveReader(location), modelSource: modelSource, mapsFile: options.mapsArchive)
+            try Searcher(openReader(), modelSource: modelSource, mapsFile: options.mapsArchive)
           }
         ) {
           searcher in

@@ -31,6 +31,10 @@ extension Services {
     }
   }
 
+  func openReader() throws -> ArchiveReader {
+    try ArchiveReader(location) { options.onDelay?(.upgradingArchive) }
+  }
+
   /// Makes sure that there is an archive, a state file and a search index, so that no later request waits.
   package func prepareForBrowsing() throws(ServiceError) {
     try typingErrors { try location.requireArchive() }

@@ -28,7 +28,6 @@ extension ArchiveReader {
   /// Says so if too little of the period is archived for an empty list or a count to mean much.
   func searchNotices(for request: SearchRequest, calendar: Calendar) throws -> [Notice] {
     guard request.scope != .articles else { return [.onlySavedArticlesSearched] }
-    guard try knowsCoverageQuickly else { return [] }
     for case .story(let id) in request.query.requirements {
       let isPartial = try discussion(around: id)?.lacksItems ?? true
       return isPartial ? [.searchedThreadIsPartial(id: id)] : []

@@ -1,0 +1,76 @@
+import Basics
+import HackerNews
+import SQLite
+
+/// The UTC days whose points cannot be gone by, as a dump seems to have them from just after posting.
+package struct UnsettledDays {
+  /// A day of the site has stories far above this.
+  private static let fewPoints = 5
+  /// So many stories that all have few points are no chance.
+  private static let tellingStoryCount = 10
+  /// A count leaves out dead comments, so only so many more than twice the count tell.
+  private static let tellingCommentSurplus = 10
+  /// How many stories an upgrade looks at, over all days.
+  private static let upgradeSample = 100_000
+
+  private let connection: Connection
+
+  init(_ connection: Connection) { self.connection = connection }
+
+  func days(among days: ClosedRange<Day>) throws -> Set<Day> {
+    let numbers = try connection.integers(
+      "SELECT day FROM unsettled_day WHERE day BETWEEN ? AND ?", days.lowerBound.number,
+      days.upperBound.number)
+    return Set(numbers.map(Day.init(number:)))
+  }
+
+  /// The day counts as unsettled until it has been judged.
+  func doubt(_ day: Day) throws { try connection.run("REPLACE INTO unsettled_day VALUES (?, 0)", day.number) }
+
+  /// To be called once all of the day's stories have been listed with the site's points.
+  package func settle(_ day: Day) throws {
+    try connection.run("DELETE FROM unsettled_day WHERE day = ?", day.number)
+  }
+
+  /// Looks at up to `storyLimit` of the best stories of each doubted day.
+  func judge(storyLimit: Int = .max) throws {
+    for number in try connection.integers("SELECT day FROM unsettled_day WHERE NOT is_judged") {
+      let day = Day(number: number)
+      if try !looksFrozen(day, storyLimit: storyLimit) { try settle(day) }
+    }
+    try connection.run("UPDATE unsettled_day SET is_judged = 1 WHERE NOT is_judged")
+  }
+
+  /// Reading every story would take as long as reading the file.
+  func judgeEveryDayBySample() throws {
+    try connection.run("INSERT INTO unsettled_day (day) SELECT day FROM tally WHERE day >= 0 AND stories > 0")
+    try judge(storyLimit: max(Self.tellingStoryCount, Self.upgradeSample / max(1, connection.changes)))
+  }
+
+  private func looksFrozen(_ day: Day, storyLimit: Int) throws -> Bool {
+    // Stories above the bar of a listing have the site's points, and after a full listing, all have.
+    let listing = try connection.listings(of: day...day)[day]
+    let listedPoints = listing?.isSettled == true ? listing?.points ?? .max : .max
+    let stories = try connection.rows(
+      """
+      SELECT score, descendants, (SELECT count(*) FROM item AS reply WHERE reply.story = post.id)
+      FROM item AS post WHERE \(ArchiveReader.isLivePost) AND day = ? AND score < ? AND source = 0
+      ORDER BY score DESC LIMIT ?
+      """, day.number, listedPoints, storyLimit
+    ) { (points: $0[0], counted: $0.integer(1), archived: $0[2]) }
+    if stories.count >= Self.tellingStoryCount, stories.allSatisfy({ $0.points <= Self.fewPoints }) {
+      return true
+    }
+    let surplus = stories.reduce(0) { sum, story in
+      sum + (story.counted.map { story.archived - 2 * max(0, $0) } ?? 0)
+    }
+    return surplus >= Self.tellingCommentSurplus
+  }
+}
+
+extension ArchiveWriter {
+  package var unsettledDays: UnsettledDays { UnsettledDays(connection) }
+
+  /// To be called after a dump's items have been stored, by an import or from another archive.
+  package func judgeDumpedPoints() throws { try transaction { try unsettledDays.judge() } }
+}
