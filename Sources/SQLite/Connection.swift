@@ -60,6 +60,10 @@ package final class Connection {
 
   package var isInTransaction: Bool { sqlite3_get_autocommit(handle) == 0 }
 
+  /// Whether the next read sees the files as they are then. A statement that stands on a row prevents that, as
+  /// a transaction does.
+  package var isAtRest: Bool { !isInTransaction && sqlite3_txn_state(handle, nil) == SQLITE_TXN_NONE }
+
   package func waitForLocks(seconds: Double) {
     sqlite3_busy_timeout(handle, Int32(seconds * 1000))
   }

@@ -46,6 +46,9 @@ package final class ArchiveReader {
   /// Whether a file in a folder that cannot be written has changed under this reader.
   package var hasMissedWrite: Bool { fileWatches.contains(where: \.hasMissedWrite) }
 
+  /// Whether it holds on to no earlier state of the files.
+  package var isAtRest: Bool { connection.isAtRest }
+
   /// Takes up the user's mutes as they stand now, or lets go of them.
   package func applyMutes(_ isOn: Bool) throws {
     if isOn, case let rules = try connection.muteTexts(), rules != lastMutes.rules {

@@ -116,7 +116,7 @@ package struct Services: Sendable {
         return try body(resource)
       }
       guard !reader.hasMissedWrite else { continue }
-      pool.putBack(resource)
+      if reader.isAtRest { pool.putBack(resource) }
       return try outcome.get()
     }
     throw ServiceError.busy(path: location.path)
