@@ -21,15 +21,14 @@ let package = Package(
     .target(
       name: "Web",
       dependencies: [
-        "Basics", "HTTP", "HackerNews", "Interchange", "Platform", "Presentation", "PublicAPIs",
-        "SearchText",
-        "Services", "Settings", "WebAssets",
+        "Basics", "Checksums", "HTTP", "HackerNews", "Interchange", "Platform", "Presentation", "PublicAPIs",
+        "SearchText", "Services", "Settings", "WebAssets",
       ]),
     .target(
       name: "WebAssets",
       resources: [
         .embedInCode("style.css"), .embedInCode("page.js"), .embedInCode("keys.js"),
-        .embedInCode("search.js"),
+        .embedInCode("search.js"), .embedInCode("move.js"),
         .embedInCode("thread.js"), .embedInCode("icon.svg"), .embedInCode("icon-192.png"),
         .embedInCode("icon-512.png"), .embedInCode("app.webmanifest"),
       ]),
@@ -78,13 +77,14 @@ let package = Package(
       name: "UserData",
       dependencies: ["Basics", "HackerNews", "JSON", "Platform", "SQLite", "SearchText", "Storage"]),
     .target(
-      name: "Embedding", dependencies: ["Basics", "CNumerics", "JSON", "Platform"],
+      name: "Embedding", dependencies: ["Basics", "CNumerics", "Checksums", "JSON", "Platform"],
       resources: [.embedInCode("decompositions.txt")]),
     .target(name: "Storage", dependencies: ["Basics", "Platform", "SQLite", "Schema"]),
     .target(name: "SearchText", dependencies: ["Basics", "CStemmer", "HackerNews"]),
     .target(name: "Settings", dependencies: ["Basics", "HackerNews", "JSON", "Platform"]),
     .target(name: "HackerNews", dependencies: ["Basics", "JSON"]),
     .target(name: "SQLite", dependencies: ["Basics", "CSQLite", "Platform"]),
+    .target(name: "Checksums", dependencies: ["Basics", "CNumerics"]),
     .target(name: "JSON", dependencies: ["Basics"]),
     .target(name: "Platform", dependencies: ["Basics", "CPlatform"]),
     .target(name: "Basics"),
@@ -121,7 +121,7 @@ let package = Package(
       dependencies: [
         "Account", "Archive", "Basics", "FuzzTargets", "HTTP", "HackerNews", "Interchange", "JSON",
         "Platform", "Presentation", "Reader", "SQLite", "SearchText", "Services", "Settings", "Storage",
-        "Support", "Sync", "Upstream", "UserData", "WebPage",
+        "Support", "Sync", "Upstream", "UserData", "Web", "WebPage",
       ]),
     .testTarget(
       name: "EndToEndTests",

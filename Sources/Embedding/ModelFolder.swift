@@ -1,5 +1,5 @@
 import Basics
-import CNumerics
+import Checksums
 import Platform
 
 package struct ModelFile: Sendable {
@@ -18,11 +18,7 @@ package struct ModelFile: Sendable {
   /// What is wrong with these bytes, if they are not the file's.
   fileprivate func fault(in bytes: UnsafeRawBufferPointer) throws(Failure) -> String? {
     guard bytes.count == size else { return "it has \(bytes.count.counting("byte")), not \(size.grouped)" }
-    var digest = [UInt8](repeating: 0, count: 32)
-    guard hn_sha256(bytes.baseAddress, bytes.count, &digest) else {
-      throw Failure("checking the model needs OpenSSL's libcrypto; install the package openssl")
-    }
-    let found = digest.map { ($0 < 16 ? "0" : "") + String($0, radix: 16) }.joined()
+    let found = try SHA256.digest(of: bytes).hexadecimal
     return found == sha256
       ? nil : "its SHA-256 checksum starts with \(found.prefix(12)), not \(sha256.prefix(12))"
   }

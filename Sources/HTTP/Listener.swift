@@ -1,45 +1,6 @@
 import Basics
 import Platform
 
-/// A host with perhaps a port, as in "localhost:4680" or "[::1]".
-package struct Authority: Equatable, Sendable, CustomStringConvertible {
-  /// In lower case, without brackets.
-  package var host: String
-  package var port: UInt16?
-
-  package init(host: String, port: UInt16?) {
-    self.host = host
-    self.port = port
-  }
-
-  package init?(_ text: String) {
-    let bracketed = text.removingPrefix("[")?.cut(at: "]")
-    let name = bracketed?.before ?? text.cut(at: ":")?.before ?? text
-    let rest = bracketed?.after ?? String(text.dropFirst(name.count))
-    host = name.lowercased()
-    port = rest.removingPrefix(":")?.wholeNumber.flatMap(UInt16.init(exactly:))
-    let isName = host.utf8.allSatisfy { $0.isAlphanumeric || "-._".utf8.contains($0) }
-    guard !host.isEmpty, bracketed == nil ? isName : isAddress, rest.isEmpty || port != nil else {
-      return nil
-    }
-  }
-
-  package var description: String {
-    (host.contains(":") ? "[\(host)]" : host) + (port.map { ":\($0)" } ?? "")
-  }
-
-  /// Whether the host is numbers, which no DNS server can point elsewhere.
-  package var isAddress: Bool {
-    var address = in6_addr()
-    return inet_pton(AF_INET, host, &address) == 1 || inet_pton(AF_INET6, host, &address) == 1
-  }
-
-  package var isLoopback: Bool {
-    host == "localhost" || host.hasSuffix(".localhost") || host == "::1"
-      || (isAddress && host.hasPrefix("127."))
-  }
-}
-
 /// A socket that is listening.
 package struct Listener {
   let socket: Int32
@@ -47,38 +8,55 @@ package struct Listener {
   package let address: Authority
 
   package init(on wanted: Authority) throws(Failure) {
-    var hints = addrinfo()
-    #if canImport(Darwin)
-      hints.ai_socktype = SOCK_STREAM
-    #else
-      hints.ai_socktype = Int32(SOCK_STREAM.rawValue)
-    #endif
-    var found: UnsafeMutablePointer<addrinfo>?
-    let code = getaddrinfo(wanted.host, String(wanted.port ?? 0), &hints, &found)
-    guard code == 0, let found else {
-      throw Failure("cannot listen on \(wanted): \(String(cString: gai_strerror(code)))")
+    let (socket, code) = try bindSocket(to: wanted, reusingAddress: true)
+    guard code == 0, listen(socket, SOMAXCONN) == 0,
+      let address = Authority(of: socket, { getsockname($0, $1, $2) })
+    else {
+      defer { close(socket) }
+      throw .cannotListen(on: wanted, code: code == 0 ? errno : code)
     }
-    defer { freeaddrinfo(found) }
-    (socket, address) = try openSocket(at: found.pointee, named: wanted)
+    self.socket = socket
+    self.address = address
+  }
+
+  /// "localhost" leads to two addresses. This takes the port on the other one for as long as the process lives,
+  /// so that no other user's server can answer there in our place.
+  package func reserveLocalhost() throws(Failure) {
+    guard let host = ["127.0.0.1": "::1", "0.0.0.0": "::1", "::1": "127.0.0.1"][address.host] else { return }
+    let other = Authority(host: host, port: address.port)
+    let code = try bindSocket(to: other, reusingAddress: false).code
+    // Any other failure means that the machine lacks that address.
+    if code == EADDRINUSE { throw .cannotListen(on: other, code: code) }
   }
 }
 
-private func openSocket(at place: addrinfo, named name: Authority) throws(Failure) -> (Int32, Authority) {
-  let descriptor = socket(place.ai_family, place.ai_socktype, place.ai_protocol)
-  var isOn: Int32 = 1
-  setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &isOn, socklen_t(MemoryLayout.size(ofValue: isOn)))
-  _ = fcntl(descriptor, F_SETFD, FD_CLOEXEC)
-  var length = place.ai_addrlen
-  var host = [CChar](repeating: 0, count: 256)
-  var port = [CChar](repeating: 0, count: 8)
-  guard bind(descriptor, place.ai_addr, length) == 0, listen(descriptor, SOMAXCONN) == 0,
-    getsockname(descriptor, place.ai_addr, &length) == 0,
-    getnameinfo(place.ai_addr, length, &host, 256, &port, 8, NI_NUMERICHOST | NI_NUMERICSERV) == 0
-  else {
-    defer { close(descriptor) }
-    let advice = errno == EADDRINUSE ? "; choose another port with --listen" : ""
-    throw Failure(Failure.system("cannot listen on \(name)").description + advice)
+/// The code is 0, or the system's reason why the socket is not bound.
+private func bindSocket(to address: Authority, reusingAddress: Bool) throws(Failure) -> (
+  socket: Int32, code: Int32
+) {
+  var hints = addrinfo()
+  #if canImport(Darwin)
+    hints.ai_socktype = SOCK_STREAM
+  #else
+    hints.ai_socktype = Int32(SOCK_STREAM.rawValue)
+  #endif
+  var found: UnsafeMutablePointer<addrinfo>?
+  let code = getaddrinfo(address.host, String(address.port ?? 0), &hints, &found)
+  guard code == 0, let place = found?.pointee else {
+    throw Failure("cannot listen on \(address): \(String(cString: gai_strerror(code)))")
   }
-  func text(_ characters: [CChar]) -> String { String(bytes: characters.prefix { $0 != 0 }.map(UInt8.init)) }
-  return (descriptor, Authority(host: text(host), port: UInt16(text(port))))
+  defer { freeaddrinfo(found) }
+  let descriptor = socket(place.ai_family, place.ai_socktype, place.ai_protocol)
+  guard descriptor >= 0 else { return (descriptor, errno) }
+  var reuses: Int32 = reusingAddress ? 1 : 0
+  setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &reuses, socklen_t(MemoryLayout.size(ofValue: reuses)))
+  _ = fcntl(descriptor, F_SETFD, FD_CLOEXEC)
+  return (descriptor, bind(descriptor, place.ai_addr, place.ai_addrlen) == 0 ? 0 : errno)
+}
+
+extension Failure {
+  fileprivate static func cannotListen(on address: Authority, code: Int32) -> Failure {
+    let advice = code == EADDRINUSE ? "; choose another port with --listen" : ""
+    return Failure(Failure.system("cannot listen on \(address)", code: code).description + advice)
+  }
 }

@@ -13,16 +13,19 @@ package struct Request: Sendable {
   /// By names in lower case.
   package let headers: [String: String]
   package let body: [UInt8]
+  /// The address that the request came from, in numbers.
+  package let client: String
   let socket: Int32
 
   package init(
     _ method: String, _ target: String, headers: [String: String] = [:], body: [UInt8] = [],
-    socket: Int32 = -1
+    client: String = "127.0.0.1", socket: Int32 = -1
   ) {
     self.method = method
     self.target = target
     self.headers = headers
     self.body = body
+    self.client = client
     self.socket = socket
     let parts = target.cut(at: "?")
     segments = (parts?.before ?? target).utf8.split { $0 == "/" }.map { String(bytes: $0).percentDecoded() }
@@ -30,6 +33,11 @@ package struct Request: Sendable {
   }
 
   package var isRead: Bool { method == "GET" || method == "HEAD" }
+
+  package var isFromThisMachine: Bool {
+    Authority(host: client, port: nil).isLoopback
+      || client == Authority(of: socket, { getsockname($0, $1, $2) })?.host
+  }
 
   /// What a form has posted.
   package var form: Fields { Self.fields(in: body) }

@@ -66,7 +66,8 @@ package final class Server: Sendable {
     return answer(
       Request(
         String(cString: raw.method), String(cString: raw.target), headers: Self.headers(in: exchange),
-        body: Array(ByteView(start: raw.body, count: raw.body_count)), socket: raw.socket))
+        body: Array(ByteView(start: raw.body, count: raw.body_count)),
+        client: Authority(of: raw.socket, { getpeername($0, $1, $2) })?.host ?? "", socket: raw.socket))
   }
 
   private static func headers(in exchange: OpaquePointer?) -> [String: String] {

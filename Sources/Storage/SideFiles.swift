@@ -14,11 +14,6 @@ package struct SideFiles {
 
   package var logSize: Int { Files.size(of: log) ?? 0 }
 
-  /// In epoch seconds. Every reader makes an empty log, which tells of no write.
-  package var lastWrite: Int? {
-    [database, log].compactMap(FileStamp.init).filter { $0.size > 0 }.map(\.writtenSecond).max()
-  }
-
   /// Removes the database first: SQLite discards a log that has none.
   package func removeWithDatabase() throws {
     for suffix in [""] + Self.suffixes { try Files.remove(database + suffix) }

@@ -28,12 +28,6 @@ extension Visit {
     case ("related", nil): return response(try relatedPage())
     case ("status", nil): return response(try statusPage())
     case ("keys", nil): return response(keysPage())
-    case ("search.atom", nil): return try atom { try searchFeed() }
-    case ("day.atom", nil): return try atom { try dayFeed() }
-    case ("bookmarks.atom", nil): return try atom { try bookmarksFeed() }
-    case ("watch", let file?):
-      guard let name = file.removingSuffix(".atom") else { break }
-      return try atom { try watchFeed(named: name) }
     default: break
     }
     guard Action.Kind(path: address.path) == nil else {

@@ -9,7 +9,6 @@ package final class Site: Sendable {
   package struct Options: Sendable {
     package var isReadOnly = false
     package var mayFetch = false
-    package var token: String?
     package var querySeconds = 10.0
     /// Hears of what went wrong through no fault of the request.
     package var onFailure: @Sendable (String) -> Void = { _ in }
@@ -31,6 +30,7 @@ package final class Site: Sendable {
   private let services: Services
   private let access: Access
   private let options: Options
+  private let feedDates = FeedDates()
   private let turnstile = Turnstile(width: 4, turnSeconds: turnSeconds)
 
   package init(services: Services, access: Access, options: Options) {
@@ -53,20 +53,33 @@ package final class Site: Sendable {
   private func answer(_ request: Request) throws -> Response {
     try access.checkHost(of: request)
     // A browser asks for these without the cookie, and they tell nothing of the archive.
-    if request.isRead, let file = Visit(request, options: options, services: services).staticFile() {
-      return file
-    }
-    try access.checkToken(of: request)
+    if request.isRead, let file = visit(request, services).staticFile() { return file }
+    let admission = try access.admit(request)
     guard request.isRead else { return try write(request) }
-    if request.format == .page, let swap = access.swapTokenForCookie(in: request) { return swap }
-    return try turnstile.pass {
-      let services = timedServices(for: request)
-      switch request.segments.first {
-      case "v0": return try FirebaseAPI(request, services: services).response()
-      case "api": return try AlgoliaAPI(request, services: services).response()
-      default: return try Visit(request, options: options, services: services).read()
+    if admission == .signingIn, request.format == .page {
+      switch access.signIn(for: request) {
+      case .cookie: return try access.swapTokenForCookie(in: request)
+      case .move(let host): return visit(request, services).movingPage(to: host)
+      case .password: break
       }
     }
+    return try turnstile.pass { try read(request, timedServices(for: request)) }
+  }
+
+  private func read(_ request: Request, _ services: Services) throws -> Response {
+    if let route = FeedRoute(request) {
+      let feed = try visit(request, services).atom(route)
+      return feedDates.dated(feed, answering: request).conditional(on: request)
+    }
+    switch request.segments.first {
+    case "v0": return try FirebaseAPI(request, services: services).response()
+    case "api": return try AlgoliaAPI(request, services: services).response()
+    default: return try visit(request, services).read()
+    }
+  }
+
+  private func visit(_ request: Request, _ services: Services) -> Visit {
+    Visit(request, options: options, access: access, services: services)
   }
 
   private func write(_ request: Request) throws -> Response {
@@ -97,10 +110,10 @@ package final class Site: Sendable {
       switch request.format {
       case .json: Response(refusingAPI: refusal)
       case .text: Response(refusal.status, text: refusal.reason)
-      case .page: Visit(request, options: options, services: services).troublePage(refusal, cause: cause)
+      case .page: visit(request, services).troublePage(refusal, cause: cause)
       }
     switch refusal.status {
-    case .unauthorized: return response.with("WWW-Authenticate", "Bearer")
+    case .unauthorized: return response.with("WWW-Authenticate", access.challenge(to: request))
     case .methodNotAllowed: return response.with("Allow", request.isRead ? "POST" : "GET, HEAD")
     default: return response
     }
@@ -133,7 +146,7 @@ extension Request {
 
   /// How the client wants to hear of trouble.
   fileprivate var format: Format {
-    if ["v0", "api"].contains(segments.first) { return .json }
+    if isForAPI { return .json }
     return segments.last?.hasSuffix(".atom") == true ? .text : .page
   }
 }

@@ -43,9 +43,8 @@ extension Visit {
     <ShortName>hnarchive</ShortName>
     <Description>Search your Hacker News archive</Description>
     <InputEncoding>UTF-8</InputEncoding>
-    <Image type="image/png" width="192" height="192">\(origin)/favicon.ico</Image>
-    <Url type="text/html" method="get" template="\(origin)/search?q={searchTerms}"/>
-    <Url type="application/atom+xml" template="\(origin)/search.atom?q={searchTerms}"/>
+    <Image type="image/png" width="192" height="192">\(request.origin)/favicon.ico</Image>
+    <Url type="text/html" method="get" template="\(request.origin)/search?q={searchTerms}"/>
     </OpenSearchDescription>
     """
   }

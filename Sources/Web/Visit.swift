@@ -6,13 +6,15 @@ import Services
 struct Visit {
   let request: Request
   let options: Site.Options
+  let access: Access
   let services: Services
   let calendar: Calendar
   var address: Address
 
-  init(_ request: Request, options: Site.Options, services: Services) {
+  init(_ request: Request, options: Site.Options, access: Access, services: Services) {
     self.request = request
     self.options = options
+    self.access = access
     address = Address(of: request)
     self.services = services.applying(NamedValues(address.fields))
     calendar = services.calendar
@@ -21,13 +23,18 @@ struct Visit {
   var parameters: NamedValues { NamedValues(address.fields) }
   var mayWrite: Bool { !options.isReadOnly }
 
-  /// This server, as the client names it.
-  var origin: String {
-    (request.isOverTLS ? "https://" : "http://") + (request.headers["host"] ?? "localhost")
-  }
+  /// For addresses that go to other programs.
+  var origin: String { access.publicOrigin(for: request) }
 }
 
 extension Request {
+  var host: Authority? { headers["host"].flatMap(Authority.init) }
+
   /// Only a proxy in front of us can speak TLS.
   var isOverTLS: Bool { headers["x-forwarded-proto"] == "https" }
+
+  /// This server, as the client names it.
+  var origin: String { (isOverTLS ? "https://" : "http://") + (headers["host"] ?? "localhost") }
+
+  var isForAPI: Bool { ["v0", "api"].contains(segments.first) }
 }

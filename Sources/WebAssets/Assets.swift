@@ -5,6 +5,6 @@ package enum Assets {
     "keys.js": PackageResources.keys_js, "search.js": PackageResources.search_js,
     "thread.js": PackageResources.thread_js, "icon.svg": PackageResources.icon_svg,
     "icon-192.png": PackageResources.icon_192_png, "icon-512.png": PackageResources.icon_512_png,
-    "app.webmanifest": PackageResources.app_webmanifest,
+    "app.webmanifest": PackageResources.app_webmanifest, "move.js": PackageResources.move_js,
   ]
 }

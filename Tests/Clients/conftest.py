@@ -1,9 +1,11 @@
 """The release binary, with an archive of invented items, behind real clients. Nothing leaves loopback."""
 
 import contextlib
+import functools
 import http.client
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -17,6 +19,8 @@ BINARY = os.environ.get("HNARCHIVE_TEST_BINARY", str(ROOT / ".build/release/hnar
 MAY_DAY = 1714521600
 DAY = 86400
 NOWHERE = "http://127.0.0.1:1"
+WRITES = ["/read", "/unread", "/fetch", "/catchup/done", "/bookmarks/edit"]
+WRITES += [f"/{things}/{verb}" for things in ("bookmarks", "mutes", "watches") for verb in ("add", "remove")]
 
 
 def fixture_items(name="site.jsonl"):
@@ -41,6 +45,10 @@ def comment(id, parent, text, **more):
     }
 
 
+def row_ids(reply):
+    return [int(id) for id in re.findall(r'<li class="row[^>]* id="(\d+)"', reply.text)]
+
+
 class Reply:
     def __init__(self, response):
         self.status, self.headers, self.text = response.status, response.headers, response.read().decode()
@@ -55,8 +63,21 @@ class Server:
         self.start_address = process.stdout.readline().split()[-1]
         self.port = urlsplit(self.start_address).port
         self.url = f"http://127.0.0.1:{self.port}"
+        self.token = self.start_address.split("?token=")[1]
+
+    @functools.cached_property
+    def private_url(self):
+        """Where a browser is sent to get its cookie."""
+        moving = self.get("/?token=" + self.token, User_Agent="Firefox/1")
+        return re.search(r"http://[^/]+", moving.headers["Refresh"])[0]
+
+    def with_token(self, target):
+        return f"{self.url}{target}{'&' if '?' in target else '?'}token={self.token}"
 
     def request(self, method, target, body=None, **headers):
+        return self.request_as_stranger(method, target, body, Authorization="Bearer " + self.token, **headers)
+
+    def request_as_stranger(self, method, target, body=None, **headers):
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
             connection.request(
                 method, target, body, {name.replace("_", "-"): v for name, v in headers.items()}
@@ -84,7 +105,8 @@ class Archive:
             "HNARCHIVE_DB": str(folder / "archive.db"),
             "HNARCHIVE_NOW": str(MAY_DAY + 2 * DAY),
             "HNARCHIVE_ALGOLIA_RATE": "100000000",
-            **{f"HNARCHIVE_{name}_URL": NOWHERE for name in ("FIREBASE", "ALGOLIA", "SITE")},
+            **{f"HNARCHIVE_{name}_URL": NOWHERE for name in ("FIREBASE", "ALGOLIA", "SITE", "DUMP")},
+            "HF_ENDPOINT": NOWHERE,
         }
 
     def attempt(self, *words, **options):

@@ -1,7 +1,10 @@
-import os
-
 import feedparser
+import pytest
 from conftest import story
+
+
+def read(server, target, **conditions):
+    return feedparser.parse(server.with_token(target), **conditions)
 
 
 def entry_ids(feed):
@@ -14,34 +17,44 @@ def test_each_feed_is_newest_first(archive):
     archive.environment["HNARCHIVE_NOW"] = str(int(archive.environment["HNARCHIVE_NOW"]) + 60)
     archive.run("bookmarks", "add", 11, "--tag", "backups")
     archive.run("watch", "add", "c#", "sqlite", "--in", "all")
-    url = archive.serve().url
-    assert entry_ids(feedparser.parse(url + "/search.atom?q=rust")) == [20, 8, 3, 1]
-    assert entry_ids(feedparser.parse(url + "/day.atom?min_points=400")) == [12, 9, 4, 1]
-    assert entry_ids(feedparser.parse(url + "/watch/c%23.atom")) == [17, 9]
-    bookmarks = feedparser.parse(url + "/bookmarks.atom")
+    server = archive.serve()
+    assert entry_ids(read(server, "/search.atom?q=rust")) == [20, 8, 3, 1]
+    assert entry_ids(read(server, "/day.atom?min_points=400")) == [12, 9, 4, 1]
+    assert entry_ids(read(server, "/watch/c%23.atom")) == [17, 9]
+    bookmarks = read(server, "/bookmarks.atom")
     assert entry_ids(bookmarks) == [11, 12]
-    assert (bookmarks.entries[0].tags[0].term, bookmarks.entries[0].link) == ("backups", url + "/item?id=11")
-    assert [feedparser.parse(url + path).status for path in ("/watch/none.atom", "/search.atom")] == [
+    assert (bookmarks.entries[0].tags[0].term, bookmarks.entries[0].link) == (
+        "backups",
+        server.url + "/item?id=11",
+    )
+    assert [read(server, path).status for path in ("/watch/none.atom", "/search.atom")] == [
         404,
         400,
     ]
 
 
-def test_a_late_riser_ends_a_304(archive):
-    url = archive.serve().url + "/day.atom?min_points=600"
-    for file in archive.folder.glob("archive.db*"):
-        os.utime(file, (1e9, 1e9))
-    first = feedparser.parse(url)
-    assert first.modified == "Sun, 09 Sep 2001 01:46:40 GMT"
-    conditions = [{"etag": first.etag}, {"modified": first.modified}]
-    assert [feedparser.parse(url, **condition).status for condition in conditions] == [304, 304]
-    archive.add([{"id": 4, "score": 700}])
-    assert [entry_ids(feedparser.parse(url, **condition)) for condition in conditions] == [[9, 4, 1]] * 2
+@pytest.mark.parametrize("condition", ["etag", "modified"])
+def test_304_lasts_as_long_as_the_feed_is_the_same(archive, condition):
+    server = archive.serve()
+    feed = read(server, "/day.atom")
+    for change, ids in [
+        (lambda: archive.run("config", "set", "min_points", 600), [9, 1]),
+        (lambda: archive.add([{"id": 4, "score": 700}]), [9, 4, 1]),
+        (lambda: archive.run("mute", "add", "site:ivy.example"), [1]),
+    ]:
+        known = {condition: feed[condition]}
+        archive.run("mark", "read", ids[0])
+        assert read(server, "/day.atom", **known).status == 304
+        change()
+        feed = read(server, "/day.atom", **known)
+        assert sorted(entry_ids(feed), reverse=True) == ids
+    restarted = archive.serve("--min-points", 10000)
+    assert read(restarted, "/day.atom", **{condition: feed[condition]}).status == 200
 
 
 def test_any_title_leaves_the_feed_well_formed(new_archive):
     server = new_archive().add([story(1, "a <b> &amp; ]]> \x01\uffff", url="javascript:x")]).serve()
-    feed = feedparser.parse(server.url + "/day.atom")
+    feed = read(server, "/day.atom")
     assert entry_ids(feed) == [1]
     assert (feed.entries[0].title, feed.entries[0].link) == (
         "a <b> & ]]> \ufffd\ufffd",

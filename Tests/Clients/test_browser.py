@@ -1,4 +1,6 @@
+import http.server
 import shutil
+import threading
 import time
 
 import pytest
@@ -18,7 +20,10 @@ SCRIPT = "<script>window.wasRun=1</script><img src=x onerror=window.wasRun=1>\"'
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
+        flags = [
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *.localhost",
+            "--no-proxy-server",
+        ]
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
@@ -27,10 +32,12 @@ def open_page(browser):
     contexts, complaints = [], []
 
     def open_page(server, path, **options):
-        contexts.append(browser.new_context(base_url=server.url, **options))
+        contexts.append(browser.new_context(base_url=server.private_url, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: complaints.append(str(error)))
         page.on("console", lambda line: "Content Security" in line.text and complaints.append(line.text))
+        page.goto(server.with_token("/keys"), wait_until="commit")
+        page.wait_for_url(server.private_url + "/keys")
         page.goto(path)
         return page
 
@@ -278,7 +285,9 @@ def test_markup_and_script_show_as_text(new_archive, open_page):
         page.goto(path)
         assert page.evaluate("window.wasRun") is None
         assert page.locator("body script, main img, [onload], [onerror], [onclick]").count() == 0, path
-        assert page.locator("a:not([href^='/'], [href^='#'], [href^='https://'])").count() == 0, path
+        assert (
+            page.locator("a:not([href^='/'], [href^='#'], [href^='https://'], [href*='.atom?'])").count() == 0
+        ), path
     page.goto("/item?id=1")
     expect(page.locator("h1")).to_have_text("odd " + SCRIPT)
     expect(item(page, 2)).to_contain_text(SCRIPT)
@@ -302,6 +311,50 @@ def test_every_page_fits_and_passes_axe(synced, open_page, theme, width):
             (v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
         ]
         assert serious == [], path
-    assert [url for url in requested if not url.startswith(server.url)] == []
+    assert [url for url in requested if not url.startswith(server.private_url)] == []
     manifest = page.context.new_cdp_session(page).send("Page.getAppManifest")
     assert (manifest["errors"], manifest["manifest"]["display"]) == ([], "kStandalone")
+
+
+def test_a_server_on_another_port_gets_no_cookie(archive, open_page):
+    heard = []
+
+    class Neighbour(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            heard.append(str(self.headers))
+            self.send_error(404)
+
+    server = archive.serve()
+    page = open_page(server, "/bookmarks")
+    [cookie] = page.context.cookies()
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Neighbour) as neighbour:
+        threading.Thread(target=neighbour.serve_forever, daemon=True).start()
+        page.evaluate("port => { location.href = `http://127.0.0.1:${port}/` }", neighbour.server_port)
+        eventually(page, lambda: heard != [], True)
+        neighbour.shutdown()
+    secrets = [server.token, cookie["value"], cookie["domain"]]
+    assert [secret for secret in secrets if secret in "".join(heard)] == []
+
+
+def test_a_link_to_the_printed_host_leads_a_signed_in_browser_on(archive, browser, open_page):
+    server = archive.serve()
+    page = open_page(server, "/")
+    page.goto(server.url + "/item?id=9#11", wait_until="commit")
+    page.wait_for_url(server.private_url + "/item?id=9#11")
+
+    with browser.new_page() as stranger:
+        assert stranger.goto(server.url + "/item?id=9").status == 401
+        stranger.get_by_label("Token").fill(server.token)
+        stranger.keyboard.press("Enter")
+        expect(item(stranger, 11)).to_be_visible()
+
+
+def test_a_browser_that_may_not_know_the_private_name_keeps_a_password(archive, browser):
+    server = archive.serve()
+    credentials = {"username": "me", "password": server.token}
+    with browser.new_page(user_agent="Version/18.0 Safari/605.1.15", http_credentials=credentials) as page:
+        page.goto(server.start_address)
+        item(page, 9).get_by_role("link", name="4 comments").click()
+        item(page, 13).get_by_role("button", name="Bookmark").click()
+        eventually(page, lambda: archive.ids("bookmarks"), [13])
+        assert (page.url, page.context.cookies()) == (server.url + "/item?id=9", [])

@@ -13,9 +13,8 @@ import time
 import numpy
 import onnxruntime
 import pytest
-from conftest import BINARY, DAY, MAY_DAY, ROOT, comment, story
+from conftest import BINARY, DAY, MAY_DAY, ROOT, comment, row_ids, story
 from test_mcp import listed_ids, with_client
-from test_server import row_ids
 from tokenizers import Tokenizer
 
 MODEL = ROOT / ".build/model"

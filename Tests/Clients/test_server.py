@@ -1,24 +1,14 @@
-import base64
 import contextlib
 import csv
 import gzip
 import hashlib
-import html
 import re
 import signal
 import socket
 import sqlite3
-import stat
 
 import pytest
-from conftest import ROOT, comment, story
-
-WRITES = ["/read", "/unread", "/fetch", "/catchup/done", "/bookmarks/edit"]
-WRITES += [f"/{things}/{verb}" for things in ("bookmarks", "mutes", "watches") for verb in ("add", "remove")]
-
-
-def row_ids(reply):
-    return [int(id) for id in re.findall(r'<li class="row[^>]* id="(\d+)"', reply.text)]
+from conftest import ROOT, WRITES, comment, row_ids, story
 
 
 def digests(archive):
@@ -76,7 +66,9 @@ def test_it_sees_new_items_and_lets_the_log_be_emptied(archive):
     archive.add([story(30, "A walrus"), *(comment(id, 30, "word " * 400) for id in range(31, 3000))])
     assert row_ids(server.get("/search?q=walrus")) == [30]
     with socket.create_connection(("127.0.0.1", server.port)) as slow_reader:
-        slow_reader.sendall(b"GET /item?id=30 HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        slow_reader.sendall(
+            f"GET /item?id=30&token={server.token} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()
+        )
         assert slow_reader.recv(12) == b"HTTP/1.1 200"
         archive.add([story(3000, "Later")])
         with contextlib.closing(sqlite3.connect(archive.folder / "archive.db", timeout=0)) as database:
@@ -157,46 +149,6 @@ def test_read_only_changes_nothing_once_an_older_format_is_upgraded(new_archive)
         reply = server.get(path)
         assert (reply.status, 'method="post" action' in reply.text) == (200, False), path
     assert digests(archive) == before
-
-
-def test_a_token_is_needed_behind_a_proxy_and_is_swapped_for_a_cookie(archive):
-    server = archive.serve("--allow-host", "hn.example.net")
-    token = server.start_address.split("?token=")[1]
-    assert token != archive.serve("--allow-host", "hn.example.net").start_address.split("?token=")[1]
-    for path in ("/", "/day.atom", "/v0/item/9.json", "/?token=" + "0" * len(token)):
-        reply = server.get(path, Host="hn.example.net")
-        assert (reply.status, "SQLite" in reply.text) == (401, False)
-    assert server.post("/read", {"id": 9}).status == 401
-
-    swap = server.get(f"/item?id=9&token={token}", Host="hn.example.net", X_Forwarded_Proto="https")
-    assert (swap.status, swap.headers["Location"]) == (303, "/item?id=9")
-    cookie, *flags = swap.headers["Set-Cookie"].split("; ")
-    assert {"HttpOnly", "SameSite=Lax", "Secure"} <= {*flags}
-    password = base64.b64encode(f"me:{token}".encode()).decode()
-    for headers in [
-        {"Cookie": cookie},
-        {"Authorization": "Bearer " + token},
-        {"Authorization": "Basic " + password},
-    ]:
-        assert server.get("/item?id=9", **headers).status == 200
-    feed = server.get(
-        html.unescape(re.findall(r'href="(/day.atom[^"]*)"', server.get("/", Cookie=cookie).text)[0])
-    )
-    assert (feed.status, token in feed.text) == (200, False)
-
-
-def test_a_token_file_outlasts_a_restart_and_admits_a_sync(archive, new_archive):
-    file = archive.folder / "token"
-    first, second = (archive.serve("--token-file", file) for _ in range(2))
-    token = file.read_text().strip()
-    assert [server.start_address.split("=")[1] for server in (first, second)] == [token] * 2
-    assert stat.S_IMODE(file.stat().st_mode) == 0o600
-    copy = new_archive("copy")
-    copy.environment |= second.variables
-    assert "needs a token" in copy.attempt("sync", "--all").stderr
-    copy.environment |= {name: url.replace("//", f"//me:{token}@") for name, url in second.variables.items()}
-    copy.run("sync", "--all")
-    assert len(copy.ids("day", "2024-05-01")) == len(archive.ids("day", "2024-05-01"))
 
 
 def test_each_limit_has_its_status(archive):

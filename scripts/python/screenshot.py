@@ -13,20 +13,22 @@ HEIGHT = 620
 FRAME = "margin: 0 8px; border: 1px solid #8886; border-radius: 12px"
 
 
-def picture(browser: Any, address: str, width: int, theme: str) -> str:
+def picture(browser: Any, start: str, target: str, width: int, theme: str) -> str:
     page = browser.new_page(
         viewport={"width": width, "height": HEIGHT}, color_scheme=theme, is_mobile=True, device_scale_factor=2
     )
-    page.goto(address)
+    page.goto(start, wait_until="commit")
+    page.wait_for_url("http://*.localhost:*/")
+    page.goto(page.url + target)
     encoded = base64.b64encode(page.screenshot()).decode()
     return f'<img width={width} style="{FRAME}" src="data:image/png;base64,{encoded}">'
 
 
 with sync_playwright() as playwright:
-    origin, path = sys.argv[1:]
+    start, path = sys.argv[1:]
     chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    day = picture(chromium, origin + "day/2024-05-01?min_points=100", 760, "light")
-    thread = picture(chromium, origin + "item?id=9", 360, "dark")
+    day = picture(chromium, start, "day/2024-05-01?min_points=100", 760, "light")
+    thread = picture(chromium, start, "item?id=9", 360, "dark")
     sheet = chromium.new_page(viewport={"width": 1156, "height": HEIGHT + 2}, device_scale_factor=1.5)
     sheet.set_content(f'<body style="margin: 0; display: flex">{day}{thread}')
     sheet.screenshot(path=path, omit_background=True)

@@ -1,7 +1,6 @@
 import Archive
 import Basics
 import HackerNews
-import Platform
 import Settings
 import Storage
 
@@ -66,12 +65,6 @@ extension Services {
 
   /// 0 in an empty archive.
   package func highestId() throws(ServiceError) -> Int { try withoutMutes.read { try $0.highestId() } }
-
-  /// The last second in which either file was written to; nil if another write could still fall in that second.
-  package var lastChange: Int? {
-    let second = [location.path, location.statePath].compactMap { SideFiles(of: $0).lastWrite }.max()
-    return second.flatMap { $0 < epochMilliseconds() / 1000 - 1 ? $0 : nil }
-  }
 
   /// By the local clock.
   package func lastSync() throws(ServiceError) -> Int? {

@@ -32,13 +32,7 @@ extension Visit {
       more = "\(advice(missing.description.asSentence, remedy: missing.remedy))<p>\(link)</p>"
     default: break
     }
-    if refusal.status == .unauthorized {
-      more = """
-        <p>\(refusal.reason.asSentence) It ends the address that <code>hnarchive serve</code> printed.</p>\
-        <form class="line" action="\(request.isRead ? address.path : "/")">\(address.fields.map(HTML.hidden))\
-        <input class="wide" type="password" name="token" aria-label="Token" placeholder="Token" required autofocus><button class="primary">Enter</button></form>
-        """
-    }
+    if refusal.status == .unauthorized { more = tokenForm(after: refusal) }
     if more.bytes.isEmpty { more = advice(refusal.reason.asSentence, remedy: cause?.remedy) }
     if let back = NamedValues(request.form)["back"] {
       more += "<p>\(HTML.link("Go back", to: Address(of: Request("GET", back))))</p>"

@@ -68,10 +68,12 @@ extension Visit {
       #"<button class="star" \#(state) name="id" value="\#(entry.item.id)" aria-label="Bookmark"></button>"#
   }
 
-  /// A feed reader has no cookie, so the address carries the token.
-  func forFeedReader(_ feed: Address) -> Address { feed.with("token", options.token) }
+  /// A feed reader has no cookie, so the address carries the feed key.
+  func forFeedReader(_ feed: Address) -> String {
+    origin + feed.with("token", access.token.feedKey).description
+  }
 
-  func feedLink(_ feed: Address) -> HTML { .link("Atom feed", to: forFeedReader(feed)) }
+  func feedLink(_ feed: Address) -> HTML { #"<a href="\#(forFeedReader(feed))">Atom feed</a>"# }
 }
 
 extension Sequence<Int> {

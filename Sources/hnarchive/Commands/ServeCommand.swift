@@ -10,9 +10,10 @@ extension Command {
   static let serve = Command(
     name: "serve", summary: "Serve the archive to browsers, feed readers and API clients",
     details: """
-      It prints the address to open, and runs until it is stopped. Atom feeds are at /search.atom?q=, /day.atom, \
-      /bookmarks.atom and /watch/NAME.atom, Firebase's API at /v0/ and Algolia's at /api/v1/. Off loopback, or with \
-      --allow-host or --token-file, every request needs the token that ends the address.
+      It prints the address to open, which ends with a token that outlasts a restart, and runs until it is stopped. \
+      Atom feeds are at /search.atom?q=, /day.atom, /bookmarks.atom and /watch/NAME.atom; the pages link to them with \
+      a key that only reads feeds. Firebase's API is at /v0/ and Algolia's at /api/v1/. They need the token only off \
+      loopback, or with --allow-host or --token-file.
       """,
     options: [
       Option(
@@ -23,7 +24,7 @@ extension Command {
       Option("--open", "Open the address in a browser"),
       Option(
         "--allow-host", value: "NAME", "Answer to this host name too, as behind a proxy; can be repeated"),
-      Option("--token-file", value: "FILE", "Keep the token in this file, so that it outlasts a restart"),
+      Option("--token-file", value: "FILE", "Keep the token in this file, and have the APIs ask for it too"),
       Option("--query-time", value: "DURATION", "Stop a query after so long (default: 10s)"), .quiet,
     ],
     examples: ["serve --open", "serve --listen 0.0.0.0:4680 --read-only"]
@@ -41,21 +42,23 @@ extension Command {
     try Server.requireLibrary()
     let listener = try Listener(on: wanted)
     let address = listener.address
-    let needsToken = !address.isLoopback || !names.isEmpty
-    let token = try arguments["--token-file"].map(Token.kept) ?? (needsToken ? Token.random() : nil)
-    options.token = token
+    try listener.reserveLocalhost()
+    let services = try context.servingServices(mayWrite: !options.isReadOnly)
+    let token = try Token(
+      keptIn: arguments["--token-file"]
+        ?? Token.standardPath(forArchive: services.location.path, in: context.settings.privateFolder))
     let machine = CurrentProcess.hostName
     let ownNames = [wanted.host] + (address.isLoopback ? [] : [machine, machine + ".local"])
-    let access = Access(listeningOn: address, names: names + ownNames, token: token)
-    let site = Site(
-      services: try context.servingServices(mayWrite: !options.isReadOnly), access: access, options: options)
-    let isEverywhere = address.host == "0.0.0.0" || address.host == "::"
-    let shown = Authority(host: isEverywhere ? machine : address.host, port: address.port)
-    let url = "http://\(shown)/" + (token.map { "?token=\($0)" } ?? "")
+    let hasOpenAPIs = address.isLoopback && names.isEmpty && arguments["--token-file"] == nil
+    let access = Access(listeningOn: address, names: names + ownNames, token: token, hasOpenAPIs: hasOpenAPIs)
+    let site = Site(services: services, access: access, options: options)
+    let shown = Authority(host: address.isEverywhere ? machine : address.host, port: address.port)
+    let start = "http://\(shown)/?token="
     CurrentProcess.shareFreedMemory()
     CurrentProcess.catchStopSignals()
     try Server(answer: site.response).run(on: listener) {
-      try context.announce(url)
+      try context.announce(start + token.text)
+      if arguments.has("--open") { try context.openInBackground(start + access.issueTicket()) }
       while CurrentProcess.stopSignal == nil { pause(seconds: 0.2) }
     }
     CurrentProcess.forgetStopSignal()
@@ -103,8 +106,10 @@ extension Context {
     try wantsJSON
       ? console.print(json: ["url": url] as JSONObject) : console.print("Serving the archive at \(url)")
     try console.output.flush()
-    guard arguments.has("--open") else { return }
-    // A browser that was not running yet keeps the command until it ends.
+  }
+
+  /// A browser that was not running yet keeps the command until it ends.
+  fileprivate func openInBackground(_ url: String) throws {
     _ = try Worker { [environment = settings.environment] in
       do { try Browser.open(url, environment: environment, silent: true) } catch { Console.report(error) }
     }

@@ -76,6 +76,7 @@ def environment(variables: dict[str, str] | None = None) -> dict[str, str]:
     """The user's own settings must not steer a benchmark."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("HNARCHIVE_")}
     folders = {"XDG_CONFIG_HOME": os.devnull, "XDG_CACHE_HOME": str(ROOT / ".build/bench-cache")}
+    folders["XDG_STATE_HOME"] = str(ROOT / ".build/bench-state")
     return {**kept, **folders, "no_proxy": "127.0.0.1", **(variables or {})}
 
 

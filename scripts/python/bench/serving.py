@@ -24,6 +24,7 @@ from .search import ROUNDS, keystrokes_of, show, type_lines
 THREAD_LENGTH = 2000
 SYNCED_ITEMS = 600_000
 LOAD_SECONDS = 60
+ADDRESS = re.compile(r"127\.0\.0\.1:(\d+)(?:/\?token=(\w+))?")
 CYCLING_SCRIPT = """
 local paths, place = {}, 0
 init = function(arguments)
@@ -37,6 +38,11 @@ request = function() place = place % #paths + 1; return paths[place] end
 class Server:
     pid: int
     port: int
+    token: str
+
+    @property
+    def authorization(self) -> str:
+        return f"Authorization: Bearer {self.token}"
 
     def url(self, path: str = "") -> str:
         return f"http://127.0.0.1:{self.port}{path}"
@@ -49,8 +55,9 @@ class Server:
             connection.makefile("rb") as stream,
         ):
             for path in paths:
+                request = f"GET {path} HTTP/1.1\r\nHost: localhost\r\n{self.authorization}\r\n{header}\r\n"
                 start = time.perf_counter()
-                connection.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n{header}\r\n".encode())
+                connection.sendall(request.encode())
                 head = b"".join(iter(stream.readline, b"\r\n"))
                 length = re.search(rb"Content-Length: (\d+)", head)
                 assert length and head.startswith(b"HTTP/1.1 200"), (path, head)
@@ -66,11 +73,11 @@ def running(command: list[str]) -> Iterator[Server]:
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=environment()
     ) as child:
         assert child.stdout
-        address = next(found for line in child.stdout if (found := re.search(r"127\.0\.0\.1:(\d+)", line)))
+        address = next(found for line in child.stdout if (found := ADDRESS.search(line)))
         # Datasette logs each request.
         with subprocess.Popen(["cat"], stdin=child.stdout, stdout=subprocess.DEVNULL):
             try:
-                yield Server(child.pid, int(address[1]))
+                yield Server(child.pid, int(address[1]), address[2] or "")
             finally:
                 child.terminate()
 
@@ -86,8 +93,9 @@ def rows(archive: Archive, *words: str) -> list[dict[str, Any]]:
     return [json.loads(line) for line in output.splitlines()]
 
 
-def wrk(url: str, connections: int, seconds: int, *more: str) -> list[str]:
-    return ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=10s", "--latency", url, *more]
+def wrk(server: Server, path: str, connections: int, seconds: int, *more: str) -> list[str]:
+    load = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=10s", "--latency"]
+    return ["wrk", *load, "-H", server.authorization, server.url(path), *more]
 
 
 def rate_and_errors(report: str) -> tuple[float, int]:
@@ -95,9 +103,9 @@ def rate_and_errors(report: str) -> tuple[float, int]:
     return float(re.findall(r"Requests/sec:\s*(\S+)", report)[0]), sum(map(int, re.findall(r"\d+", trouble)))
 
 
-def rate(url: str) -> float:
-    per_second, errors = rate_and_errors(subprocess.check_output(wrk(url, 8, 10), text=True))
-    assert errors == 0, url
+def rate(server: Server, path: str) -> float:
+    per_second, errors = rate_and_errors(subprocess.check_output(wrk(server, path, 8, 10), text=True))
+    assert errors == 0, path
     return per_second
 
 
@@ -130,10 +138,8 @@ def run_day(archive: Archive, day: str) -> None:
         for points in (0, 100):
             size = len(rows(archive, "day", day, f"--min-points={points}", "--limit=1000"))
             query = f"?day={day}&score__gte={points}&_sort_desc=score&_size={size}&_nocount=1"
-            own = rate(ours.url(f"/day/{day}?min_points={points}&limit=1000"))
-            page, data = (
-                rate(theirs.url(f"/{archive.path.stem}/stories{end}{query}")) for end in ("", ".json")
-            )
+            own = rate(ours, f"/day/{day}?min_points={points}&limit=1000")
+            page, data = (rate(theirs, f"/{archive.path.stem}/stories{end}{query}") for end in ("", ".json"))
             print(f"A day's {size:,} stories, 8 connections: {own:,.0f} requests a second;", end=" ")
             print(f"Datasette {page:,.1f} as a page and {data:,.1f} as JSON")
             target("our rate over that of Datasette's page", own / page, at_least=5)
@@ -174,7 +180,7 @@ def run_load(archive: Archive, work: Path, paths: list[str], last_id: int, last_
         upstream.change({"latency": 0.5})
         sync_command = archive.command("sync", "--quiet", "--day", days)
         load_command = wrk(
-            server.url(), 64, LOAD_SECONDS, "-s", str(work / "cycle.lua"), "--", str(work / "paths.txt")
+            server, "", 64, LOAD_SECONDS, "-s", str(work / "cycle.lua"), "--", str(work / "paths.txt")
         )
         sizes, log_size = [], 0
         with subprocess.Popen(sync_command, env=environment(upstream.variables)) as sync:

@@ -26,14 +26,18 @@ extension Visit {
   private static let dayFeedLength = 100
   private static let longestFeed = 1000
 
-  func atom(_ read: () throws -> AtomFeed) throws -> Response {
-    // Taken first, so that a write during the read makes the next request read again.
-    let lastChange = services.lastChange
-    let response = Response(html: xml(of: try read()), type: "application/atom+xml")
-    return response.with("Last-Modified", lastChange.map(Timestamp.http)).conditional(on: request)
+  func atom(_ route: FeedRoute) throws -> Response {
+    let feed =
+      switch route {
+      case .search: try searchFeed()
+      case .day: try dayFeed()
+      case .bookmarks: try bookmarksFeed()
+      case .watch(let name): try watchFeed(named: name)
+      }
+    return Response(html: xml(of: feed), type: "application/atom+xml")
   }
 
-  func searchFeed() throws -> AtomFeed {
+  private func searchFeed() throws -> AtomFeed {
     var form = try SearchForm(text: parameters["q"] ?? "", parameters, calendar: calendar)
     guard !form.isBlank else {
       throw Refusal(.badRequest, "the feed needs a query, as in /search.atom?q=sqlite")
@@ -43,7 +47,7 @@ extension Visit {
   }
 
   /// Its newest matches, whatever has been reported: a feed reader keeps its own marks.
-  func watchFeed(named name: String) throws -> AtomFeed {
+  private func watchFeed(named name: String) throws -> AtomFeed {
     guard let watch = try services.watches().first(where: { $0.name == name }) else {
       throw Refusal(.notFound, "there is no watch '\(name)'")
     }
@@ -53,7 +57,7 @@ extension Visit {
     return try feed(of: form, title: "Watch \(watch.name): \(watch.query)", page: watch.searchAddress)
   }
 
-  func dayFeed() throws -> AtomFeed {
+  private func dayFeed() throws -> AtomFeed {
     var listing = try DayRequest(.endless(from: nil), parameters)
     listing.order = .time
     listing.limit = try feedLimit(default: Self.dayFeedLength)
@@ -64,7 +68,7 @@ extension Visit {
       entries: stories.map { AtomFeed.Entry(item: $0.item) })
   }
 
-  func bookmarksFeed() throws -> AtomFeed {
+  private func bookmarksFeed() throws -> AtomFeed {
     let saved = try services.bookmarks(matching: try bookmarkQuery(), limit: try feedLimit()).rows
     return AtomFeed(
       title: "Hacker News bookmarks", page: address.at("/bookmarks"),
@@ -95,7 +99,7 @@ extension Visit {
       <id>\(origin)\(address)</id>
       <title>\(feed.title)</title>
       <updated>\(Timestamp.iso(updated))</updated>
-      <link rel="self" href="\(origin)\(address)"/>
+      <link rel="self" href="\(forFeedReader(address))"/>
       <link rel="alternate" type="text/html" href="\(origin)\(feed.page)"/>
       <generator>hnarchive</generator>
       \(feed.entries.map(xml))</feed>
