@@ -41,7 +41,7 @@ struct BookmarkFileTests {
     #expect(
       file.bookmarks == [
         Bookmark(id: 2, created: 77, tags: ["a<b", "c>d"], note: "1 < 2 & more\nlines"),
-        Bookmark(id: 3, created: 77),
+        Bookmark(id: 3, created: 77, tags: ["folder"]),
       ])
   }
 
@@ -155,5 +155,52 @@ struct BookmarkFileTests {
   ])
   func otherFilesAreRefused(text: String, reason: String) {
     #expect(#expect(throws: Failure.self) { try read(text) }?.description.contains(reason) == true)
+  }
+
+  @Test(arguments: [
+    "<!DOCTYPE NETSCAPE-Bookmark-file-1><DL><p><DT><A HREF=\"LINK\">A loom</A>\n<DD><blockquote>For winter</blockquote>\n</DL></p>",
+    #"[{"description":"For winter","index":7,"tags":"","title":"A loom","uri":"LINK"}]"#,
+    #"[{"href":"LINK","description":"A loom","extended":"For winter"}]"#,
+  ])
+  func aNoteIsKeptWhereverItsAppPutsIt(text: String) throws {
+    let file = try read(text.replacing("LINK", with: Item(id: 9).discussionURL))
+    #expect(file.bookmarks == [Bookmark(id: 9, created: 77, note: "For winter")])
+  }
+
+  @Test(arguments: [
+    """
+    <!DOCTYPE NETSCAPE-Bookmark-file-1>
+    <DL><p><DT><H3 PERSONAL_TOOLBAR_FOLDER="true">Lesezeichenleiste</H3>
+      <DL><p><DT><H3>Textiles</H3><DD>About cloth
+        <DL><p><DT><H3>Looms</H3><DL><p><DT><A HREF="ITEM1">One</A></DL><p>
+          <DT><A HREF="ITEM2">Two</A>
+        </DL><p>
+        <DT><A HREF="ITEM3">Three</A>
+      </DL><p>
+      <DT><H3>Other Bookmarks</H3><DL><p><DT><A HREF="ITEM4">Four</A></DL><p>
+    </DL>
+    """,
+    """
+    {"roots": {"bookmark_bar": {"name": "Bar", "children": [{"name": "Textiles", "children": [
+      {"name": "Looms", "children": [{"name": "One", "url": "ITEM1"}]}, {"name": "Two", "url": "ITEM2"}]},
+      {"url": "ITEM3"}, {"url": "ITEM4"}]}}}
+    """,
+    """
+    {"guid": "root", "title": "", "children": [{"title": "toolbar", "children": [{"title": "Textiles", "children": [
+      {"title": "Looms", "children": [{"title": "One", "uri": "ITEM1"}]}, {"title": "Two", "uri": "ITEM2"}]},
+      {"uri": "ITEM3"}]}, {"title": "unfiled", "children": [{"uri": "ITEM4"}]}]}
+    """,
+  ])
+  func theUsersOwnFoldersBecomeTags(text: String) throws {
+    let file = try read(text.replacing("ITEM", with: "https://news.ycombinator.com/item?id="))
+    #expect(file.bookmarks.map(\.tags) == [["textiles", "looms"], ["textiles"], [], []])
+    #expect(file.bookmarks.allSatisfy { $0.note == nil })
+  }
+
+  @Test func onlyAnExportMayBeLarge() throws {
+    let link = Item(id: 9).discussionURL
+    let padding = String(repeating: "x", count: 5_000_000)
+    #expect(try read("url,excerpt\n\(link),\(padding)").bookmarks.map(\.id) == [9])
+    #expect { try read("\(link) \(padding)") } throws: { "\($0)".contains("larger than the 5.0 MB") }
   }
 }

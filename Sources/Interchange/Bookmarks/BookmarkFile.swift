@@ -17,6 +17,9 @@ package struct BookmarkFile {
     let bookmark: Bookmark
   }
 
+  /// An export can have the pages' icons or texts in it. Any other text is far smaller, or is not bookmarks.
+  private static let sizeLimits = (export: 250_000_000, otherText: 5_000_000)
+
   package private(set) var format = "an empty file"
   package private(set) var bookmarks: [Bookmark] = []
   package private(set) var skipped: [Skipped] = []
@@ -29,17 +32,20 @@ package struct BookmarkFile {
   package init(reading source: ByteSource, now: Int, dateOrder: Timestamp.FieldOrder? = nil) throws {
     self.dateOrder = dateOrder
     self.now = now
-    let bytes = try source.readAll()
-    guard bytes.prefix(1024).count(where: { $0 == 0 }) < 4 else {
+    let start = source.peek(1 << 16)
+    guard start.prefix(1024).count(where: { $0 == 0 }) < 4 else {
       throw Failure(
         "\(source.name) is not a text file; have the program export its bookmarks, as HTML if it is a browser"
       )
     }
-
-    let text = TextDecoder.text(ofLines: bytes)
-    let lines = zip(1..., text.lines).map { NumberedLine(number: $0, text: $1) }.filter {
-      !$0.trimmed.isEmpty
+    let isExport = Self.startsAsExport(TextDecoder.text(ofLines: Array(start)))
+    guard isExport || source.peek(Self.sizeLimits.otherText + 1).count <= Self.sizeLimits.otherText else {
+      throw Failure(
+        "\(source.name) is no export that hnarchive knows, and is larger than the \(Self.sizeLimits.otherText.asSize) "
+          + "that other text can have; nothing was imported")
     }
+    let text = TextDecoder.text(ofLines: try source.readAll(limit: Self.sizeLimits.export))
+    let lines = NumberedLine.all(in: text)
     guard !lines.isEmpty else { return }
     guard !lines[0].trimmed.hasPrefix("{\"\(StateFile.marker)\"") else {
       throw Failure("\(source.name) is from 'hnarchive state export'; 'hnarchive state import' reads it")
@@ -56,6 +62,12 @@ package struct BookmarkFile {
       )
     }
     format = detected
+  }
+
+  private static func startsAsExport(_ start: String) -> Bool {
+    let lines = NumberedLine.all(in: start)
+    return looksLikeJSON(start) || markupFormat(of: start) != nil || csvHeader(among: lines) != nil
+      || lines.first?.trimmed == BookmarkExport.markdownHeading
   }
 
   /// Adds a bookmark; without a valid id, it notes what stood in the id's place.
@@ -119,6 +131,11 @@ struct NumberedLine {
     self.number = number
     self.text = text
     trimmed = text.trimmed
+  }
+
+  /// Blank lines are left out.
+  static func all(in text: String) -> [NumberedLine] {
+    zip(1..., text.lines).map(NumberedLine.init).filter { !$0.trimmed.isEmpty }
   }
 
   var place: String { "line \(number)" }

@@ -20,25 +20,30 @@ extension BookmarkFile {
     if start.hasPrefix("<?xml"), start.cut(at: "<is_archived>") != nil {
       throw Failure("\(name) is wallabag's XML; have it export JSON instead")
     }
-    guard let format = Self.markupFormats.first(where: { start.cut(at: $0.0) != nil })?.1 else { return nil }
+    guard let format = Self.markupFormat(of: text) else { return nil }
     let html = format == "Pinboard" ? text.split(separator: "<post ").joined(separator: "<a ") : text
     let page: Element
     do { page = try Element.parse(Self.escapingStrayTags(html)) } catch {
       throw Failure("cannot read \(name): \(error)")
     }
-    // A note follows its link, before the next entry or folder begins.
-    let parts = page.descendants { ["a", "dd", "dt", "h3"].contains($0.name) }
-    for (position, link) in parts.enumerated() where link.name == "a" {
+    var outline = Outline()
+    outline.read(page, inside: [])
+    for (link, folders, description) in outline.entries {
       let attributes = link.attributes
-      let description = parts[safe: position + 1].flatMap { $0.name == "dd" ? $0.leadingText.trimmed : nil }
       let date = attributes["add_date"] ?? attributes["time_added"] ?? attributes["time"]
       let created = date.flatMap { try? Cell.text($0).time(order: nil) }
+      let tags = attributes["tag"]?.split(separator: " ").map(String.init) ?? [attributes["tags"] ?? ""]
       addLink(
-        attributes["href"] ?? "", created: created == 0 ? nil : created,
-        tags: attributes["tag"]?.split(separator: " ").map(String.init) ?? [attributes["tags"] ?? ""],
+        attributes["href"] ?? "", created: created == 0 ? nil : created, tags: tags + folders,
         note: description.map(Self.note) ?? attributes["extended"], at: "line \(link.line)")
     }
     return format
+  }
+
+  /// The format that a file's start names.
+  static func markupFormat(of text: String) -> String? {
+    let start = String(bytes: text.utf8.prefix(1000)).lowercased()
+    return markupFormats.first { start.cut(at: $0.0) != nil }?.1
   }
 
   /// linkding puts the user's note after the page's own description.
@@ -61,9 +66,59 @@ extension BookmarkFile {
   }
 }
 
+/// The links of a file of bookmarks, each with its folders and its note.
+private struct Outline {
+  /// Where browsers and services put what the user has not filed.
+  private static let topFolders: Set = [
+    "bookmarks", "bookmarks bar", "bookmarks menu", "bookmarks toolbar", "other bookmarks",
+    "mobile bookmarks",
+    "favorites", "favourites", "favorites bar", "favourites bar", "other favorites", "other favourites",
+    "reading list", "unsorted", "unsorted bookmarks",
+  ]
+
+  private(set) var entries: [(link: Element, folders: [String], note: String?)] = []
+  /// The folder that the next list is.
+  private var heading: Element?
+  /// A note follows its link, before the next entry or folder begins.
+  private var followsLink = false
+
+  mutating func read(_ element: Element, inside folders: [String]) {
+    var folders = folders
+    switch element.name {
+    case "a": entries.append((element, folders, nil))
+    case "h3": heading = element
+    case "dd" where followsLink: entries[entries.count - 1].note = element.description
+    case "dl":
+      if let heading, !folders.isEmpty || !Self.isTopFolder(heading) {
+        folders.append(heading.text.collapsed)
+      }
+      heading = nil
+    default: break
+    }
+    if ["a", "dd", "dt", "h3"].contains(element.name) { followsLink = element.name == "a" }
+    for child in element.children { read(child, inside: folders) }
+  }
+
+  /// The marks are the same in every language.
+  private static func isTopFolder(_ heading: Element) -> Bool {
+    ["personal_toolbar_folder", "unfiled_bookmarks_folder"].contains { heading.attributes[$0] != nil }
+      || topFolders.contains(heading.text.collapsed.lowercased())
+  }
+}
+
 extension Element {
-  /// The text before the first element inside.
-  fileprivate var leadingText: String {
-    if case .text(let text)? = nodes.first { text } else { "" }
+  /// The text up to the first list inside, with each quotation and paragraph on lines of its own.
+  fileprivate var description: String {
+    var text = ""
+    for node in nodes {
+      switch node {
+      case .text(let part): text += part
+      case .element(let child) where child.name == "dl": return text.trimmed
+      case .element(let child) where child.name == "a": text += child.text
+      case .element(let child) where child.name == "br": text += "\n"
+      case .element(let child): text += "\n" + child.description + "\n"
+      }
+    }
+    return text.trimmed
   }
 }

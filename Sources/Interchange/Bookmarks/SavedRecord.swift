@@ -16,7 +16,7 @@ struct SavedRecord {
   /// Each app by names that only its files have together.
   private static let apps: [(name: String, marks: [String])] = [
     ("Pocket", ["timeadded"]), ("Pinboard", ["href", "extended"]), ("Instapaper", ["selection", "folder"]),
-    ("Raindrop", ["excerpt", "created"]), ("wallabag", ["mimetype"]),
+    ("Raindrop", ["excerpt", "created"]), ("wallabag", ["mimetype"]), ("buku", ["index", "uri"]),
     ("wallabag", ["isarchived", "isstarred"]),
   ]
 
@@ -96,7 +96,9 @@ struct SavedRecord {
   }
 
   var note: String? {
-    guard let cell = first(of: Self.noteNames, passingOver: \.isEmpty) else { return nil }
+    // Without a title beside it, a description is the title, as at Pinboard.
+    let names = Self.noteNames + (has("title") || has("name") ? ["description"] : [])
+    guard let cell = first(of: names, passingOver: \.isEmpty) else { return nil }
     guard let annotations = cell.json?.elements else { return has("bookmarkedat") ? cell.string : cell.line }
     return annotations.compactMap { ($0["text"] ?? $0).string?.nonEmpty }.joined(separator: "\n\n")
   }

@@ -6,19 +6,12 @@ import JSON
 extension BookmarkFile {
   /// Seconds from 1601, where Chrome's clock starts, to 1970.
   private static let chromeEpoch = 11_644_473_600
+  private static let deepestFolder = 100
   private static let listNames = ["bookmarks", "items", "posts", "links", "results", "entries", "favorites"]
 
   /// Our own CSV, also after a spreadsheet has saved it, and the bookmark services'.
   mutating func readCSV(_ text: String, _ lines: [NumberedLine]) throws -> String? {
-    let candidates = lines.prefix(20).lazy.flatMap { line in
-      ",;\t|".utf8.map {
-        (line: line.number, delimiter: $0, header: CSVRecords.fields(of: line.text.utf8, delimiter: $0))
-      }
-    }
-    // A table in Markdown is text with links.
-    guard let (headerLine, delimiter, header) = candidates.first(where: { SavedRecord.isHeader($0.header) }),
-      delimiter != "|" || header.first?.trimmed.isEmpty == false
-    else { return nil }
+    guard let (headerLine, delimiter, header) = Self.csvHeader(among: lines) else { return nil }
     let columns = header.map(Column.init)
     let isOurs = columns.contains { $0.plainName == "bookmarkedat" }
     var rows = CSVRecords(try ByteSource(name: "the file", bytes: Array(text.utf8)), delimiter: delimiter)
@@ -39,8 +32,28 @@ extension BookmarkFile {
     return add(records) ?? "CSV"
   }
 
+  static func csvHeader(among lines: [NumberedLine]) -> (line: Int, delimiter: UInt8, header: [String])? {
+    let candidates = lines.prefix(20).lazy.flatMap { line in
+      ",;\t|".utf8.map {
+        (line: line.number, delimiter: $0, header: CSVRecords.fields(of: line.text.utf8, delimiter: $0))
+      }
+    }
+    guard let found = candidates.first(where: { SavedRecord.isHeader($0.header) }) else { return nil }
+    // A table in Markdown is text with links.
+    return found.delimiter != "|" || found.header.first?.trimmed.isEmpty == false ? found : nil
+  }
+
+  /// Whether it starts as an object does, or a list of objects.
+  static func looksLikeJSON(_ text: String) -> Bool {
+    ["[{\"", "{\""].contains(where: opening(of: text).hasPrefix)
+  }
+
+  private static func opening(of text: String) -> String {
+    String(bytes: Array(text.utf8.lazy.filter { !$0.isSpace }.prefix(3)))
+  }
+
   mutating func readJSON(_ text: String, _ lines: [NumberedLine], name: String) throws -> String? {
-    let opening = String(bytes: text.utf8.lazy.filter { !$0.isSpace }.prefix(3).map(\.self))
+    let opening = Self.opening(of: text)
     let isArray = opening.hasPrefix("[")
     guard isArray || opening.hasPrefix("{") else { return nil }
     var entries: [(place: String, value: JSONValue?)]
@@ -53,7 +66,7 @@ extension BookmarkFile {
     } catch {
       entries = isArray ? [] : lines.map { ($0.place, try? JSONValue(parsing: $0.trimmed)) }
       guard entries.contains(where: { $0.value?.kind == .object }) else {
-        guard opening == "[{\"" || opening.hasPrefix("{\"") else { return nil }
+        guard Self.looksLikeJSON(text) else { return nil }
         throw Failure("\(name): \(error); nothing was imported")
       }
     }
@@ -96,18 +109,22 @@ extension BookmarkFile {
 
   /// Chrome's and Firefox's own files, in which `id` is the browser's number.
   private mutating func readBrowserTree(_ root: JSONValue) -> String {
-    var nodes = [root]
+    var nodes: [(node: JSONValue, folders: [String], depth: Int)] = [(root, [], 0)]
     var count = 0
-    while let node = nodes.popLast() {
-      node["roots"]?.forEachMember { nodes.append($1) }
-      nodes += node["children"]?.elements?.reversed() ?? []
+    while let (node, folders, depth) = nodes.popLast() {
+      node["roots"]?.forEachMember { nodes.append(($1, [], 1)) }
+      // The root and the folders right below it are the browser's own.
+      let name = depth > 1 ? (node["name"] ?? node["title"])?.string : nil
+      let inner = Array((folders + [name].compactMap(\.self)).prefix(Self.deepestFolder))
+      nodes += (node["children"]?.elements ?? []).reversed().map { ($0, inner, depth + 1) }
       guard let link = (node["url"] ?? node["uri"])?.string else { continue }
       count += 1
       let seconds =
         node["dateAdded"]?.integer.map { $0 / 1_000_000 }
         ?? node["date_added"]?.integer.map { $0 / 1_000_000 - Self.chromeEpoch }
       addLink(
-        link, created: seconds.flatMap(Timestamp.seconds(fromEpoch:)), tags: [node["tags"]?.string ?? ""],
+        link, created: seconds.flatMap(Timestamp.seconds(fromEpoch:)),
+        tags: [node["tags"]?.string ?? ""] + folders,
         note: nil, at: "entry \(count)")
     }
     return "a browser's bookmarks"

@@ -63,7 +63,7 @@ package final class ByteSource {
   /// The next bytes, without consuming them. A read error is left for whoever gets that far.
   func peek(_ count: Int) -> ArraySlice<UInt8> {
     while buffer.count < count, let block = try? nextBlock(), !block.isEmpty {
-      buffer = (Array(buffer) + block)[...]
+      buffer += block
     }
     return buffer.prefix(count)
   }
