@@ -6,6 +6,7 @@ import Services
 /// A Model Context Protocol server, with one JSON-RPC message a line. It answers one request at a time.
 package struct Session {
   private static let lineLimit = 1 << 20
+  private static let batchLimit = 100
   private static let querySeconds = 30.0
 
   private let services: Services
@@ -17,24 +18,9 @@ package struct Session {
 
   /// Runs until the input ends.
   package mutating func run(input: Int32, output: Output) throws {
-    let messages = Channel<Result<JSONValue, RPCError>>(capacity: 1000)
-    // A cancellation has to be read while the request that it is about is being worked on.
-    _ = try Worker { [awaited] in
-      Self.forEachLine(of: input) { line in
-        let message = Self.parse(line)
-        let parts = (try? message.get()).map { $0.elements ?? [$0] } ?? []
-        awaited.withLock { awaited in
-          for part in parts {
-            if let id = RequestId(part["id"]) { awaited.insert(id.written) }
-            guard part["method"]?.string == "notifications/cancelled" else { continue }
-            if let id = RequestId(part["params"]?["requestId"]) { awaited.remove(id.written) }
-          }
-        }
-        messages.send(message)
-      }
-      messages.close()
-    }
-    while let message = messages.receive() {
+    let backlog = Backlog()
+    _ = try Worker { [awaited] in Self.readAhead(input, into: backlog, noting: awaited) }
+    while let message = backlog.receive() {
       guard let reply = reply(to: message) else { continue }
       try output.line(reply.jsonBytes)
       try output.flush()
@@ -74,26 +60,59 @@ package struct Session {
     return awaited.withLock { $0.remove(id.written) } == nil ? nil : reply
   }
 
-  /// Nil stands for a line that is too long.
-  private static func parse(_ line: [UInt8]?) -> Result<JSONValue, RPCError> {
-    guard let line else {
+  /// Nil for a blank line.
+  private static func parse(_ line: LineReader.Line) -> Result<JSONValue, RPCError>? {
+    guard case .whole(let bytes) = line else {
       return .failure(RPCError(.invalidRequest, "a message can have up to \(lineLimit.grouped) bytes"))
     }
-    return Result { try JSONValue(parsing: line) }.mapError { RPCError(.parse, "\($0)") }
+    guard !bytes.allSatisfy(\.isSpace) else { return nil }
+    return Result { try JSONValue(parsing: bytes) }.mapError { RPCError(.parse, "\($0)") }.flatMap {
+      message in
+      message.elements?.count ?? 1 <= batchLimit
+        ? .success(message)
+        : .failure(RPCError(.invalidRequest, "a batch can have up to \(batchLimit) messages"))
+    }
   }
 
-  private static func forEachLine(of descriptor: Int32, visit: ([UInt8]?) -> Void) {
-    var line: [UInt8] = []
-    func endLine() {
-      if !line.allSatisfy(\.isSpace) { visit(line.count > lineLimit ? nil : line) }
-      line = []
-    }
-    var block = [UInt8](repeating: 0, count: 1 << 16)
-    while case let count = read(descriptor, &block, block.count), count > 0 || (count < 0 && errno == EINTR) {
-      for byte in block.prefix(max(0, count)) {
-        if byte == "\n" { endLine() } else if line.count <= lineLimit { line.append(byte) }
+  /// A cancellation has to be read while the request that it is about is being worked on.
+  private static func readAhead(_ input: Int32, into backlog: Backlog, noting awaited: Locked<Set<String>>) {
+    var lines = LineReader(input, byteLimit: lineLimit)
+    while let line = try? lines.next() {
+      guard let message = parse(line) else { continue }
+      let parts = (try? message.get()).map { $0.elements ?? [$0] } ?? []
+      awaited.withLock { awaited in
+        for part in parts {
+          if let id = RequestId(part["id"]) { awaited.insert(id.written) }
+          guard part["method"]?.string == "notifications/cancelled" else { continue }
+          if let id = RequestId(part["params"]?["requestId"]) { awaited.remove(id.written) }
+        }
       }
+      backlog.send(message, byteCount: line.bytes.count)
     }
-    endLine()
+    backlog.close()
   }
+}
+
+/// The messages that have been read ahead. Many may wait, but only a few large ones.
+private struct Backlog: Sendable {
+  typealias Message = Result<JSONValue, RPCError>
+
+  private static let largeByteCount = 8192
+
+  private let messages = Channel<(message: Message, isLarge: Bool)>(capacity: 1000)
+  private let placesOfLarge = Channel<Void>(capacity: 4)
+
+  func send(_ message: Message, byteCount: Int) {
+    let isLarge = byteCount > Self.largeByteCount
+    if isLarge { placesOfLarge.send(()) }
+    messages.send((message, isLarge))
+  }
+
+  func receive() -> Message? {
+    guard let (message, isLarge) = messages.receive() else { return nil }
+    if isLarge { _ = placesOfLarge.receive() }
+    return message
+  }
+
+  func close() { messages.close() }
 }

@@ -39,19 +39,32 @@ struct Tool: Sendable {
       return schema
     }
 
-    /// Models often quote a number or a truth value, so a value's spelling decides and not its type.
+    /// Models often quote a number, a truth value, a list or null, so a value's spelling decides and not its type.
     fileprivate func values(in given: JSONValue) throws(Failure) -> [String] {
+      if given.string == "null", !isFreeText { return [] }
       switch kind {
       case .flag:
         guard let isOn = given.boolean else { throw .usage("\(name) needs true or false") }
         return [String(isOn)]
       case .texts where given.kind == .array: return given.elements?.compactMap(\.scalarText) ?? []
-      default:
-        guard let text = given.scalarText else {
-          throw .usage("\(name) needs one value, not a list or an object")
-        }
-        return [text]
+      case .texts: if let list = given.string.flatMap(Self.quotedList) { return list }
+      default: break
       }
+      guard let text = given.scalarText else {
+        throw .usage("\(name) needs one value, not a list or an object")
+      }
+      return [text]
+    }
+
+    /// Whether "null" can be meant as it stands: as a word to look for, or as a member's name.
+    private var isFreeText: Bool { isRequired || name == "query" }
+
+    /// Nil unless the text is a JSON list of strings, as "[2019]" and "[pdf]" are not.
+    private static func quotedList(_ text: String) -> [String]? {
+      guard let elements = (try? JSONValue(parsing: text))?.elements, !elements.isEmpty,
+        elements.allSatisfy({ $0.kind == .string })
+      else { return nil }
+      return elements.compactMap(\.string)
     }
   }
 

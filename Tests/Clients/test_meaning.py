@@ -128,6 +128,12 @@ def test_tokens_and_vectors_are_those_of_the_reference(enabled):
         assert numpy.dot(ours["vector"], theirs) / numpy.linalg.norm(theirs) > 0.9999, title
 
 
+def test_a_line_over_the_limit_ends_embed_and_is_named(enabled):
+    done = enabled.attempt("meaning", "embed", input="Short\n" + "x" * 100_001 + "\nLater\n")
+    assert [json.loads(line)["text"] for line in done.stdout.splitlines()] == ["Short"]
+    assert (done.returncode, done.stderr) == (1, "hnarchive: line 2 is longer than 100 kB\n")
+
+
 def test_it_is_off_until_enabled_and_says_what_it_will_take(plain):
     assert status(plain) == {"enabled": False, "model": NAME, "min_points": None, "embedded": 0, "waiting": 0}
     assert [loose(plain, query) for query in DESCRIBED] == [[]] * 4

@@ -126,7 +126,14 @@ private func json(of status: MeaningStatus?) -> JSONObject {
 private func embedLines(_ context: Context) throws {
   context.console.stopTicking()
   let model = try context.services.modelSource.model()
-  while let text = readLine() {
+  let byteLimit = 100_000
+  var lines = LineReader(STDIN_FILENO, byteLimit: byteLimit)
+  for number in 1... {
+    guard let line = try lines.next() else { return }
+    guard case .whole(let bytes) = line else {
+      throw Failure("line \(number.grouped) is longer than \(byteLimit.asSize)")
+    }
+    let text = String(bytes: bytes)
     let vector = try model.vectors(of: [text]).flatMap(\.numbers).map(Double.init)
     try context.console.print(
       json: ["text": text, "tokens": model.tokens(of: text), "vector": vector] as JSONObject)

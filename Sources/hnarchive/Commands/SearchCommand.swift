@@ -1,6 +1,7 @@
 import Basics
 import HackerNews
 import JSON
+import Platform
 import SearchText
 import Services
 
@@ -78,7 +79,10 @@ private func answerKeystrokes(_ given: SearchForm, _ context: Context) throws {
   var form = given
   form.standing = try Query(parsing: given.text, calendar: context.calendar)
   form.progress = .typing
-  while let text = readLine() {
+  // A character has up to four bytes, so the start of a longer line is refused as any long query is.
+  var lines = LineReader(STDIN_FILENO, byteLimit: 4 * (Query.characterLimit + 1))
+  while let line = try lines.next() {
+    let text = String(bytes: line.bytes)
     form.text = text
     // The time zone and the day may have changed, and with them the command line's dates.
     let calendar = services.calendar
