@@ -80,9 +80,12 @@ let package = Package(
       name: "Embedding", dependencies: ["Basics", "CNumerics", "Checksums", "JSON", "Platform"],
       resources: [.embedInCode("decompositions.txt")]),
     .target(name: "Storage", dependencies: ["Basics", "Platform", "SQLite", "Schema"]),
-    .target(name: "SearchText", dependencies: ["Basics", "CStemmer", "HackerNews"]),
+    .target(name: "SearchText", dependencies: ["Basics", "CStemmer", "Characters", "HackerNews"]),
     .target(name: "Settings", dependencies: ["Basics", "HackerNews", "JSON", "Platform"]),
-    .target(name: "HackerNews", dependencies: ["Basics", "JSON"]),
+    .target(
+      name: "HackerNews", dependencies: ["Basics", "Characters", "JSON"],
+      resources: [.embedInCode("entities.txt")]),
+    .target(name: "Characters", dependencies: ["Basics", "CUTF8proc"]),
     .target(name: "SQLite", dependencies: ["Basics", "CSQLite", "Platform"]),
     .target(name: "Checksums", dependencies: ["Basics", "CNumerics"]),
     .target(name: "JSON", dependencies: ["Basics"]),
@@ -114,6 +117,9 @@ let package = Package(
     .systemLibrary(
       name: "CStemmer",
       providers: [.apt(["libstemmer-dev"]), .yum(["libstemmer-devel"]), .brew(["snowball"])]),
+    .systemLibrary(
+      name: "CUTF8proc",
+      providers: [.apt(["libutf8proc-dev"]), .yum(["utf8proc-devel"]), .brew(["utf8proc"])]),
     .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
 
     .testTarget(

@@ -1,4 +1,5 @@
 import Basics
+import Characters
 
 /// The parts of an address that say which page it is.
 ///
@@ -148,7 +149,8 @@ extension PageName {
   /// Its number alone names a tweet: the author's name can change, and "/photo/1" may follow.
   private mutating func nameTweet() {
     guard site == "twitter.com",
-      let number = path.cut(at: "/status/")?.after.prefix(while: \.isNumber).nonEmpty
+      let number = path.cut(at: "/status/")?.after.prefix(while: { $0.isNumber && $0.isPinnedWordCharacter })
+        .nonEmpty
     else { return }
     path = "/status/" + number
     parameters = []

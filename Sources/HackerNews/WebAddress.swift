@@ -1,4 +1,5 @@
 import Basics
+import Characters
 
 /// An http or https URL, taken apart.
 package struct WebAddress: Hashable, Sendable {
@@ -22,10 +23,14 @@ package struct WebAddress: Hashable, Sendable {
     guard !host.isEmpty else { return nil }
     let path = rest[authority.endIndex...].prefix { $0 != "?" }
     self.text = text
-    self.host = String(bytes: host).lowercased()
+    self.host = String(bytes: host).pinnedLowercase
     self.path = String(bytes: path)
     parameters = rest[path.endIndex...].dropFirst().split { $0 == "&" }.map { String(bytes: $0) }
   }
+
+  package static func == (left: Self, right: Self) -> Bool { ExactText(left.text) == ExactText(right.text) }
+
+  package func hash(into hasher: inout Hasher) { hasher.combine(ExactText(text)) }
 
   private static func escapingInvisibles(in url: String) -> String {
     let isPlain = url.withBytes { bytes in bytes.allSatisfy { (0x21..<0x7F).contains($0) } }
@@ -64,14 +69,14 @@ package struct WebAddress: Hashable, Sendable {
 
   package func segments(upTo count: Int) -> [String] {
     path.withBytes { bytes in
-      bytes.split { $0 == "/" }.prefix(count).map { String(bytes: $0).percentDecoded().lowercased() }
+      bytes.split { $0 == "/" }.prefix(count).map { String(bytes: $0).percentDecoded().pinnedLowercase }
     }
   }
 
   /// A fragment such as "#!topic/1" or "#/post/a", by which a script chooses the page. A slide's number is none.
   var route: String? {
     guard let fragment = text.cut(at: "#")?.after, fragment.hasPrefix("!") || fragment.hasPrefix("/"),
-      fragment.contains(where: \.isLetter)
+      fragment.contains(where: { $0.isLetter && $0.isPinnedWordCharacter })
     else { return nil }
     return String(fragment.drop { $0 == "!" || $0 == "/" })
   }

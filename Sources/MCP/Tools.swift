@@ -187,7 +187,10 @@ extension Tool {
     for series in trend.series {
       let story = series.peakStory.map { "[\($0.id)] \($0.name(in: nil))" }
       let peak = series.peak.map { "highest share in \(trend.periods[$0].name)" } ?? "no matches"
-      answer.head(ItemText.entry(heading: [series.query, peak, story], text: nil))
+      let higher = series.higherThinPeriod.map {
+        "\(trend.periods[$0].name) is higher in what is archived of it"
+      }
+      answer.head(ItemText.entry(heading: [series.query, peak, story, higher], text: nil))
     }
     answer.note(trend.notices)
     answer.add(

@@ -46,15 +46,17 @@ package struct Line: Equatable, Sendable {
     Line(spans.map { Span($0.text, $0.style.union(style)) })
   }
 
-  /// The line with `style` added over ranges of its UTF-8.
+  /// The line with `style` added over ranges of its UTF-8, which are in order and apart.
   package func adding(_ style: Style, over ranges: [Range<Int>]) -> Line {
     guard !ranges.isEmpty else { return self }
     var result: [Span] = []
     var offset = 0
+    var ahead = ranges[...]
     for span in spans {
       let bytes = Array(span.text.utf8)
       var done = 0
-      for range in ranges where range.overlaps(offset..<(offset + bytes.count)) {
+      ahead = ahead.drop { $0.upperBound <= offset }
+      for range in ahead.prefix(while: { $0.lowerBound < offset + bytes.count }) {
         let start = max(done, range.lowerBound - offset)
         let end = min(bytes.count, range.upperBound - offset)
         result.append(Span(String(bytes: bytes[done..<start]), span.style))

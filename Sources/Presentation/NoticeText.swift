@@ -59,9 +59,9 @@ extension Notice {
     case .needsOtherScope(.stories): return "Comments have no title; thread:WORD looks in their story's."
     case .needsOtherScope: return "Only comments can pass that filter; --in comments searches them."
     case .indexIsOutdated:
-      return "Other spellings of the link may be missed until the index is upgraded; \(command) does that."
+      return "Other spellings may be missed until the index is upgraded; \(command) does that."
     case .moreLooseHits: return "There may be more loose matches; --loose lists them."
-    case .onlyCommonCompletions: return "Only common completions of the last word were looked for."
+    case .approximateHits: return "To keep up with typing, some hits may have been passed over."
     case .meaningUnavailable(let reason): return "Searched without meaning: \(reason)."
     case .onlyNewestRanked(let count):
       return "Only the newest \(count.grouped) matching comments are ranked; older ones follow, newest first."

@@ -104,10 +104,7 @@ package struct TrendLayout {
         line + Line(" \(role): \(story.name(in: nil))")
         + Line(" (\(story.points.counting("point")), id \(story.id))", .dim) + Line(".")
     }
-    let sizable = trend.periods.indices.filter { !trend.periods[$0].isSmall }
-    guard let highest = sizable.max(by: { series.shares[$0] < series.shares[$1] }),
-      series.shares[highest] > series.shares[peak]
-    else { return line }
+    guard let highest = series.higherThinPeriod else { return line }
     return line + Line(" \(trend.periods[highest].name) (?) is higher in what is archived of it.")
   }
 

@@ -34,8 +34,12 @@ package struct AlgoliaAPI {
     let shape = HitShape(request, highlighter: found.highlighter, frontPage: try services.frontPageIds())
     let pageSize = search.request.limit
     let given = request.query.filter { $0.name != "token" }
+    let hits = try found.hits.map { item, story in
+      guard services.options.isCancelled?() != true else { throw ServiceError.cancelled }
+      return shape.json(item, story: story)
+    }
     let envelope: JSONObject = [
-      "hits": found.hits.map(shape.json), "nbHits": found.count, "page": search.page,
+      "hits": hits, "nbHits": found.count, "page": search.page,
       "nbPages": pageSize == 0 ? 0 : (found.count + pageSize - 1) / pageSize, "hitsPerPage": pageSize,
       "exhaustiveNbHits": found.isCountExact, "query": request["query"] ?? "",
       "params": given.map { "\($0.percentEncoded())=\($1.percentEncoded())" }.joined(separator: "&"),

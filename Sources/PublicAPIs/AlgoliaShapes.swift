@@ -67,24 +67,39 @@ struct HitShape {
   private func highlight(of html: String) -> JSONObject {
     let bytes = Array(html.utf8)
     var value: [UInt8] = []
-    var matches: [String] = []
+    var matches: Set<ArraySlice<UInt8>> = []
+    var markup = MarkupState()
     var copied = 0
-    for range in highlighter.ranges(in: html) where !Self.isInMarkup(bytes[..<range.lowerBound]) {
+    for range in highlighter.ranges(in: html) {
+      markup.read(bytes, upTo: range.lowerBound)
+      guard !markup.isInside else { continue }
       value += bytes[copied..<range.lowerBound] + "<em>".utf8 + bytes[range] + "</em>".utf8
-      matches += FoldedText(String(bytes: bytes[range])).words
+      matches.insert(bytes[range])
       copied = range.upperBound
     }
-    let matchedWords = words.filter { word in matches.contains { $0.hasPrefix(word) } }
+    let foundWords = matches.flatMap { FoldedText(String(bytes: $0)).words }
+    let matchedWords = words.filter { word in foundWords.contains { $0.utf8.starts(with: word.utf8) } }
     let level = matches.isEmpty ? "none" : matchedWords.count == words.count ? "full" : "partial"
     return [
       "value": String(bytes: value + bytes[copied...]), "matchLevel": level, "matchedWords": matchedWords,
     ]
   }
+}
 
-  /// Whether the text ends inside a tag or a character reference.
-  private static func isInMarkup(_ before: ArraySlice<UInt8>) -> Bool {
-    before.last { $0 == "<" || $0 == ">" } == UInt8(ascii: "<")
-      || before.last { !$0.isAlphanumeric && $0 != "#" } == UInt8(ascii: "&")
+/// Follows HTML from its start, to tell where a mark would break a tag or a character reference.
+private struct MarkupState {
+  private var position = 0
+  private var isInTag = false
+  private var isInReference = false
+
+  var isInside: Bool { isInTag || isInReference }
+
+  mutating func read(_ html: [UInt8], upTo end: Int) {
+    for byte in html[position..<end] {
+      if byte == "<" || byte == ">" { isInTag = byte == "<" }
+      if !byte.isAlphanumeric, byte != "#" { isInReference = byte == "&" }
+    }
+    position = end
   }
 }
 

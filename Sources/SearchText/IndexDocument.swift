@@ -12,6 +12,7 @@ package struct IndexDocument: Equatable, Sendable {
 
   /// With `prefixes`, a story also gets "*r", "*ru" and "*rus" for "rust".
   package init(_ item: Item, prefixes: Bool = false, version: TermsVersion = .current) {
+    let item = version.reading(item)
     let wantsPrefixes = prefixes && item.isPost
     if !Item.isBlank(item.text), let html = item.text {
       let plain = Markup.plainBytes(html)

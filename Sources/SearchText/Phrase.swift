@@ -1,3 +1,5 @@
+import Basics
+
 /// Words that must stand next to each other; most often just one.
 package struct Phrase: Hashable, Sendable {
   package var words: [String]
@@ -17,6 +19,11 @@ package struct Phrase: Hashable, Sendable {
     let folded = FoldedText(text)
     guard let first = folded.terms.first else { return nil }
     self.init(words: folded.words, isPrefix: isPrefix, isDotted: first.isDotted)
+  }
+
+  package static func == (left: Self, right: Self) -> Bool {
+    left.isPrefix == right.isPrefix && left.isDotted == right.isDotted
+      && left.words.elementsEqual(right.words) { ExactText($0) == ExactText($1) }
   }
 
   /// What an `IndexDocument` must contain, all of it, to match.

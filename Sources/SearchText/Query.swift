@@ -1,4 +1,5 @@
 import Basics
+import Characters
 import HackerNews
 
 /// A parsed query: every clause must hold, and a clause holds if any of its terms does.
@@ -59,6 +60,17 @@ package struct Query: Equatable, Sendable {
     package var soughtPhrase: Phrase? {
       guard case .text(let phrase) = condition, !isNegated else { return nil }
       return phrase
+    }
+
+    package static func == (left: Self, right: Self) -> Bool {
+      left.condition == right.condition && left.isNegated == right.isNegated && left.name == right.name
+    }
+
+    private var name: ExactText? {
+      switch condition {
+      case .author(let name), .tag(let name): ExactText(name)
+      default: nil
+      }
     }
   }
 
@@ -158,8 +170,11 @@ package struct Query: Equatable, Sendable {
     clauses.contains { $0.wantedConditions.contains(where: test) }
   }
 
-  package var mentionsLink: Bool {
-    clauses.contains { $0.mentions { if case .link = $0 { true } else { false } } }
+  /// The oldest index in which the query is likely to find all that it should.
+  package var termsNeeded: TermsVersion {
+    if source.unicodeScalars.contains(where: { !$0.isASCII && $0.isWordCharacter }) { return .allEntities }
+    let mentionsLink = clauses.contains { $0.mentions { if case .link = $0 { true } else { false } } }
+    return mentionsLink ? .canonicalLinks : .first
   }
 
   package mutating func require(_ condition: Condition) {

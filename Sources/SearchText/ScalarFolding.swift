@@ -1,4 +1,5 @@
 import Basics
+import Characters
 
 /// What a character beyond ASCII contributes to a term.
 enum ScalarFolding {
@@ -15,15 +16,13 @@ enum ScalarFolding {
     "ё": "е", "й": "и", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "²": "2", "³": "3", "₂": "2",
   ]
 
-  /// Accented Latin letters by their base, which their Unicode names give: "LATIN SMALL LETTER E WITH ACUTE".
-  private static let latinBases: [Unicode.Scalar: String] = {
-    var bases: [Unicode.Scalar: String] = [:]
-    for scalar in [0xC0...0x24F, 0x1E00...0x1EFF].joined().compactMap({ Unicode.Scalar(UInt32($0)) }) {
-      let words = scalar.properties.name?.removingPrefix("LATIN SMALL LETTER ")?.split(separator: " ") ?? []
-      if words.count > 2, words[0].count == 1, words[1] == "WITH" { bases[scalar] = words[0].lowercased() }
+  /// The Latin letters whose stroke, hook or curl is no accent to Unicode, after the letter that they are found by.
+  private static let strokedLetters =
+    "aẚ bƀƃ cƈȼ dđƌȡ eɇ fƒ gǥ hħ jɉ kƙ lŀłƚȴ nƞȵ oøǿ pƥ qɋ rɍ sȿ tŧƫƭȶ yƴɏỿ zƶȥɀ"
+  private static let strokedBases = strokedLetters.unicodeScalars.split(separator: " ")
+    .reduce(into: [Unicode.Scalar: Unicode.Scalar]()) { bases, letters in
+      for letter in letters.dropFirst() { bases[letter] = letters.first }
     }
-    return bases
-  }()
 
   static func fold(_ scalar: Unicode.Scalar) -> ScalarFolding {
     switch scalar.value {
@@ -36,22 +35,17 @@ enum ScalarFolding {
       return ascii.isAlphanumeric ? .letters(String(bytes: [ascii.lowercased])) : .separator
     case 0xE00...0xEFF, 0x1000...0x109F, 0x1780...0x17FF, 0x3005...0x30FF, 0x3400...0x9FFF, 0xAC00...0xD7AF,
       0xF900...0xFAFF, 0xFF66...0xFF9F, 0x20000...0x3FFFF:
-      return isWordCharacter(scalar) ? .ownTerm : .separator
+      return scalar.isWordCharacter ? .ownTerm : .separator
     default:
-      if scalar.properties.isEmojiPresentation { return .ownTerm }
-      guard isWordCharacter(scalar) else { return .separator }
-      let lowercase = scalar.properties.lowercaseMapping.unicodeScalars.first ?? scalar
-      let isLatin = lowercase.value < 0x1F00 && !lowercase.isASCII
-      return .letters(spelledOut[lowercase] ?? (isLatin ? latinBases[lowercase] : nil) ?? String(lowercase))
+      guard scalar.isWordCharacter else { return scalar.isEmoji ? .ownTerm : .separator }
+      let small = scalar.pinnedLowercase
+      return .letters(spelledOut[small] ?? String(latinBase(of: small) ?? small))
     }
   }
 
-  private static func isWordCharacter(_ scalar: Unicode.Scalar) -> Bool {
-    switch scalar.properties.generalCategory {
-    case .uppercaseLetter, .lowercaseLetter, .titlecaseLetter, .modifierLetter, .otherLetter, .nonspacingMark,
-      .spacingMark, .decimalNumber, .letterNumber, .otherNumber:
-      true
-    default: false
-    }
+  private static func latinBase(of letter: Unicode.Scalar) -> Unicode.Scalar? {
+    guard letter.value < 0x250 || (0x1E00..<0x1F00).contains(letter.value) else { return nil }
+    let base = strokedBases[letter] ?? letter.base
+    return base.isASCII ? base : nil
   }
 }

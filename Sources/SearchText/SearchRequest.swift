@@ -23,7 +23,8 @@ package struct SearchRequest: Equatable, Sendable {
   package var order: Order
   package var offset = 0
   package var limit = 30
-  /// Whether an unfinished word may stand for only its common completions in comments.
+  /// Whether, among comments, an unfinished word may stand for only its common completions, and an order by their
+  /// stories may go by only the newest.
   package var allowsApproximation = false
   /// Whether the answer has to keep up with keystrokes, which makes `relevance` rank fewer matches.
   package var isTyping = false

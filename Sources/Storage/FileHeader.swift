@@ -14,6 +14,12 @@ package struct UnusableFile: Error, CustomStringConvertible {
 
   package let reason: Reason
   package let description: String
+
+  package static func newerIndex(in path: String) -> UnusableFile {
+    UnusableFile(
+      reason: .newer,
+      description: "the search index of \(path) is from a newer hnarchive; it was left untouched")
+  }
 }
 
 /// The start of an SQLite file, which tells whose it is before SQLite can change it or leave files beside it.

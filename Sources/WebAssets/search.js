@@ -4,6 +4,8 @@ import { parse, showRemembered, watchMoreLinks } from "./page.js";
 
 /** Safari refuses more than a hundred changes of the address in ten seconds. */
 const ADDRESS_MILLISECONDS = 120;
+/** After so long without a key, approximate hits give way to the exact ones. */
+const PAUSE_MILLISECONDS = 200;
 const form = document.getElementById("search");
 export const box = form.elements.q;
 /** The page that the search has covered, and where it was scrolled to. */
@@ -70,6 +72,19 @@ function showOutage() {
   results()?.replaceWith(asResults(message));
 }
 
+/** The hit that the user has moved to meanwhile keeps the focus. */
+async function followUp(url, signal) {
+  main().removeAttribute("aria-busy");
+  await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
+  const answer = await ask(url, "helpful", signal);
+  const chosen = document.activeElement.closest("#results .row");
+  show(answer, url);
+  const again = chosen && (document.getElementById(chosen.id) ?? document.querySelector("#results .row"));
+  if (!again) return;
+  again.tabIndex = -1;
+  again.focus();
+}
+
 /** A newer search aborts this one, so an answer is shown only if it is for what the box holds. */
 async function search(isTyping) {
   running?.abort();
@@ -81,8 +96,10 @@ async function search(isTyping) {
   try {
     const quick = await ask(url, isTyping ? "exact" : "helpful", signal);
     const hasMoreHelp = quick.querySelector("[data-has-more-help]");
+    const isApproximate = quick.querySelector("[data-is-approximate]");
     if (!hasMoreHelp || quick.querySelector(".row")) show(quick, url);
     if (hasMoreHelp) show(await ask(url, "helpful", signal), url);
+    else if (isApproximate) await followUp(url, signal);
   } catch {
     if (signal.aborted) return;
     showOutage();

@@ -116,6 +116,24 @@ def test_a_late_answer_is_never_shown(archive, open_page):
     assert row_ids(page) == [7]
 
 
+def test_when_typing_pauses_the_exact_hits_follow(new_archive, open_page):
+    texts = {id: "other" if id > 8700 else "kiln" for id in range(2, 9001)} | {8700: "kilowatt"}
+    archive = new_archive().add([story(1, "Story"), *(comment(id, 1, text) for id, text in texts.items())])
+    page = open_page(archive.serve(), "/search?in=comments")
+    held = []
+
+    def hold_exact(route):
+        held.append(route) if route.request.headers["x-search-pass"] == "helpful" else route.continue_()
+
+    page.route(lambda url: "q=kil&" in url, hold_exact)
+    page.get_by_role("searchbox").fill("kil")
+    eventually(page, lambda: (row_ids(page)[:1], len(held)), ([8699], 1))
+    page.keyboard.press("ArrowDown")
+    held[0].continue_()
+    eventually(page, lambda: row_ids(page)[:2], [8700, 8699])
+    expect(item(page, 8699)).to_be_focused()
+
+
 def test_a_slip_gets_its_correction_and_a_dead_server_is_named(archive, open_page):
     server = archive.serve()
     page = open_page(server, "/search")

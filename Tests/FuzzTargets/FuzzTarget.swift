@@ -42,7 +42,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     let terms: [String] =
       switch condition {
       case .text(let phrase), .title(let phrase), .thread(let phrase): phrase.words
-      case .site(let site): ([.site(site.domain)] + Facet.paths(site.segments)).map(\.term)
+      case .site(let site): (site.domains.map(Facet.site) + Facet.paths(site.segments)).map(\.term)
       case .link(let address): [TermsVersion.current.facet(linkingTo: address).term]
       default: []
       }

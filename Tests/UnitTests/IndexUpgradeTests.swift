@@ -79,4 +79,46 @@ struct IndexUpgradeTests {
     try archive.writer.repair(problems)
     #expect(try archive.location.verify() == [])
   }
+
+  @Test func entitiesThatAnOlderIndexHasAsTheyWereWrittenAreFoundAfterItsUpgrade() throws {
+    let archive = try TestArchive()
+    try archive.writer.connection.execute(
+      script: "UPDATE index_state SET version = 2, next_version = 2 WHERE name != 'item_facts'")
+    let link = #"<a href="https://a.example/&aring;">&Aring;se</a>"#
+    try archive.store([
+      .story(1, "M&uuml;ller &amp; caf&eacute;"), .comment(2, on: 1, "M&uuml;ller " + link),
+      .story(3, "&Ouml;l"),
+    ])
+    #expect(try archive.search("uuml", in: .all, by: .oldest) == [1, 2])
+    #expect(try archive.search("cafe") == [1])
+    try archive.store([.story(3, "Oil")])
+    #expect(try archive.search("ouml") == [])
+    let readOnly = archive.services.with { $0.mayWrite = false }
+    #expect(try readOnly.search(archive.request("müller")).page.notices.contains(.indexIsOutdated))
+    #expect(
+      try !readOnly.search(archive.request("https://a.example/")).page.notices.contains(.indexIsOutdated))
+
+    let hits = try archive.services.search(archive.request("müller", in: .all, by: .oldest)).page.rows
+    #expect(hits.map(\.snippet) == ["Müller & café", "Müller Åse https://a.example/å"])
+    #expect(try archive.search("uuml OR aring", in: .all) == [])
+    #expect(try archive.location.verify() == [])
+  }
+
+  @Test(arguments: [
+    "UPDATE meta SET value = value + 1 WHERE key = 'index_version'",
+    "UPDATE index_state SET version = version + 1 WHERE name = 'comment_by_id'",
+    "UPDATE index_state SET next_version = version + 1, through = 1 WHERE name = 'item_facts'",
+  ])
+  func theIndexOfANewerReleaseIsRefusedAndLeftAlone(change: String) throws {
+    let archive = try TestArchive([Self.story(1)])
+    let connection = archive.writer.connection
+    try connection.execute(script: change)
+    let before = try connection.integer("PRAGMA data_version")
+    let refusal =
+      "the search index of \(archive.location.path) is from a newer hnarchive; it was left untouched"
+    #expect(throws: ServiceError.failed(refusal)) { try archive.services.search(archive.request("walrus")) }
+    #expect(throws: UnusableFile.self) { try archive.services.writer(for: .shortFetch, waits: false) }
+    #expect(try connection.integer("PRAGMA data_version") == before)
+    #expect(try archive.reader.item(1)?.title == "Walrus")
+  }
 }

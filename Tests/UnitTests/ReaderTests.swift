@@ -231,4 +231,22 @@ struct ReaderTests {
       try #require(!lines.contains { $0.text.contains("SQLite code") })
     }
   }
+
+  @Test func whenTypingPausesTheExactHitsFollowAndTheChoiceStays() throws {
+    let comments = (2...9000).map { id in
+      Item.comment(id, on: 1, id > 8700 ? "other" : id == 8700 ? "kilowatt" : "kiln \(id)")
+    }
+    let reader = try TestReader([.story(1)] + comments)
+    try reader.archive.writer.refreshVocabularyIfStale()
+    reader.type("/kil")
+    reader.press(.tab)
+    try reader.answer(typingPauses: false)
+    #expect(reader.text.contains("first hits") && !reader.text.contains("kilowatt"))
+    reader.press(.down)
+    try reader.answer()
+    #expect(reader.selection.contains("kiln 8698") && reader.text.contains("kilowatt"))
+    reader.press(.backspace, "l")
+    try reader.answer()
+    #expect(reader.selection.contains("kilowatt") && !reader.text.contains("first hits"))
+  }
 }

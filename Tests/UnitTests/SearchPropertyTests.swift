@@ -1,8 +1,9 @@
-import Archive
 import HackerNews
 import SearchText
 import Support
 import Testing
+
+@testable import Archive
 
 /// Holds search against a plain scan that shares no code with it.
 struct SearchPropertyTests {
@@ -16,23 +17,29 @@ struct SearchPropertyTests {
   let hosts = ["one.example", "sub.one.example", "next.example"]
   let paths = ["/r", "/r/ab", "/r/abc", "/longer/ab"]
 
-  @Test(arguments: 1...4)
+  @Test(arguments: 1...6)
   func searchAgreesWithAScan(seed: Int) throws {
+    let shrinks = seed > 2
     var random = Seeded(seed)
     let archive = try TestArchive()
     let state = try archive.state()
     var items: [Int: Item] = [:]
     var read: Set<Int> = []
-    for _ in 1...8 {
+    var taken: Set<Shortcut> = []
+    archive.searcher.cache.onShortcut = { taken.insert($0) }
+    for round in 1...8 {
       let changes = (1...40).map { _ in item(random.number(1...120), &random) }
       try archive.store(changes)
+      // The vocabulary may lag behind.
+      if round % 3 == 1 { try archive.writer.refreshVocabulary() }
       for change in changes { items[change.id] = change }
-      let marked = (1...10).map { _ in random.number(1...120) }
+      let marked = (1...10).map { _ in id(random.number(1...120)) }
       try state.mark(marked, read: true)
       read.formUnion(marked)
 
       for _ in 1...40 {
-        let (text, test) = all(&random, depth: 0, items: items, read: read)
+        if shrinks { archive.searcher.cache.thresholds = shrunkThresholds(&random) }
+        let (text, test) = query(&random, items: items, read: read)
         let showsDead = text.split(separator: " ").contains("is:dead")
         func matches(_ item: Item, titleOnly: Bool = false) -> Bool {
           !item.deleted && (showsDead || !item.dead) && test(item, titleOnly)
@@ -43,25 +50,83 @@ struct SearchPropertyTests {
             matches($1, titleOnly: true) ? 1 : 0, $1.score ?? 0, $1.id
           )
         }
-        #expect(try archive.search(text, in: .all, by: .recent) == found.map(\.id), "\(text)")
-        #expect(try archive.search(text, in: .all, by: .oldest) == found.reversed().map(\.id), "\(text)")
-        let discussed = found.filter(\.isPost).sorted {
-          ($0.descendants ?? 0, $0.id) > ($1.descendants ?? 0, $1.id)
-        }
-        #expect(try archive.search(text, in: .stories, by: .comments) == discussed.map(\.id), "\(text)")
-        #expect(try archive.search(text, in: .stories, by: .popular) == popular.map(\.id), "\(text)")
-        #expect(
-          try archive.searcher.count(try archive.request(text, in: .all)).shown == found.count, "\(text)")
-
-        var page = try archive.request(text, in: .all, by: random.pick([.popular, .relevance, .comments]))
-        let whole = try archive.searcher.search(page).ids
-        #expect(whole.sorted(by: >) == found.map(\.id), "\(text)")
-        (page.offset, page.limit) = (random.number(0...9), 4)
-        #expect(
-          try archive.searcher.search(page).ids == Array(whole.dropFirst(page.offset).prefix(4)), "\(text)")
+        try checkLists(of: text, in: archive, found: found, popular: popular, &random)
+        try checkComments(of: text, in: archive, found: found.filter(\.isComment), among: items, &random)
+        try checkDeepPages(of: text, in: archive, found: found, popular: popular, &random)
       }
     }
     #expect(try archive.location.verify() == [])
+    if shrinks { #expect(Set(Shortcut.allCases).subtracting(taken) == []) }
+  }
+
+  private func checkLists(
+    of text: String, in archive: TestArchive, found: [Item], popular: [Item], _ random: inout Seeded
+  ) throws {
+    #expect(try archive.search(text, in: .all, by: .recent) == found.map(\.id), "\(text)")
+    #expect(try archive.search(text, in: .all, by: .oldest) == found.reversed().map(\.id), "\(text)")
+    let discussed = found.filter(\.isPost).sorted {
+      ($0.descendants ?? 0, $0.id) > ($1.descendants ?? 0, $1.id)
+    }
+    #expect(try archive.search(text, in: .stories, by: .comments) == discussed.map(\.id), "\(text)")
+    #expect(try archive.search(text, in: .stories, by: .popular) == popular.map(\.id), "\(text)")
+    #expect(try archive.searcher.count(try archive.request(text, in: .all)).shown == found.count, "\(text)")
+
+    var page = try archive.request(text, in: .all, by: random.pick([.popular, .relevance, .comments]))
+    let whole = try archive.searcher.search(page).ids
+    #expect(whole.sorted(by: >) == found.map(\.id), "\(text)")
+    (page.offset, page.limit) = (random.number(0...9), 4)
+    #expect(try archive.searcher.search(page).ids == Array(whole.dropFirst(page.offset).prefix(4)), "\(text)")
+  }
+
+  /// An approximate answer may leave hits out, but must say so, and must not spoil the exact one that follows it.
+  private func checkComments(
+    of text: String, in archive: TestArchive, found: [Item], among items: [Int: Item], _ random: inout Seeded
+  ) throws {
+    func sorted(by number: (Item) -> Int?) -> [Int] {
+      found.map { (story(of: $0, among: items).flatMap(number) ?? 0, $0.id) }.sorted(by: >).map(\.1)
+    }
+    let orders: [(SearchRequest.Order, [Int])] = [
+      (.recent, found.map(\.id)), (.oldest, found.reversed().map(\.id)), (.popular, sorted(by: \.score)),
+      (.comments, sorted(by: \.descendants)),
+    ]
+    for (order, expected) in orders.shuffled(using: &random) {
+      var request = try archive.request(text, in: .comments, by: order)
+      request.limit = random.pick([1, 2, 5, 30])
+      for isKeystroke in [true, false] {
+        // Without the last walk, the search has to find its own way.
+        if random.chance(70) { archive.searcher.cache.walks = [:] }
+        request.allowsApproximation = isKeystroke
+        let result = try archive.searcher.search(request)
+        #expect(result.isExact || isKeystroke)
+        let listed = result.isExact ? expected : expected.filter(result.ids.contains)
+        #expect(result.ids == Array(listed.prefix(request.limit)), "\(text) by \(order)")
+        #expect(result.ids.count == min(request.limit, expected.count), "\(text) by \(order)")
+      }
+    }
+    let all = try archive.request(text, in: .comments)
+    let counts = try archive.searcher.parts(forCounting: all).map {
+      try archive.searcher.count(all, in: $0).shown
+    }
+    #expect(counts.reduce(0, +) == found.count, "\(text)")
+  }
+
+  private func checkDeepPages(
+    of text: String, in archive: TestArchive, found: [Item], popular: [Item], _ random: inout Seeded
+  ) throws {
+    let request = try archive.request(text, in: .all)
+    let start = random.number(0...(found.count + 1))
+    let places = start..<(start + random.number(1...5))
+    let pages = [
+      (try archive.searcher.page(places, of: request), popular + found.filter(\.isComment)),
+      (
+        try archive.searcher.pageByTime(places, of: request),
+        found.sorted { ($0.time ?? 0, $0.id) > ($1.time ?? 0, $1.id) }
+      ),
+    ]
+    for (page, expected) in pages {
+      #expect(page.ids == expected.dropFirst(start).prefix(places.count).map(\.id), "\(text) at \(places)")
+      #expect(page.reach == min(found.count, places.upperBound), "\(text) at \(places)")
+    }
   }
 
   @Test(arguments: 1...2) func aLooseHitBreaksNoFilterPhraseOrExclusion(seed: Int) throws {
@@ -70,7 +135,7 @@ struct SearchPropertyTests {
     let archive = try TestArchive(stored)
     try archive.writer.refreshVocabularyIfStale()
     let items = Dictionary(uniqueKeysWithValues: stored.map { ($0.id, $0) })
-    let read = Set((1...100).map { _ in random.number(1...300) })
+    let read = Set((1...100).map { _ in id(random.number(1...300)) })
     try archive.state().mark(read, read: true)
     var looseHits = 0
     for _ in 1...200 {
@@ -115,7 +180,9 @@ struct SearchPropertyTests {
   func typingChangesNoAnswer(seed: Int, scope: SearchRequest.Scope) throws {
     var random = Seeded(seed)
     let archive = try TestArchive((1...900).map { item($0, &random) })
+    try archive.writer.refreshVocabulary()
     for _ in 1...25 {
+      if seed == 2 { archive.searcher.cache.thresholds = shrunkThresholds(&random) }
       let text = (1...3).map { _ in
         random.chance(60) ? random.pick(words) : term(&random, items: [:], read: []).text
       }.joined(separator: " ")
@@ -132,23 +199,71 @@ struct SearchPropertyTests {
     }
   }
 
-  /// Every third id is a story. Storing an id again edits, retitles, moves, kills, deletes or revives it.
-  private func item(_ id: Int, _ random: inout Seeded) -> Item {
+  /// Ten ids share a block of facts, and blocks that are far apart share a place in the cache.
+  private func id(_ number: Int) -> Int { number + number / 10 * 32000 }
+
+  /// Every third is a story. Storing a number again edits, retitles, moves, kills, deletes or revives its item.
+  private func item(_ number: Int, _ random: inout Seeded) -> Item {
     func sentence() -> String {
       (1...random.number(1...4)).map { _ in random.pick(words) }.joined(separator: " ")
     }
-    let time = mayDay + id * 5 * hour + random.number(-9...9) * hour
-    var item = Item.story(id, sentence(), score: random.pick([0, 2, 3, 9, 10, 60, 100, 5000]), time: time)
-    if id % 3 == 1 {
+    let time = mayDay + number * 5 * hour + random.number(-9...9) * hour
+    var item = Item.story(
+      id(number), sentence(), score: random.pick([0, 2, 3, 9, 10, 60, 100, 5000]), time: time)
+    if number % 3 == 1 {
       (item.url, item.descendants) = (
         "https://\(random.pick(hosts))\(random.pick(paths))/x", random.pick([0, 1, 10, 30])
       )
-      if id % 2 == 0 { item.text = sentence() }
+      if number % 2 == 0 { item.text = sentence() }
     } else {
-      item = .comment(id, on: random.number(1...(id - 1)), sentence(), time: time)
+      item = .comment(id(number), on: id(random.number(1...(number - 1))), sentence(), time: time)
     }
     (item.by, item.dead, item.deleted) = (random.pick(authors), random.chance(10), random.chance(8))
     return item
+  }
+
+  /// What is left of a deleted one has no title or link.
+  private func story(of item: Item, among items: [Int: Item]) -> Item? {
+    guard !item.isPost else { return item.with { if $0.deleted { ($0.title, $0.url) = (nil, nil) } } }
+    return item.parent.flatMap { items[$0] }.flatMap { story(of: $0, among: items) }
+  }
+
+  private func shrunkThresholds(_ random: inout Seeded) -> SearchThresholds {
+    var small = SearchThresholds()
+    small.smallSet = random.pick([0, 0, 8])
+    small.smallSetWhileTyping = small.smallSet * 3
+    small.members = random.pick([(0, 0), (0, 0), (20, 40)])
+    small.storiesReadBeforeListing = random.number(0...6)
+    small.rememberedStories = 8
+    small.commentsBeforeSieving = random.number(0...6)
+    small.sievedStories = random.pick([10, 1000])
+    small.sieveBits = random.pick([64, 1024])
+    small.cheapPrefixItems = random.pick([0, 0, 30])
+    small.firstPrefixReads = random.number(1...4)
+    small.entriesPerRead = random.pick([2, 20])
+    small.completions = random.number(1...3)
+    small.mergedPrefixes = random.pick([0, 1, 3])
+    small.rememberedMatches = 10
+    small.sortedComments = random.pick([2, 10])
+    small.topThreads = (random.pick([3, 40]), 1_000_000)
+    small.idsToShare = 1
+    return small
+  }
+
+  /// A third are what people type most: an unfinished word, perhaps after something else.
+  private func query(_ random: inout Seeded, items: [Int: Item], read: Set<Int>) -> (text: String, test: Test)
+  {
+    guard random.chance(33) else { return all(&random, depth: 0, items: items, read: read) }
+    let lead: (text: String, test: Test) =
+      random.chance(50) ? term(&random, items: items, read: read) : ("", { _, _ in true })
+    let start = String(random.pick(words).prefix(random.number(1...4)))
+    return ("\(lead.text) \(start)*", { lead.test($0, $1) && has(" " + start)($0, $1) })
+  }
+
+  private func has(_ needle: String) -> Test {
+    { item, titleOnly in
+      [item.title, titleOnly ? nil : item.text].contains { " \($0 ?? "") ".contains(needle) }
+    }
   }
 
   /// Clauses that must all hold. Some have alternatives, and some of those are groups.
@@ -175,21 +290,14 @@ struct SearchPropertyTests {
 
   private func term(_ random: inout Seeded, items: [Int: Item], read: Set<Int>) -> (text: String, test: Test)
   {
-    func story(of item: Item) -> Item? {
-      item.isPost ? item : item.parent.flatMap { items[$0] }.flatMap(story)
-    }
-    func has(_ needle: String) -> Test {
-      { item, titleOnly in
-        [item.title, titleOnly ? nil : item.text].contains { " \($0 ?? "") ".contains(needle) }
-      }
-    }
+    func story(of item: Item) -> Item? { self.story(of: item, among: items) }
     let (word, other, author, host) = (
       random.pick(words), random.pick(words), random.pick(authors), random.pick(hosts)
     )
     let path = random.pick(paths)
     let start = String(word.prefix(random.number(1...word.count)))
-    let (low, id, date) = (
-      random.pick([0, 3, 5, 10, 100]), random.number(0...30) * 3 + 1, random.number(0...25)
+    let (low, storyId, date) = (
+      random.pick([0, 3, 5, 10, 100]), id(random.number(0...30) * 3 + 1), random.number(0...25)
     )
     let days = (Day(utc: mayDay + date * day), Day(utc: mayDay + (date + random.pick([0, 3, 20])) * day))
     let choices: [(text: String, test: Test)] = [
@@ -213,7 +321,7 @@ struct SearchPropertyTests {
       ),
       ("comments<\(low)", { item, _ in story(of: item)?.descendants.map { $0 < low } ?? false }),
       ("date:\(days.0)..\(days.1)", { item, _ in (days.0...days.1).contains(Day(utc: item.time ?? 0)) }),
-      ("story:\(id)", { item, _ in story(of: item)?.id == id }),
+      ("story:\(storyId)", { item, _ in story(of: item)?.id == storyId }),
       ("is:read", { item, _ in read.contains(item.id) }),
       ("is:dead", { item, _ in item.dead }), ("type:story", { item, _ in item.isPost }),
     ]

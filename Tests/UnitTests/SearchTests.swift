@@ -1,6 +1,7 @@
 import Archive
 import HackerNews
 import SearchText
+import Services
 import Support
 import Testing
 
@@ -154,7 +155,7 @@ struct SearchTests {
     #expect(widened.ids == [11000, 10000, 9000])
     #expect(widened.isExact)
     #expect(try search("is:read seal", approximately: false).ids == [10998, 10992, 10986])
-    let ranked = try archive.searcher.search(try archive.request("-other", in: .comments, by: .popular))
+    let ranked = try archive.searcher.search(try archive.request("-other", in: .comments, by: .relevance))
     #expect(ranked.rankedComments == 10000)
     #expect(Set(ranked.ids).count == 10999)
   }
@@ -201,5 +202,75 @@ struct SearchTests {
     #expect(try archive.searcher.parts(forCounting: request).count == 8)
     #expect(page.rows == [ids.count { $0 % 3 != 0 }])
     #expect(page.mutedCount == ids.count { $0 % 3 == 0 })
+  }
+
+  @Test(arguments: [
+    "thread:secret", "thread:sec*", "site:hidden.example", "site:hidden.example/plan",
+    "thread:secret OR by:nobody",
+    "-(-site:hidden.example)",
+  ])
+  func noFilterSeesTheTitleOrLinkOfADeletedStory(query: String) throws {
+    let story = Item.story(1, "Secret plan", score: 50).with { $0.url = "https://hidden.example/plan" }
+    let archive = try TestArchive([story, .comment(2, on: 1)])
+    #expect(try archive.search(query, in: .all).contains(2))
+    try archive.store([story.with { $0.deleted = true }.redacted])
+    #expect(try archive.search(query, in: .all) == [])
+    #expect(try archive.search("-(\(query))", in: .all) == [2])
+    #expect(try archive.search("points:50", in: .comments) == [2])
+    archive.reader.revealsRemoved = true
+    #expect(try archive.search(query, in: .comments) == [2])
+    archive.reader.revealsRemoved = false
+    #expect(try archive.search(query, in: .comments) == [])
+  }
+
+  @Test(arguments: [SearchRequest.Order.popular, .comments])
+  func anOldCommentOfTheTopStoryComesBeforeTenThousandNewerOnes(order: SearchRequest.Order) throws {
+    let stories = [Item.story(1, score: 900).with { $0.descendants = 900 }, .story(2, score: 5)]
+    let archive = try TestArchive(stories + (3...10100).map { .comment($0, on: $0 == 3 ? 1 : 2, "kiln") })
+    var request = try archive.request("kiln", in: .comments, by: order)
+    request.limit = 3
+    let found = try archive.services.search(request)
+    #expect(found.page.rows.map(\.entry.item.id) == [3, 10100, 10099])
+    #expect(!found.page.notices.contains(.onlyNewestRanked(count: 10000)))
+  }
+
+  @Test(arguments: ["site:x.com", "site:twitter.com"]) func aSiteGoesByAllOfItsNames(rule: String) throws {
+    let links = ["x.com/a/1", "mobile.twitter.com/a/2", "twitter.com/b/3", "netflix.com/a/4"]
+    let stories = zip(1..., links).map { id, link in Item.story(id).with { $0.url = "https://" + link } }
+    let archive = try TestArchive(stories + [.comment(5, on: 1), .comment(6, on: 3), .comment(7, on: 4)])
+    #expect(try archive.search(rule, in: .all, by: .oldest) == [1, 2, 3, 5, 6])
+    #expect(try archive.search(rule + "/a", in: .all, by: .oldest) == [1, 2, 5])
+    #expect(try archive.search("-" + rule) == [4])
+    try archive.state().setMutes([MuteRule(parsing: rule)], isOn: true)
+    #expect(try archive.services.search(archive.request("story")).page.rows.map(\.entry.item.id) == [4])
+  }
+
+  @Test func wordsThatDifferOnlyInHowTheyAreComposedAreKeptApart() throws {
+    let (composed, decomposed) = ("b\u{622}x", "b\u{627}\u{653}x")
+    let archive = try TestArchive(
+      [(1, composed), (2, decomposed)].flatMap { id, word in
+        [Item.story(id, word).with { $0.url = "https://a.example/" + word }, .comment(id + 2, on: id)]
+      })
+    try archive.writer.refreshVocabularyIfStale()
+    var joined = try archive.request(composed + decomposed)
+    joined.matching = .loose
+    #expect(try archive.searcher.search(joined).loosePhrases.contains(Phrase(words: [composed, decomposed])))
+    for filter in ["", "title:", "site:a.example/", "https://a.example/"] {
+      #expect(try archive.search(filter + composed) == [1])
+      #expect(try archive.search(filter + decomposed) == [2])
+      #expect(try archive.search("\(filter)\(composed) OR \(filter)\(decomposed)") == [2, 1])
+    }
+    #expect(try archive.search("site:a.example/" + composed, in: .comments) == [3])
+    #expect(try archive.search("site:a.example/" + decomposed, in: .comments) == [4])
+  }
+
+  @Test func aPageByTimeHasStraysAndUndatedItemsInTheirPlaces() throws {
+    var items = (1...200).map { Item.story($0, time: mayDay + $0 / 3 * 400) }
+    (items[4].time, items[150].time, items[190].time) = (mayDay + 9 * day, nil, mayDay - 900 * day)
+    let archive = try TestArchive(items)
+    let paged = try stride(from: 0, to: 210, by: 7).flatMap {
+      try archive.searcher.pageByTime($0..<($0 + 7), of: archive.request("")).ids
+    }
+    #expect(paged == items.map { ($0.time ?? 0, $0.id) }.sorted(by: >).map(\.1))
   }
 }

@@ -65,11 +65,11 @@ final class TestReader: SearchQueue {
   func cancel() {}
 
   /// Answers the newest request, or one that is `behind` it.
-  func answer(behind: Int = 0) throws {
+  func answer(behind: Int = 0, typingPauses: Bool = true) throws {
     let ticket = requests.count - behind
     guard ticket > answered else { return }
     answered = ticket
-    try archive.services.answer(requests[ticket - 1], ticket: ticket) {
+    try archive.services.answer(requests[ticket - 1], ticket: ticket, typingPauses: { typingPauses }) {
       effects += navigator?.receive($0) ?? []
     }
   }

@@ -1,6 +1,7 @@
 import HackerNews
 import SQLite
 import SearchText
+import Storage
 
 /// Which version of terms the rows of one index have. An upgrade rewrites them in id order.
 struct IndexState: Equatable {
@@ -35,7 +36,7 @@ extension IndexState {
 
 /// The states of the four indexes and of the facts, and from them the rows that an item has.
 struct IndexStates: Equatable {
-  /// The value of `Meta.indexVersion` that vouches for the tables. With any other, they are made afresh.
+  /// The value of `Meta.indexVersion` that vouches for the tables. With a lower one, they are made afresh.
   static let layout = 1
   static let unbuilt = IndexStates { _ in .unbuilt }
   static let current = unbuilt.advanced(through: nil)
@@ -48,9 +49,11 @@ struct IndexStates: Equatable {
     indexes = Dictionary(uniqueKeysWithValues: SearchIndex.allCases.map { ($0, state($0)) })
   }
 
-  /// Nil if the tables are from a release that this one cannot make sense of.
+  /// Nil if the tables have to be made afresh. It fails for those of a newer release, which must be left alone.
   init?(_ connection: Connection) throws {
-    guard try connection.value(of: .indexVersion) == Self.layout else { return nil }
+    let layout = try connection.value(of: .indexVersion) ?? 0
+    guard layout <= Self.layout else { throw UnusableFile.newerIndex(in: connection.path) }
+    guard layout == Self.layout else { return nil }
     let rows = try connection.rows("SELECT name, version, next_version, through FROM index_state") {
       ($0.text(0) ?? "", IndexState(version: $0[1], nextVersion: $0[2], through: $0[3]))
     }
@@ -59,7 +62,7 @@ struct IndexStates: Equatable {
     facts = stored[Self.factsName] ?? .unbuilt
     let newestTerms = indexes.values.flatMap(\.versions).max() ?? 0
     guard newestTerms <= TermsVersion.current.rawValue, facts.versions.allSatisfy({ $0 <= ItemFacts.version })
-    else { return nil }
+    else { throw UnusableFile.newerIndex(in: connection.path) }
   }
 
   subscript(index: SearchIndex) -> IndexState { indexes[index] ?? .unbuilt }
@@ -122,5 +125,14 @@ struct IndexStates: Equatable {
 extension Connection {
   var indexStates: IndexStates {
     get throws { try IndexStates(self) ?? .unbuilt }
+  }
+}
+
+extension ArchiveReader {
+  /// Whether all of the index has this version of terms, or a later one.
+  package func hasTerms(_ version: TermsVersion) throws -> Bool {
+    guard version > .first else { return true }
+    let states = try connection.indexStates
+    return SearchIndex.allCases.allSatisfy { states[$0].version >= version.rawValue }
   }
 }

@@ -34,8 +34,8 @@ final class Lexicon {
   let size: Int
   private let vocabulary: Vocabulary
   private let stemmer = Stemmer()
-  private var knownForms: [String: Reading] = [:]
-  private var knownCorrections: [String: [Reading]] = [:]
+  private var knownForms: [ExactText: Reading] = [:]
+  private var knownCorrections: [ExactText: [Reading]] = [:]
 
   init(_ corpus: Corpus, connection: Connection) throws {
     vocabulary = Vocabulary(corpus: corpus, connection: connection)
@@ -43,16 +43,16 @@ final class Lexicon {
   }
 
   func forms(of word: String) throws -> Reading {
-    if let known = knownForms[word] { return known }
+    if let known = knownForms[ExactText(word)] { return known }
     if knownForms.count > Self.rememberedLimit { knownForms = [:] }
     let stem = stemmer.stem(word)
     // The vocabulary lags behind the archive and leaves out the rarest words, so the plainest forms are always tried.
     let plain = [word, stem, stem + "s"].filter { stemmer.stem($0) == stem }
     let listed = try candidates(for: word, stem: stem).filter { stemmer.stem($0.word) == stem }
     let commonest = listed.sorted { $0.items > $1.items }.prefix(Self.formLimit)
-    let phrases = (plain + commonest.map(\.word)).uniqued.map { Phrase(words: [$0]) }
+    let phrases = (plain + commonest.map(\.word)).map { Phrase(words: [$0]) }.uniqued
     let reading = Reading(kind: .forms, phrases: phrases, items: commonest.reduce(0) { $0 + $1.items })
-    knownForms[word] = reading
+    knownForms[ExactText(word)] = reading
     return reading
   }
 
@@ -70,23 +70,24 @@ final class Lexicon {
 
   /// For a rare word, the far commoner ones that it may misspell.
   func corrections(of word: String) throws -> [Reading] {
-    if let known = knownCorrections[word] { return known }
+    if let known = knownCorrections[ExactText(word)] { return known }
     if knownCorrections.count > Self.rememberedLimit { knownCorrections = [:] }
     let own = try vocabulary.count(of: word)
     let isRare = own < max(20, size / 15000) && (own == 0 || word.count > 3)
     let near = isRare ? try vocabulary.nearWords(to: word, commonerThan: own * 10) : []
     let others = near.filter { stemmer.stem($0.word) != stemmer.stem(word) }.prefix(Self.correctionLimit)
     let readings = try others.map { try forms(of: $0.word).as(.correction) }
-    knownCorrections[word] = readings
+    knownCorrections[ExactText(word)] = readings
     return readings
   }
 
   func splits(of word: String) throws -> [Reading] {
     let cuts = word.indices.dropFirst().map { [String(word[..<$0]), String(word[$0...])] }
     guard word.count >= 4 else { return [] }
-    let counts = Dictionary(uniqueKeysWithValues: try vocabulary.entries(among: cuts.flatMap(\.self)))
+    let entries = try vocabulary.entries(among: cuts.flatMap(\.self))
+    let counts = Dictionary(entries.map { (ExactText($0.word), $0.items) }, uniquingKeysWith: +)
     let own = try vocabulary.count(of: word)
-    func likelihood(_ parts: [String]) -> Int { parts.map { counts[$0] ?? 0 }.min() ?? 0 }
+    func likelihood(_ parts: [String]) -> Int { parts.map { counts[ExactText($0)] ?? 0 }.min() ?? 0 }
     // A common word that happens to end in a letter or a stop word is not two words.
     let plausible = cuts.filter { parts in
       likelihood(parts) > 0 && (own < 20 || parts.allSatisfy { $0.count > 1 && !StopWords.contains($0) })

@@ -3,11 +3,15 @@ import SearchText
 
 /// A query taken apart into what must hold and the words that may bend.
 struct LooseQuery {
-  struct Word: Hashable {
+  struct Word: Equatable {
     let text: String
     let isPrefix: Bool
 
     var isStopWord: Bool { StopWords.contains(text) }
+
+    static func == (left: Self, right: Self) -> Bool {
+      ExactText(left.text) == ExactText(right.text) && left.isPrefix == right.isPrefix
+    }
   }
 
   /// A reading of one word, or of two neighbours.

@@ -7,7 +7,7 @@ extension Searcher {
 
   /// The request with its slips corrected, and its hits; nil if no correction finds anything.
   package func respelled(_ request: SearchRequest) throws -> (request: SearchRequest, result: SearchResult)? {
-    try cache.dropIfStale()
+    try refreshCache()
     let clauses = request.query.clauses
     let corrections = try clauses.indices.compactMap { position in
       try respelled(clauses[position], in: request).map { (position: position, clause: $0) }

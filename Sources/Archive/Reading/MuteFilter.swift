@@ -24,7 +24,7 @@ package struct MuteFilter: Sendable {
       switch condition {
       case .text(let phrase) where phrase.isPrefix && phrase.words.count == 1: prefixes.append(phrase.needles)
       case .text(let phrase): phrases[ArraySlice(phrase.words[0].utf8), default: []].append(phrase.needles)
-      case .site(let site): sites[site.domain, default: []].append(site)
+      case .site(let site): for domain in site.domains { sites[domain, default: []].append(site) }
       case .author(let name): authors.insert(name)
       default: break
       }

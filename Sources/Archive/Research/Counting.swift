@@ -6,7 +6,7 @@ import SearchText
 extension Searcher {
   /// How many items match in each period. Period N runs from `starts[N]` up to `starts[N + 1]`.
   package func counts(of request: SearchRequest, inPeriodsFrom starts: [Int]) throws -> [Int] {
-    try cache.dropIfStale()
+    try refreshCache()
     var periods = try PeriodMap(starts: starts, cache: cache)
     var counts = [Int](repeating: 0, count: starts.count - 1)
     guard let ids = periods.ids else { return counts }
@@ -23,7 +23,7 @@ extension Searcher {
 
   /// How many live items of a scope each period has.
   package func totals(of scope: SearchRequest.Scope, inPeriodsFrom starts: [Int]) throws -> [Int] {
-    try cache.dropIfStale()
+    try refreshCache()
     let everything = SearchRequest(Query(), scope: scope)
     guard cache.states.hasFacts(ofId: .max) else { return try counts(of: everything, inPeriodsFrom: starts) }
     var totals = [Int](repeating: 0, count: starts.count - 1)
@@ -41,7 +41,7 @@ extension Searcher {
 
   /// The story with the most matching comments.
   package func busiestThread(for query: Query) throws -> Int? {
-    try cache.dropIfStale()
+    try refreshCache()
     var counts: [Int: Int] = [:]
     try scan(query, in: .commentsById).walk { rowid in
       if let story = try cache.facts.facts(of: -rowid)?.story { counts[story, default: 0] += 1 }
@@ -54,7 +54,7 @@ extension Searcher {
   package func forEachMatch(
     of request: SearchRequest, passingOver isKnown: ((Int) throws -> Bool)? = nil, visit: (Int) throws -> Void
   ) throws {
-    try cache.dropIfStale()
+    try refreshCache()
     for corpus in request.corpora {
       var scan = try scan(request.query, in: corpus.newestFirst)
       scan.isPassedOver = isKnown

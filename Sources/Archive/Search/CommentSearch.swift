@@ -6,12 +6,6 @@ import SearchText
 /// Comments have no indexed word starts, which would triple the index, and FTS5 answers a prefix in time
 /// that grows with how common it is. So a common prefix is tried in cheaper ways first.
 struct CommentSearch {
-  /// A prefix in fewer comments than this is left to FTS5.
-  private static let cheapPrefixItems = 8000
-  private static let completionLimit = 32
-  /// Reading and folding one comment costs about as much as FTS5 merging this many entries.
-  private static let entriesPerRead = 100
-
   let clauses: [Query.Clause]
   let visibility: Visibility
   let cache: SearchCache
@@ -30,9 +24,10 @@ struct CommentSearch {
       let position = clauses.lastIndex(where: { $0.onlyTerm?.soughtPhrase?.isPrefix == true }),
       let phrase = clauses[position].onlyTerm?.soughtPhrase, let prefix = phrase.words.last
     else { return try exact.run(limit: limit) }
+    let thresholds = cache.thresholds
     let vocabulary = Vocabulary(corpus: .comments, connection: cache.connection)
-    let (completions, prefixItems) = try vocabulary.completions(of: prefix, limit: Self.completionLimit)
-    guard prefixItems > Self.cheapPrefixItems else { return try exact.run(limit: limit) }
+    let (completions, prefixItems) = try vocabulary.completions(of: prefix, limit: thresholds.completions)
+    guard prefixItems > thresholds.cheapPrefixItems else { return try exact.run(limit: limit) }
 
     var others = clauses
     others.remove(at: position)
@@ -43,20 +38,24 @@ struct CommentSearch {
     reading.check(clauses[position])
 
     // Read the comments that match the rest. That is exact, and quick if they are few or the prefix common.
-    let found = try reading.run(limit: limit, budget: 100 + (isBeingTyped ? min(limit, 50) : limit) * 2)
+    let soughtHits = isBeingTyped ? min(limit, thresholds.firstPrefixReads / 2) : limit
+    let found = try reading.run(limit: limit, budget: thresholds.firstPrefixReads + 2 * soughtHits)
+    cache.onShortcut?(.prefixByReading)
     guard let stop = found.stoppedAt else { return found }
     var rowids = found.rowids
     if isBeingTyped {
       let phrases = completions.map { Phrase(words: lead + [$0], isDotted: phrase.isDotted) }
       let completed = try scan(others + [clause(phrases)], after: -stop).run(limit: limit - rowids.count)
       if rowids.count + completed.rowids.count == limit {
+        cache.onShortcut?(.prefixByCompletions)
         return Scan.Outcome(rowids: rowids + completed.rowids, isExact: false)
       }
     }
     // Read on for as long as FTS5 would take, and only then ask it.
     reading.resume(after: stop)
-    let more = try reading.run(limit: limit - rowids.count, budget: prefixItems / Self.entriesPerRead)
+    let more = try reading.run(limit: limit - rowids.count, budget: prefixItems / thresholds.entriesPerRead)
     rowids += more.rowids
+    cache.onShortcut?(more.stoppedAt == nil ? .prefixByReadingOn : .prefixByIndexAfterReading)
     guard let stop = more.stoppedAt else { return Scan.Outcome(rowids: rowids) }
     exact.resume(after: stop)
     return Scan.Outcome(rowids: try rowids + exact.run(limit: limit - rowids.count).rowids)

@@ -45,10 +45,6 @@ struct FactFilter {
 ///
 /// At first it reads each story. Once that has cost about as much as asking the index for all that pass, it asks.
 final class StoryFilter {
-  private static let patience = 1000
-  /// Keeps memory bounded. A walk in id order does not come back to old stories.
-  private static let rememberedLimit = 50000
-
   private let condition: Query.Condition
   private var decided: [Int: Bool] = [:]
   private var listed: (ids: IdSet, isExact: Bool)?
@@ -61,18 +57,23 @@ final class StoryFilter {
       if listed.isExact { return true }
     }
     if let known = decided[story] { return known }
-    if listed == nil, decided.count >= Self.patience { listed = try list(cache: cache) }
-    if decided.count >= Self.rememberedLimit { decided = [:] }
+    if listed == nil, decided.count >= cache.thresholds.storiesReadBeforeListing {
+      listed = try list(cache: cache)
+    }
+    if decided.count >= cache.thresholds.rememberedStories { decided = [:] }
     let matcher = try Matcher([Query.Clause([Query.Term(condition)])], cache: cache)
-    let passes = try cache.connection.stored(story).map { try matcher.matches(Candidate($0.item)) } ?? false
+    let passes = try cache.readStory(story).map { try matcher.matches(Candidate($0)) } ?? false
     decided[story] = passes
     return passes
   }
 
   private func list(cache: SearchCache) throws -> (ids: IdSet, isExact: Bool)? {
     guard let expression = MatchExpression(condition, in: cache.target(.storiesById)) else { return nil }
+    cache.onShortcut?(.listedStories)
+    let hidden = cache.visibility(ofStoriesFor: condition).hiddenFacet
+    let shown = hidden.map { expression.excluding(MatchExpression($0)) } ?? expression
     let ids = try cache.connection.integers(
-      "SELECT -rowid FROM story_by_id WHERE story_by_id MATCH ?", expression.text)
+      "SELECT -rowid FROM story_by_id WHERE story_by_id MATCH ?", shown.text)
     return (IdSet(ids.reversed()), expression.isExact)
   }
 }

@@ -3,19 +3,18 @@ import HackerNews
 import SearchText
 
 extension Searcher {
-  /// A count over fewer ids than this is too quick to be worth a second thread.
-  private static let leastIdsToShare = 2_000_000
   /// More parts than threads, as a word can be far commoner in some years.
   private static let partCount = 8
 
   /// Ranges of ids that can be counted at the same time. There are several only for a slow count of comments.
   package func parts(forCounting request: SearchRequest) throws -> [ClosedRange<Int>] {
-    try cache.dropIfStale()
+    try refreshCache()
     guard request.scope == .comments,
       let ids = try scan(request.query, in: .commentsById).idsNeedingFacts,
       let stored = ClosedRange(from: ids.lowerBound, through: min(ids.upperBound, try reader.highestId())),
-      stored.count >= Self.leastIdsToShare
+      stored.count >= cache.thresholds.idsToShare
     else { return [Item.validIds] }
+    cache.onShortcut?(.sharedCount)
     let length = stored.count / Self.partCount + 1
     return stride(from: stored.lowerBound, through: stored.upperBound, by: length).map {
       $0...($0 + length - 1)
@@ -27,7 +26,7 @@ extension Searcher {
     shown: Int, muted: Int
   ) {
     try reader.connection.snapshot {
-      try cache.dropIfStale()
+      try refreshCache()
       var all = 0
       var muted = 0
       if request.scope == .articles {

@@ -82,7 +82,8 @@ struct MatchExpression {
     case .type(let kind): self.init(.type(kind))
     case .site(let site) where index.holdsStories:
       let paths = target.terms.allSatisfy(\.hasPaths) ? Facet.paths(site.segments).suffix(1) : []
-      self.init(allOf: ([.site(site.domain)] + paths).map { Self($0, isExact: site.segments.isEmpty) })
+      let anyName = Self(anyOf: site.domains.map { Self(.site($0), isExact: site.segments.isEmpty) })
+      self.init(allOf: [anyName] + paths.map { Self($0) })
     case .comments(let range) where index.holdsStories:
       self.init(range, steps: Facet.commentSteps, facet: Facet.minComments)
     case .points(let range) where index == .storiesById:

@@ -17,10 +17,10 @@ struct Ranking {
     try ids.map { (try score($0), $0) }.sorted(by: >).map(\.1)
   }
 
-  /// At least the first `limit` of `sorted`. Of many comments, only those that could be among them are scored.
+  /// At least the first `limit` of `sorted`, by relevance. Of many comments, only those that could be among them are scored.
   func first(_ limit: Int, ofComments ids: ArraySlice<Int>) throws -> [Int] {
     // While typing, the few that are ranked stay folded for the next keystroke.
-    guard request.order == .relevance, !request.isTyping, limit < ids.count / 5 else {
+    guard !request.isTyping, limit < ids.count / 5 else {
       return try sorted(ids)
     }
     let ceilings = try ids.map { (score: try ceiling(ofComment: $0), id: $0) }
@@ -47,7 +47,7 @@ struct Ranking {
   }
 
   /// What the order sorts by, highest first.
-  private func score(_ id: Int) throws -> Double {
+  func score(_ id: Int) throws -> Double {
     switch request.order {
     case .recent: Double(id)
     case .oldest: Double(-id)

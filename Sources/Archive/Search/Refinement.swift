@@ -10,8 +10,6 @@ struct Walk {
 }
 
 extension Scan {
-  private static let longestRemembered = 1000
-
   /// Like `run`. Typing mostly narrows a query, so its matches are among the last walk's or beyond where that
   /// stopped, and no stretch of the index is walked twice. `key` names walks that differ only in their clauses.
   func refine(limit: Int, key: String) throws -> [Int] {
@@ -35,7 +33,7 @@ extension Scan {
       walk.ids += more.ids
       walk.lastRowid = walk.ids.count < limit ? nil : more.rowids.last
     }
-    cache.walks[key] = walk.ids.count <= Self.longestRemembered ? walk : nil
+    cache.walks[key] = walk.ids.count <= cache.thresholds.rememberedMatches ? walk : nil
     return (Array(walk.ids.prefix(limit)), true)
   }
 
@@ -44,6 +42,7 @@ extension Scan {
     guard let last = cache.walks[key], last.visibility == visibility,
       last.clauses.allSatisfy({ old in clauses.contains { $0.implies(old) } })
     else { return nil }
+    cache.onShortcut?(.resumedWalk)
     let matcher = try Matcher(clauses, titlesOnly: titlesOnly, cache: cache)
     let ids = try last.ids.filter { try cache.hit($0).map(matcher.matches) == true }
     return Walk(clauses: clauses, visibility: visibility, ids: ids, lastRowid: last.lastRowid)

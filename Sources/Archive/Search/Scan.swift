@@ -15,10 +15,6 @@ struct Scan {
     var ids: [Int] { rowids.map(SearchIndex.id(ofRowid:)) }
   }
 
-  /// Looking at every item of a set this small is quicker than walking an index to find them.
-  private static let smallSetLimit = 5000
-  /// The same where the items are folded once for many keystrokes.
-  private static let smallSetLimitWhileTyping = 15000
   /// Passing over this many of the index's matches takes about as long as reading one item.
   private static let skipsPerRead = 16
 
@@ -33,7 +29,7 @@ struct Scan {
   var isPassedOver: ((Int) throws -> Bool)?
   private var plan: ScanPlan
   private var sieve: CommentSieve?
-  private var smallSetLimit = Self.smallSetLimit
+  private var smallSetLimit: Int
 
   init(
     _ clauses: [Query.Clause], in index: SearchIndex, titlesOnly: Bool = false, visibility: Visibility,
@@ -44,6 +40,7 @@ struct Scan {
     self.titlesOnly = titlesOnly
     self.visibility = visibility
     self.cache = cache
+    smallSetLimit = cache.thresholds.smallSet
     plan = try ScanPlan(clauses, in: cache.target(index, titlesOnly: titlesOnly), cache: cache)
   }
 
@@ -59,7 +56,7 @@ struct Scan {
   /// Makes this walk a little slower, and later ones with the same filter much quicker.
   mutating func expectMoreKeystrokes() {
     sieve = plan.storyCondition.map(cache.sieve)
-    if clauses.contains(where: \.needsText) { smallSetLimit = Self.smallSetLimitWhileTyping }
+    if clauses.contains(where: \.needsText) { smallSetLimit = cache.thresholds.smallSetWhileTyping }
   }
 
   /// Requires `expression` on top of the clauses, unless the walk is direct.
@@ -117,6 +114,7 @@ struct Scan {
   @discardableResult func walk(budget: Int = .max, visit: (_ rowid: Int) throws -> Bool) throws -> Int? {
     guard let ids = plan.ids else { return nil }
     if let smallSet {
+      cache.onShortcut?(.smallSet)
       try visitMatches(among: smallSet, visit: visit)
       return nil
     }
@@ -165,6 +163,7 @@ struct Scan {
   /// The rowids to look at. With nothing to ask the index, a set spares the walk over all that is not in it.
   private func source(within ids: ClosedRange<Int>) throws -> (next: () throws -> Int?, isFromIndex: Bool) {
     if index == .commentsById, plan.required.isEmpty, plan.excluded.isEmpty, let members = plan.smallestSet {
+      cache.onShortcut?(.walkOfSet)
       var rest = members.set.ids.filter(ids.contains)[...]
       return ({ [isReversed] in (isReversed ? rest.popFirst() : rest.popLast()).map(-) }, false)
     }

@@ -12,13 +12,6 @@ struct ScanPlan {
     let isNegated: Bool
   }
 
-  /// A filter on comments' stories is turned into a set of comments if it passes no more than this many of each.
-  private static let memberLimits = (stories: 3000, comments: 40000)
-  /// The same for an archive that has no facts yet, where the other way is far slower.
-  private static let memberLimitsWithoutFacts = (stories: 50000, comments: 400_000)
-  /// FTS5 merges the lists of all of a prefix's completions, so only this many clauses with one are left to it.
-  private static let mergedPrefixLimit = 3
-
   var required: [MatchExpression] = []
   var rowids: ClosedRange<Int>? = Int.min...0
   var ids: ClosedRange<Int>? = Item.validIds
@@ -79,7 +72,10 @@ struct ScanPlan {
     }
     if !index.holdsStories, clause.mentions(\.isPrefix) {
       mergedPrefixes += 1
-      guard mergedPrefixes <= Self.mergedPrefixLimit else { return false }
+      guard mergedPrefixes <= cache.thresholds.mergedPrefixes else {
+        cache.onShortcut?(.unmergedPrefix)
+        return false
+      }
     }
     if let expression = MatchExpression(excludedBy: clause, in: target) {
       excluded.append(expression)
@@ -117,7 +113,7 @@ struct ScanPlan {
       let set = IdSet(Array(ids))
       return ("among:\(set.ids)", set)
     case .story(let id): key = "story:\(id)"
-    case .site(let site) where !index.holdsStories: key = "site:\(site.domain)\(site.segments)"
+    case .site(let site) where !index.holdsStories: key = "site:\(site.domains)\(site.segments)"
     case .thread(let phrase) where !index.holdsStories: key = "thread:\(phrase.needles)"
     case .points(let range) where !index.holdsStories: key = "points:\(range)"
     case .comments(let range) where !index.holdsStories: key = "comments:\(range)"
@@ -131,9 +127,11 @@ struct ScanPlan {
   private func threadMembers(_ condition: Query.Condition) throws -> [Int]? {
     let members = try cache.connection.statement("SELECT id FROM item WHERE story = ?")
     if case .story(let id) = condition { return try [id] + members.bind(id).rows { $0[0] } }
-    let limits = cache.states.hasFacts(ofId: .max) ? Self.memberLimits : Self.memberLimitsWithoutFacts
+    let thresholds = cache.thresholds
+    let limits = cache.states.hasFacts(ofId: .max) ? thresholds.members : thresholds.membersWithoutFacts
     let clause = Query.Clause([Query.Term(condition.onStory)])
-    let scan = try Scan([clause], in: .storiesByPoints, visibility: .everything, cache: cache)
+    let scan = try Scan(
+      [clause], in: .storiesByPoints, visibility: cache.visibility(ofStoriesFor: condition), cache: cache)
     guard try !scan.mayMatch(moreThan: limits.stories) else { return nil }
     var result: [Int] = []
     for story in try scan.run(limit: .max).ids.sorted() {

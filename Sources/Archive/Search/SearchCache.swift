@@ -9,6 +9,10 @@ final class SearchCache {
   private static let entryLimit = 20000
 
   let connection: Connection
+  var thresholds = SearchThresholds()
+  var onShortcut: ((Shortcut) -> Void)?
+  /// Whether filters can see the title and link of a story that its author deleted.
+  private(set) var revealsRemoved = false
   private(set) var states = IndexStates.unbuilt
   private(set) var facts: FactReader
   var storyFilters: [Query.Condition: StoryFilter] = [:]
@@ -20,8 +24,8 @@ final class SearchCache {
   var signsCopy: SignsCopy?
   private var lastSieve: CommentSieve?
   private var versions: [Int?] = []
-  private var sets: [String: IdSet?] = [:]
-  private var candidateLists: [String: [Candidate]] = [:]
+  private var sets: [ExactText: IdSet?] = [:]
+  private var candidateLists: [ExactText: [Candidate]] = [:]
   private var stories: [Int: Item?] = [:]
   private var recentHits: [Int: Candidate] = [:]
   private var rarities: [String: Int] = [:]
@@ -35,11 +39,12 @@ final class SearchCache {
     MatchExpression.Target(index: index, terms: states.terms(in: index), titlesOnly: titlesOnly)
   }
 
-  func dropIfStale() throws {
+  func dropIfStale(revealsRemoved: Bool) throws {
     let current = [
       try connection.integer("PRAGMA main.data_version"), try connection.integer("PRAGMA state.data_version"),
     ]
-    if current != versions {
+    if current != versions || revealsRemoved != self.revealsRemoved {
+      self.revealsRemoved = revealsRemoved
       states = try connection.indexStates
       facts = FactReader(connection, states: states)
       storyFilters = [:]
@@ -72,15 +77,29 @@ final class SearchCache {
 
   func sieve(for condition: Query.Condition) -> CommentSieve {
     if let lastSieve, lastSieve.condition == condition { return lastSieve }
-    let sieve = CommentSieve(condition)
+    let sieve = CommentSieve(condition, thresholds: thresholds)
     lastSieve = sieve
     return sieve
   }
 
+  /// A comment's story, as its filters may see it.
+  func readStory(_ id: Int) throws -> Item? {
+    try connection.stored(id).map { revealsRemoved ? $0.item : $0.item.redacted }
+  }
+
+  /// Which stories' comments can pass a condition. A deleted story keeps its numbers, but not its title or link.
+  func visibility(ofStoriesFor condition: Query.Condition) -> Visibility {
+    switch condition {
+    case .points, .comments: .everything
+    default: Visibility(showsDead: true, showsDeleted: revealsRemoved)
+    }
+  }
+
+  /// `readStory`, remembered without its text.
   func story(_ id: Int) throws -> Item? {
     if let known = stories[id] { return known }
     if stories.count > Self.entryLimit { stories = [:] }
-    var story = try connection.stored(id)?.item
+    var story = try readStory(id)
     story?.text = nil
     story?.kids = nil
     stories[id] = story
@@ -104,21 +123,21 @@ final class SearchCache {
 
   /// A set of ids, remembered under `key`. `load` returns nil if there are too many to be worth holding.
   func set(_ key: String, load: () throws -> [Int]?) throws -> IdSet? {
-    if let known = sets[key] { return known }
+    if let known = sets[ExactText(key)] { return known }
     let loaded = try load().map(IdSet.init)
-    sets[key] = loaded
+    sets[ExactText(key)] = loaded
     return loaded
   }
 
   /// The items of a small set that belong in `index`, in its order.
   func candidates(_ key: String, in set: IdSet, index: SearchIndex) throws -> [Candidate] {
-    if let known = candidateLists[key + index.rawValue] { return known }
+    if let known = candidateLists[ExactText(key + index.rawValue)] { return known }
     let lookup = try ItemLookup(connection)
     let items = try set.ids.compactMap { try lookup.stored($0)?.item }
     let loaded = items.filter(index.holds)
       .map { (rowid: index.rowid(id: $0.id, score: $0.score), candidate: Candidate($0)) }
       .sorted { $0.rowid < $1.rowid }.map(\.candidate)
-    candidateLists[key + index.rawValue] = loaded
+    candidateLists[ExactText(key + index.rawValue)] = loaded
     return loaded
   }
 

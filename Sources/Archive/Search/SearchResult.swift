@@ -8,23 +8,16 @@ enum Corpus: String, CaseIterable {
 }
 
 extension SearchRequest {
-  /// Orders that cannot stop early rank this many matches; the rest follow in the order that can.
+  /// `relevance` ranks this many matches; the rest follow in an order that an index has.
   var storyWindow: Int { isTyping ? 90 : 1000 }
-
-  var commentWindow: Int {
-    switch order {
-    case .recent, .oldest: 0
-    case .relevance where isTyping: 200
-    case .relevance, .popular, .comments: 10000
-    }
-  }
+  var commentWindow: Int { isTyping ? 200 : 10000 }
 
   var corpora: [Corpus] { Corpus.allCases.filter { scope == .all || $0.rawValue == scope.rawValue } }
 }
 
 package struct SearchResult: Sendable {
   package var ids: [Int] = []
-  /// False if only common completions of the last word were looked for.
+  /// False if a request that allows approximation may have missed some of its first hits.
   package var isExact = true
   /// Set if there were more matching comments than could be ranked: the newest so many were, and the
   /// rest follow them, newest first.

@@ -38,9 +38,11 @@ package final class Searcher {
     }
   }
 
+  func refreshCache() throws { try cache.dropIfStale(revealsRemoved: reader.revealsRemoved) }
+
   /// The first matches, whatever the request's offset and the user's mutes.
   func unfiltered(_ request: SearchRequest, limit: Int) throws -> SearchResult {
-    try cache.dropIfStale()
+    try refreshCache()
     guard request.matching == .exact else { return try looseMatches(request, limit: limit) }
     var result = SearchResult()
     let lists = try request.corpora.map { corpus in
@@ -141,14 +143,22 @@ package final class Searcher {
   private func comments(_ request: SearchRequest, limit: Int, noting result: inout SearchResult) throws
     -> [Int]
   {
-    let window = request.commentWindow
     let search = CommentSearch(
       clauses: request.query.distinctClauses, visibility: visibility(for: request.query), cache: cache,
       startsAtOldest: request.order == .oldest, isBeingTyped: request.allowsApproximation)
-    let (ids, isExact) = try search.first(limit: max(limit, window + 1))
-    result.isExact = isExact
-    if window > 0, ids.count > window { result.rankedComments = window }
-    return try Ranking(request, cache: cache).first(limit, ofComments: ids.prefix(window))
-      + ids.dropFirst(window)
+    let ids: [Int]
+    switch request.order {
+    case .recent, .oldest: (ids, result.isExact) = try search.first(limit: limit)
+    case .popular, .comments:
+      (ids, result.isExact) = try CommentsByStory(search, request: request).first(limit: limit)
+    case .relevance:
+      let window = request.commentWindow
+      let newest = try search.first(limit: max(limit, window + 1))
+      result.isExact = newest.isExact
+      if newest.ids.count > window { result.rankedComments = window }
+      let ranked = try Ranking(request, cache: cache).first(limit, ofComments: newest.ids.prefix(window))
+      ids = ranked + newest.ids.dropFirst(window)
+    }
+    return ids
   }
 }

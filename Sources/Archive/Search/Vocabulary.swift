@@ -20,7 +20,7 @@ struct Vocabulary {
       defer { covered += entry.items }
       return covered * 100 < total * 99
     }
-    return (([prefix] + common.map(\.word)).uniqued, total)
+    return (([prefix] + common.map(\.word)).map(ExactText.init).uniqued.map(\.text), total)
   }
 
   func count(of word: String) throws -> Int {

@@ -15,6 +15,8 @@ package struct SearchAnswer: Sendable {
   /// False if the hits are few, and an answer with more help is on its way.
   var isFinal = true
   var failure: String?
+
+  var isApproximate: Bool { notices.contains(.approximateHits) }
 }
 
 /// Answers searches some time later, through `Navigator.receive`.
@@ -25,12 +27,18 @@ package protocol SearchQueue: AnyObject {
 }
 
 extension Services {
-  /// Gives the exact hits at once. If those are few, a second answer follows with what else there is.
-  package func answer(_ request: SearchRequest, ticket: Int, to deliver: (SearchAnswer) -> Void) throws {
+  /// Gives the hits at once. If those are few, a second answer follows with what else there is. If they are
+  /// approximate, the exact ones follow, provided that `typingPauses`.
+  package func answer(
+    _ request: SearchRequest, ticket: Int, typingPauses: () -> Bool, to deliver: (SearchAnswer) -> Void
+  ) throws {
     var first = try SearchAnswer(try search(request), ticket: ticket)
     first.isFinal = !Self.hasMoreHelp(for: request, hitCount: first.hits.count)
     deliver(first)
-    if !first.isFinal { deliver(try SearchAnswer(try searchHelpfully(request), ticket: ticket)) }
+    guard !first.isFinal || (first.isApproximate && typingPauses()) else { return }
+    var exact = request
+    exact.allowsApproximation = false
+    deliver(try SearchAnswer(try searchHelpfully(exact), ticket: ticket))
   }
 }
 
@@ -46,6 +54,8 @@ extension SearchAnswer {
 
 /// Searches on a thread of its own. A newer request interrupts the one that is running.
 final class SearchThread: SearchQueue, Sendable {
+  private static let pauseSeconds = 0.2
+
   private let latest = Atomic(0)
   private let requests = Channel<(ticket: Int, request: SearchRequest)>()
   private let inbox: Inbox
@@ -69,11 +79,19 @@ final class SearchThread: SearchQueue, Sendable {
   }
 
   private func serve(with services: Services) {
-    while let (ticket, request) = requests.receive() {
+    var next = requests.receive()
+    while let (ticket, request) = next {
+      next = nil
+      defer { next = next ?? requests.receive() }
       let isStale = { @Sendable [self] in latest.load(ordering: .relaxed) != ticket }
       guard !isStale() else { continue }
+      func typingPauses() -> Bool {
+        next = requests.receiveAll(waiting: Self.pauseSeconds).last
+        return !isStale()
+      }
       do {
-        try services.with { $0.isCancelled = isStale }.answer(request, ticket: ticket, to: deliver)
+        try services.with { $0.isCancelled = isStale }
+          .answer(request, ticket: ticket, typingPauses: typingPauses, to: deliver)
       } catch {
         if !isStale() { deliver(SearchAnswer(ticket: ticket, failure: "\(error)")) }
       }

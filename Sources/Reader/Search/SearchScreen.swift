@@ -56,7 +56,12 @@ final class SearchScreen: ThreadList {
 
   func receive(_ new: SearchAnswer) {
     guard new.ticket == ticket else { return }
+    let chosen = scroller.selected > 0 ? selectedHit?.entry.item.id : nil
     answer = new
+    // The exact hits can put others above the one that the user has moved to.
+    if let chosen, let row = rows.firstIndex(where: { $0.hit?.entry.item.id == chosen }) {
+      scroller.selected = row
+    }
     scroller.settle(in: geometry)
     if let failure = new.failure { context.message = failure }
   }
@@ -97,13 +102,17 @@ final class SearchScreen: ThreadList {
     return scroller.selected == before ? nil : try openSelected()
   }
 
-  func reload() { ticket = context.searches.submit(request) }
+  /// No keystroke is waiting for this, so it is exact at once.
+  func reload() {
+    request.allowsApproximation = false
+    ticket = context.searches.submit(request)
+  }
 
   func refreshMarks() throws {
     let entries = try context.services.entries(for: hits.map(\.entry.item))
     for (position, entry) in entries.enumerated() { answer?.hits[position].entry = entry }
     // A search screen further up may have cancelled this one's request.
-    if isWaiting { reload() }
+    if isWaiting || answer?.isApproximate == true { reload() }
   }
 
   func content() throws -> ScreenContent {
@@ -264,9 +273,8 @@ extension SearchAnswer {
   /// The most important thing to know about the hits.
   fileprivate var note: String? {
     let muted = mutedCount > 0 ? "\(mutedCount) muted" : nil
-    let isApproximate = notices.contains(.onlyCommonCompletions)
     return notices.lazy.compactMap(\.brief).first ?? muted
-      ?? (isApproximate ? "common completions only" : nil)
+      ?? (isApproximate ? "first hits" : nil)
   }
 }
 
@@ -280,7 +288,7 @@ extension Notice {
     case .foreignSyntax(let hint):
       hint.replacement.map { "did you mean \($0)?" } ?? "\(hint.typed) is not needed"
     case .needsOtherScope(.stories): "comments have no title; try thread:"
-    case .indexIsOutdated: "for every spelling of a link, run: \(Remedy.reindex.command)"
+    case .indexIsOutdated: "for every spelling, run: \(Remedy.reindex.command)"
     default: nil
     }
   }

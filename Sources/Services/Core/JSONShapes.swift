@@ -151,7 +151,7 @@ extension Page<Hit> {
   /// The answer to one keystroke.
   package func json(query: String, calendar: Calendar, isPlain: Bool = false) -> JSONObject {
     [
-      "query": query, "exact": !notices.contains(.onlyCommonCompletions),
+      "query": query, "exact": !notices.contains(.approximateHits),
       "muted": mutedCount > 0 ? mutedCount : nil,
       "hits": rows.map { $0.json(calendar: calendar, isPlain: isPlain) },
     ]

@@ -37,7 +37,7 @@ package enum Notice: Equatable, Sendable {
   case needsOtherScope(SearchRequest.Scope)
   /// The index is an older release's, which tells some spellings of one link apart.
   case indexIsOutdated
-  case onlyCommonCompletions
+  case approximateHits
   case meaningUnavailable(reason: String)
   /// As many loose hits as are ever given unasked follow the exact ones.
   case moreLooseHits

@@ -1,5 +1,6 @@
 import Archive
 import Platform
+import SearchText
 import Storage
 
 /// Who may write to the archive, and who waits.
@@ -45,10 +46,11 @@ extension Services {
   /// Opens the archive, and builds its index if need be, so that the first search does not have to.
   package func prepareForSearching() throws(ServiceError) { try withSearcher { _ in } }
 
-  /// An older release's index misses other spellings of a link. If that is quickly mended, and may be, it is.
-  func upgradeSmallIndex() {
+  /// An older release's index misses some spellings. If that is quickly mended, and may be, it is.
+  func upgradeSmallIndex(to version: TermsVersion) {
+    guard version > .first else { return }
     let isDue = try? withoutMutes.read {
-      try !$0.isIndexCurrent && $0.itemCount <= ArchiveWriter.quickUpgradeItems
+      try !$0.hasTerms(version) && $0.itemCount <= ArchiveWriter.quickUpgradeItems
     }
     if isDue == true { _ = try? writer(for: .shortFetch, waits: false) }
   }

@@ -33,30 +33,28 @@ extension Services {
 
   package func mirroredSearch(_ asked: MirrorRequest) throws(ServiceError) -> MirrorResults {
     let today = calendar.inUTC.today
-    let (request, ids, hits, lackingDays) = try withoutMutes.withSearcher { searcher in
+    let (request, reach, hits, lackingDays) = try withoutMutes.withSearcher { searcher in
       var request = asked
-      // One more than is needed tells whether these are all.
-      let wanted = request.offset + request.limit + 1
-      var ids = try searcher.first(wanted, of: request)
-      if ids.isEmpty, request.correctsSlips,
+      var page = try searcher.page(of: request)
+      if page.reach == 0, request.correctsSlips,
         let respelled = try searcher.respelled(SearchRequest(request.query, scope: request.scope))
       {
         request.query = respelled.request.query
-        ids = try searcher.first(wanted, of: request)
+        page = try searcher.page(of: request)
       }
       let reader = searcher.reader
-      let items = try ids.dropFirst(request.offset).prefix(request.limit).compactMap(reader.knownItem)
+      let items = try page.ids.prefix(request.limit).compactMap(reader.knownItem)
       let hits = try items.map { (item: $0, story: try reader.story(of: $0)) }
       let days = request.query.requiredDays
       let storyPoints = request.scope == .stories ? request.query.requiredPoints : nil
       return (
-        request, ids, hits,
+        request, page.reach, hits,
         try days.map { try reader.lackingDays(among: $0, storyPoints: storyPoints, today: today) }
       )
     }
-    let count = ids.count > request.offset + request.limit ? try quickCount(of: request) : ids.count
+    let count = reach > request.offset + request.limit ? try quickCount(of: request) : reach
     return MirrorResults(
-      hits: hits, highlighter: Highlighter(request.query), count: max(count ?? 0, ids.count),
+      hits: hits, highlighter: Highlighter(request.query), count: max(count ?? 0, reach),
       isCountExact: count != nil, lackingDays: lackingDays ?? [])
   }
 
@@ -77,39 +75,10 @@ extension Services {
 }
 
 extension Searcher {
-  /// A few more than the limit are looked at, so that an item with a stray time does not set the bar.
-  private static let strayAllowance = 20
-
-  fileprivate func first(_ limit: Int, of request: MirrorRequest) throws -> [Int] {
-    if request.isByDate { return try latest(limit, matching: request.query, in: request.scope) }
-    let stories = request.scope == .comments ? [] : try ids(request.query, .stories, .popular, limit: limit)
-    guard request.scope != .stories, stories.count < limit else { return stories }
-    return try stories + ids(request.query, .comments, .recent, limit: limit - stories.count)
-  }
-
-  /// The index is in the order of ids, and times run backwards now and then. A client that pages by time would
-  /// lose items by that, so the highest ids only set a bar, and all that is as late as the bar is sorted.
-  private func latest(_ limit: Int, matching query: Query, in scope: SearchRequest.Scope) throws -> [Int] {
-    var times: [Int: Int] = [:]
-    func sorted(_ ids: [Int]) throws -> [(time: Int, id: Int)] {
-      for id in ids where times[id] == nil { times[id] = try reader.time(of: id) ?? 0 }
-      return ids.map { (time: times[$0] ?? 0, id: $0) }.sorted(by: >)
-    }
-    var matches = try sorted(ids(query, scope, .recent, limit: limit + Self.strayAllowance))
-    if matches.count == limit + Self.strayAllowance, case let bar = matches[limit - 1].time, bar > 0 {
-      var late = query
-      late.require(.time(bar...Item.validTimes.upperBound))
-      matches = try sorted(ids(late, scope, .recent, limit: .max))
-    }
-    return matches.prefix(limit).map(\.id)
-  }
-
-  private func ids(_ query: Query, _ scope: SearchRequest.Scope, _ order: SearchRequest.Order, limit: Int)
-    throws
-    -> [Int]
-  {
-    var request = SearchRequest(query, scope: scope, order: order)
-    request.limit = limit
-    return try search(request).ids
+  fileprivate func page(of request: MirrorRequest) throws -> MatchPage {
+    // One more than is needed tells whether these are all.
+    let places = request.offset..<(request.offset + request.limit + 1)
+    let search = SearchRequest(request.query, scope: request.scope)
+    return try request.isByDate ? pageByTime(places, of: search) : page(places, of: search)
   }
 }

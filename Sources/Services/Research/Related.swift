@@ -36,7 +36,7 @@ extension Services {
   /// Other submissions by points, mentions newest first, and similar stories by fit. A comment stands for its story.
   package func related(to id: Int, limitForEach limit: Int = .max) throws(ServiceError) -> Page<RelatedItem> {
     let story = try story(of: try item(id))
-    upgradeSmallIndex()
+    upgradeSmallIndex(to: .canonicalLinks)
     return try withSearcher { searcher in
       var page = Page<RelatedItem>()
       var troubles: [Notice] = []
@@ -61,7 +61,7 @@ extension Services {
       }
       if page.rows.isEmpty { page.notices = [.nothingRelated] }
       page.notices += troubles
-      if try !searcher.reader.isIndexCurrent { page.notices.append(.indexIsOutdated) }
+      if try !searcher.reader.hasTerms(.canonicalLinks) { page.notices.append(.indexIsOutdated) }
       return page
     }
   }

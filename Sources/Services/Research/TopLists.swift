@@ -40,7 +40,7 @@ extension Services {
     guard request.order == .count || request.search.scope != .comments else {
       throw .invalidRequest("comments have no points to sort by")
     }
-    if request.search.query.mentionsLink { upgradeSmallIndex() }
+    upgradeSmallIndex(to: request.search.query.termsNeeded)
     let calendar = calendar
     return try withSearcher { searcher in
       var tally = TopTally(subject: request.subject, reader: searcher.reader)

@@ -33,6 +33,8 @@ package struct Trend: Sendable {
     package let coverage: CoverageLevel
     /// Whether the archive may lack items of the trend's scope.
     package let isThin: Bool
+    /// Whether the days on which it may lack some are too few to move its shares much.
+    package let isNearlyWhole: Bool
     /// Whether it has under a tenth of the median period's items, so that its shares say little.
     package let isSmall: Bool
   }
@@ -44,6 +46,8 @@ package struct Trend: Sendable {
     package let shares: [Double]
     /// The period with the highest share among those that can be believed; nil if nothing matches there.
     package let peak: Int?
+    /// The period with the highest share, if that is not the peak because too little of it is archived.
+    package let higherThinPeriod: Int?
     package var peakStory: Item?
   }
 
@@ -92,7 +96,7 @@ extension Services {
     guard !queries.contains(where: { $0.asks { $0 == .dead } }) else {
       throw .invalidRequest("a trend counts only live items, so it cannot take is:dead")
     }
-    if queries.contains(where: \.mentionsLink) { upgradeSmallIndex() }
+    for query in queries { upgradeSmallIndex(to: query.termsNeeded) }
     return try withoutMutes.withSearcher { searcher in
       try searcher.withoutMapping {
         try TrendMaker(request: request, scope: scope, settings: settings, searcher: searcher).trend(
@@ -168,12 +172,20 @@ private struct TrendMaker {
     return zip(spans, totals).map { days, total in
       let own = calendar.siteDays(touching: days)?.map { levels[firstDay.distance(to: $0)] } ?? []
       let worst = CoverageLevel.allCases.first(where: own.contains) ?? CoverageLevel.none
-      let isWhole = worst == .complete || (worst == .stories && scope == .stories)
+      let lacking = own.isEmpty ? days.count : own.count { !isWhole($0) }
       return Trend.Period(
         name: length.name(ofPeriodContaining: days.lowerBound), days: days, total: total, coverage: worst,
-        isThin: !isWhole, isSmall: total * 10 < medianTotal)
+        isThin: lacking > 0, isNearlyWhole: lacking <= Self.negligibleDays(of: days.count),
+        isSmall: total * 10 < medianTotal)
     }
   }
+
+  private func isWhole(_ level: CoverageLevel) -> Bool {
+    level == .complete || (level == .stories && scope == .stories)
+  }
+
+  /// A tenth, or one day of a week.
+  private static func negligibleDays(of count: Int) -> Int { (count + 3) / 10 }
 
   /// The matching story with the most points; among comments, the story with the most matches.
   private func topStory(of query: Query, on days: ClosedRange<Day>) throws -> Item? {
@@ -191,8 +203,11 @@ extension Trend.Series {
     let shares = zip(counts, periods).map { $1.total == 0 ? 0 : Double($0) / Double($1.total) }
     let matched = periods.indices.filter { counts[$0] > 0 }
     let sizable = matched.filter { !periods[$0].isSmall }
-    let candidates = [sizable.filter { !periods[$0].isThin }, sizable, matched].first { !$0.isEmpty }
+    let candidates = [sizable.filter { periods[$0].isNearlyWhole }, sizable, matched].first { !$0.isEmpty }
     let peak = candidates?.max { shares[$0] < shares[$1] }
-    self.init(query: query, counts: counts, shares: shares, peak: peak)
+    let highest = sizable.max { shares[$0] < shares[$1] }
+    let isHigher = highest.map { shares[$0] } ?? 0 > peak.map { shares[$0] } ?? 0
+    self.init(
+      query: query, counts: counts, shares: shares, peak: peak, higherThinPeriod: isHigher ? highest : nil)
   }
 }

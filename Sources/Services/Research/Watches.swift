@@ -52,7 +52,7 @@ extension Services {
     let old = try withState { try $0.watches() }.first { $0.isActive && $0.watch.name == name }?.watch
     // Starting afresh would swallow what it has yet to report.
     if let old, (old.query, old.scope) == (query, request.scope) { return (old, nil, []) }
-    if request.query.mentionsLink { upgradeSmallIndex() }
+    upgradeSmallIndex(to: request.query.termsNeeded)
     let (matches, notices) = try withSearcher { searcher in
       var matches = ReportedIds()
       try searcher.withoutMapping { try searcher.forEachMatch(of: request) { matches.insert($0) } }

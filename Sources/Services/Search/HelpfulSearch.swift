@@ -20,7 +20,7 @@ extension Services {
   package func searchHelpfully(_ request: SearchRequest, bends: Bool = true) throws(ServiceError)
     -> SearchResults
   {
-    if request.query.mentionsLink { upgradeSmallIndex() }
+    upgradeSmallIndex(to: request.query.termsNeeded)
     let calendar = calendar
     return try withSearcher { searcher in
       let reader = searcher.reader

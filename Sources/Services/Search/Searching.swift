@@ -33,14 +33,14 @@ extension Services {
   static let hitsPerPage = 1000
 
   package func search(_ request: SearchRequest) throws(ServiceError) -> SearchResults {
-    if request.query.mentionsLink { upgradeSmallIndex() }
+    upgradeSmallIndex(to: request.query.termsNeeded)
     return try withSearcher { try results(try $0.search(request), of: request, in: $0.reader) }
   }
 
   /// How many matches would be listed. The page counts those that mutes hide.
   package func count(_ request: SearchRequest) throws(ServiceError) -> Page<Int> {
     guard request.matching == .exact else { throw .invalidRequest("loose hits cannot be counted") }
-    if request.query.mentionsLink { upgradeSmallIndex() }
+    upgradeSmallIndex(to: request.query.termsNeeded)
     let calendar = calendar
     let counts = try typingErrors {
       try withSearcher { try $0.parts(forCounting: request) }.map(onThreads: 2) { part in
@@ -74,7 +74,7 @@ extension Services {
   func results(
     _ result: SearchResult, of request: SearchRequest, leading: [Notice] = [], in reader: ArchiveReader
   ) throws -> SearchResults {
-    var closing: [Notice] = result.isExact ? [] : [.onlyCommonCompletions]
+    var closing: [Notice] = result.isExact ? [] : [.approximateHits]
     if let reason = result.meaningTrouble { closing.append(.meaningUnavailable(reason: reason)) }
     if let count = result.rankedComments { closing.append(.onlyNewestRanked(count: count)) }
     if result.ids.count == request.limit, request.matching != .exact || result.looseIds.isEmpty {
@@ -125,7 +125,7 @@ extension ArchiveReader {
     if request.scope == .comments, request.query.asks({ if case .title = $0 { true } else { false } }) {
       notices.append(.needsOtherScope(.stories))
     }
-    if request.query.mentionsLink, try !isIndexCurrent { notices.append(.indexIsOutdated) }
+    if try !hasTerms(request.query.termsNeeded) { notices.append(.indexIsOutdated) }
     return notices
   }
 

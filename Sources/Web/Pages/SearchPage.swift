@@ -4,7 +4,8 @@ import HackerNews
 import SearchText
 import Services
 
-/// What the page's script asks for at a keystroke: first the exact hits, and if those are few, the help too.
+/// What the page's script asks for at a keystroke: first the matches alone, and if those are few or approximate,
+/// the whole answer.
 enum SearchPass: String {
   case exact, helpful
 }
@@ -51,16 +52,20 @@ extension Visit {
     guard !form.isBlank else { return #"<div id="results">\#(Self.searchHelp)</div>"# }
     form.limit = try parameters.limit(default: form.limit, atMost: Self.longestList)
     if form.progress == .unfinished { form.progress = .typing }
-    let search = try form.request(calendar: calendar)
     let isQuick = request.searchPass == .exact
+    var search = try form.request(calendar: calendar)
+    if !isQuick { search.allowsApproximation = false }
     let found =
       try isQuick
       ? services.search(search) : services.searchHelpfully(search, bends: !parameters.has("--exact"))
-    let page = try found.page.whole()
+    var page = try found.page.whole()
+    let isApproximate = page.notices.contains(.approximateHits)
+    page.notices.removeAll { $0 == .approximateHits }
     let hasMoreHelp = isQuick && Services.hasMoreHelp(for: search, hitCount: page.rows.count)
     let count = parameters.has("--count") ? try services.count(search).rows.first : nil
     return """
-      <div id="results"\(if: hasMoreHelp, " data-has-more-help")>\(if: !page.rows.isEmpty, resultActions(count: count, for: search))\
+      <div id="results"\(if: hasMoreHelp, " data-has-more-help")\(if: isApproximate, " data-is-approximate")>\
+      \(if: !page.rows.isEmpty, resultActions(count: count, for: search))\
       <div id="list">\(notices(of: page))\(hitLists(page.rows, of: found))\(moreLink(after: page, of: found))</div></div>
       """
   }

@@ -92,7 +92,10 @@ extension Visit {
       ", with \(HTML.link(story.name(in: nil), to: .item(story.id)))"
     }
     let total = series.counts.reduce(0, +).counting("match", "matches")
-    return "<dt>\(series.query)</dt><dd>\(total). Highest in \(period)\(story)</dd>"
+    let higher = series.higherThinPeriod.map { place -> HTML in
+      ". \(trend.periods[place].name) is higher in what is archived of it"
+    }
+    return "<dt>\(series.query)</dt><dd>\(total). Highest in \(period)\(story)\(higher)</dd>"
   }
 
   private func table(of trend: Trend) -> HTML {

@@ -45,7 +45,7 @@ def run(archive: Archive, queries: list[str]) -> None:
     for scope, conditions in filters_of(archive).items():
         order = "popular" if scope == "stories" else "recent"
         print(f"Keystrokes in the {scope} of {archive.path.name}: ms at p50, p95 and p99")
-        for each in [order, "oldest", "relevance", *(["recent", "comments"] if scope == "stories" else [])]:
+        for each in [order, "oldest", "relevance", "recent" if scope == "stories" else "popular", "comments"]:
             show(f"no filter, {each}", type_all(archive, keystrokes, scope, each).times)
         for condition in conditions:
             times = type_all(archive, [f"{condition} {typed}" for typed in keystrokes], scope, order).times
