@@ -95,8 +95,8 @@ let package = Package(
       name: "Schema", path: "Schema",
       resources: [
         .embedInCode("archive_001.sql"), .embedInCode("archive_002.sql"), .embedInCode("archive_003.sql"),
-        .embedInCode("state_001.sql"),
-        .embedInCode("state_002.sql"), .embedInCode("search_index.sql"), .embedInCode("meaning.sql"),
+        .embedInCode("state_001.sql"), .embedInCode("state_002.sql"), .embedInCode("state_003.sql"),
+        .embedInCode("search_index.sql"), .embedInCode("meaning.sql"),
       ]),
     .target(name: "CPlatform"),
     .target(name: "CNumerics"),
@@ -137,8 +137,8 @@ let package = Package(
     .executableTarget(
       name: "simulate",
       dependencies: [
-        "Archive", "Basics", "HackerNews", "Interchange", "JSON", "Platform", "Settings", "Storage",
-        "Support", "Sync", "Upstream", "UserData",
+        "Archive", "Basics", "HackerNews", "Interchange", "JSON", "Platform", "SQLite", "SearchText",
+        "Settings", "Storage", "Support", "Sync", "Upstream", "UserData",
       ], path: "Tests/Simulation"),
     .target(name: "Support", dependencies: ["HackerNews", "JSON"], path: "Tests/Support"),
     .target(

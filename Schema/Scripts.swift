@@ -6,7 +6,7 @@ package enum Scripts {
       .map(text)
   }
   package static var stateMigrations: [String] {
-    [PackageResources.state_001_sql, PackageResources.state_002_sql].map(text)
+    [PackageResources.state_001_sql, PackageResources.state_002_sql, PackageResources.state_003_sql].map(text)
   }
 
   package static var searchIndex: String { text(PackageResources.search_index_sql) }

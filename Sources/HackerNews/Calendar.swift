@@ -15,6 +15,8 @@ package struct Calendar: Sendable {
 
   package var inUTC: Calendar { Calendar(now: now) }
 
+  package func at(_ time: Int) -> Calendar { Calendar(now: time, offset: offset) }
+
   /// So many days, of which today is the last.
   package func lastDays(_ count: Int) -> ClosedRange<Day> {
     today.advanced(by: -min(count - 1, max(0, today.number)))...today
@@ -51,6 +53,14 @@ package struct Calendar: Sendable {
       throw .usage("the range '\(text)' ends before it starts; try \(last)..\(first)")
     }
     return lower...upper
+  }
+
+  /// A DATE argument that starts on the same day whenever it is read. Its end moves on as it did.
+  package func fixingStart(of text: String) -> String {
+    let (first, last) = text.cut(at: "..") ?? (text, text)
+    guard first.contains(where: \.isLetter), let start = try? days(text).lowerBound else { return text }
+    let endsToday = last.contains(where: \.isLetter) && (try? period(last).upperBound) == today
+    return "\(start)..\(endsToday ? "" : last)"
   }
 
   private func period(_ text: String) throws(Failure) -> ClosedRange<Day> {

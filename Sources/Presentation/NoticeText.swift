@@ -90,3 +90,9 @@ extension Delay {
     }
   }
 }
+
+extension UndoneStep {
+  package var sentences: [String] {
+    ["Undone: \(step.summary)."] + droppedNotes.map { "The note on \($0.id) was: \($0.note)" }
+  }
+}

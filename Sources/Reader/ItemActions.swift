@@ -90,7 +90,10 @@ extension ScreenContext {
       guard text.trimmed != old.trimmed else { return .stay }
       var edit = BookmarkEdit(ids: [item.id])
       edit.note = text.trimmed
-      try services.edit(edit)
+      edit.shownNote = old
+      guard try services.edit(edit).rows.first?.outcome != .keptNewerNote else {
+        return say("The note had changed elsewhere, so both are kept")
+      }
       return say(text.trimmed.isEmpty ? "Note removed" : "Bookmarked with your note")
     }
   }
@@ -102,7 +105,7 @@ extension ScreenContext {
       guard !text.trimmed.isEmpty else { return .stay }
       let rule = try MuteRule(parsing: text)
       _ = try services.setMutes([rule], isOn: true)
-      message = "Muted \(rule.text); 'hnarchive mute remove' undoes that"
+      message = "Muted \(rule.text); U undoes that"
       return .reloadAll
     }
   }

@@ -6,6 +6,7 @@ package enum KeyGuide {
       [
         ("j k, arrows", "Next and previous"), ("Space b", "A page down and up; also the page keys"),
         ("Ctrl-D Ctrl-U", "Half a page down and up"), ("g G", "Start and end"), ("s", "Search"),
+        ("U", "Undo the newest change to your bookmarks, marks, mutes or watches"),
         ("q Esc", "Back, or quit from the first screen"), ("Q Ctrl-C", "Quit"), ("Ctrl-Z", "Suspend"),
         ("? F1", "These keys"),
       ]

@@ -152,6 +152,10 @@ package final class Navigator {
     case "q", .escape: return .back
     case "h", .left, .backspace: return screens.count > 1 ? .back : .stay
     case "Q": screens = []
+    case "U":
+      guard let undone = try context.services.undo() else { return context.say("There is nothing to undo") }
+      context.message = undone.sentences.joined(separator: " ")
+      return .reloadAll
     case "S": context.effects.append(.post(parent: nil))
     case "]", "[": return try openNeighbour(forward: key == "]")
     case "?", .help:

@@ -17,7 +17,7 @@ extension UserState {
     var setAside: [ArchiveLocation] = []
     for place in location.statePlaces
     where FileFormat.hasContent(place) && !Files.areSame(place, location.statePath) {
-      try UserState(location, clock: epochMilliseconds).merge(UserState(readingFile: place))
+      _ = try UserState(location, clock: epochMilliseconds).merge(UserState(readingFile: place).forEachChange)
       // A program that has it open would go on writing to it. It is merged again the next time.
       guard !Files.isLockedElsewhere(place) else { continue }
       setAside.append(try ArchiveLocation.setAside(state: place, as: "merged"))
@@ -25,9 +25,5 @@ extension UserState {
       try Files.link(place, to: location.statePath)
     }
     return setAside
-  }
-
-  private func merge(_ other: UserState) throws {
-    try transaction { try other.forEachChange { _ = try merge($0) } }
   }
 }

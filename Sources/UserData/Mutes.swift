@@ -22,21 +22,32 @@ extension UserState {
   @discardableResult package func setMutes(_ rules: [MuteRule], isOn: Bool) throws -> [Bool] {
     try transaction {
       var spellings = Dictionary(grouping: try muteRules(), by: \.conditions)
+      // Later than the last change to any spelling, whatever the clock says.
+      let now = max(clock(), (try connection.integer("SELECT max(changed) FROM mute") ?? 0) + 1)
       return try rules.map { rule in
         let existing = spellings[rule.conditions] ?? []
         guard existing.isEmpty == isOn else { return false }
-        for changed in isOn ? [rule] : existing { try store(changed, isOn: isOn) }
+        _ = try merge((isOn ? [rule] : existing).map(\.text), into: .mute, isOn, now)
         spellings[rule.conditions] = isOn ? [rule] : []
         return true
       }
     }
   }
 
-  private func store(_ rule: MuteRule, isOn: Bool) throws {
-    try connection.run(
-      """
-      INSERT INTO mute VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET
-        active = excluded.active, changed = max(changed + 1, excluded.changed)
-      """, rule.text, isOn, clock())
+  /// Removed ones too.
+  func storedMutes() throws -> [(text: String, isActive: Bool, changed: Int)] {
+    try connection.rows("SELECT rule, active, changed FROM mute ORDER BY rule") {
+      ($0.text(0) ?? "", $0[1] != 0, $0[2])
+    }
+  }
+
+  /// A rule that another machine removed is removed in every spelling that is older.
+  func applyRemovalsToOtherSpellings() throws {
+    let rules = Dictionary(grouping: try storedMutes()) { (try? MuteRule(parsing: $0.text))?.conditions }
+    for (conditions, spellings) in rules where conditions != nil {
+      guard let removal = spellings.filter({ !$0.isActive }).map(\.changed).max() else { continue }
+      let older = spellings.filter { $0.isActive && $0.changed < removal }
+      _ = try merge(older.map(\.text), into: .mute, false, removal)
+    }
   }
 }

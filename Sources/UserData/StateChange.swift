@@ -1,105 +1,89 @@
-import HackerNews
-import JSON
 import SQLite
 
 /// The last change to one piece of the user's state. Times are in milliseconds.
 package enum StateChange: Equatable, Sendable {
-  case bookmark(Bookmark, isActive: Bool, changed: Int, tagsChanged: Int, noteChanged: Int)
+  case bookmark(BookmarkParts)
   case readMarks([Int], isRead: Bool, changed: Int)
   case mute(String, isActive: Bool, changed: Int)
   /// Comments that a catch-up has counted.
-  case announced([Int])
-  case watch(Watch, isActive: Bool)
-  /// Matches that a watch has reported. They count only for the very same watch.
-  case reported([Int], by: Watch)
+  case announced([Int], isActive: Bool, changed: Int)
+  case watch(WatchStart)
+  /// Matches that a watch has reported. Without a report, it had them at its start.
+  case reported([Int], Report?, by: WatchStart)
 }
 
 extension UserState {
+  private static let idsPerChange = 10000
+
   /// Visits the whole state, removals included, in an order that depends only on its content.
   package func forEachChange(_ visit: (StateChange) throws -> Void) throws {
     try connection.snapshot {
-      let bookmarks = try connection.statement(
-        "SELECT \(Bookmark.columns), active, changed, tags_changed, note_changed FROM bookmark ORDER BY id")
-      while try bookmarks.step() {
-        try visit(
-          .bookmark(
-            Bookmark(row: bookmarks), isActive: bookmarks[4] != 0, changed: bookmarks[5],
-            tagsChanged: bookmarks[6], noteChanged: bookmarks[7]))
+      for id in try connection.integers("SELECT id FROM bookmark ORDER BY id") {
+        try visit(.bookmark(try parts(ofBookmark: id)))
       }
-      let mutes = try connection.rows("SELECT rule, active, changed FROM mute ORDER BY rule") {
-        StateChange.mute($0.text(0) ?? "", isActive: $0[1] != 0, changed: $0[2])
+      for mute in try storedMutes() {
+        try visit(.mute(mute.text, isActive: mute.isActive, changed: mute.changed))
       }
-      for mute in mutes { try visit(mute) }
-      let marks = try connection.statement(
-        "SELECT id, active, changed FROM read_mark ORDER BY changed, active, id")
-      var ids: [Int] = []
-      var isRead = false
-      var changed = 0
-      while try marks.step() {
-        if !ids.isEmpty, (marks[1] != 0, marks[2]) != (isRead, changed) || ids.count == Self.idsPerChange {
-          try visit(.readMarks(ids, isRead: isRead, changed: changed))
-          ids = []
-        }
-        ids.append(marks[0])
-        isRead = marks[1] != 0
-        changed = marks[2]
+      try forEachRun(in: .readMark) { try visit(.readMarks($0, isRead: $1, changed: $2)) }
+      try forEachRun(in: .announced) { try visit(.announced($0, isActive: $1, changed: $2)) }
+      // A machine that learns of several starts at once goes by the first.
+      let starts = try connection.watchStarts().sorted {
+        ($0.start.added, $0.start.token) < ($1.start.added, $1.start.token)
       }
-      if !ids.isEmpty { try visit(.readMarks(ids, isRead: isRead, changed: changed)) }
-      for chunk in try connection.integers("SELECT id FROM announced ORDER BY id").chunks(
-        of: Self.idsPerChange)
-      {
-        try visit(.announced(Array(chunk)))
-      }
-      for (watch, isActive) in try watches() {
-        try visit(.watch(watch, isActive: isActive))
-        try ReportedIds.forEachBlock(of: watch.name, in: connection) { try visit(.reported($0, by: watch)) }
+      for stored in starts {
+        try visit(.watch(stored.start))
+        guard stored.start.isActive else { continue }
+        try forEachReport(ofWatch: stored.id) { try visit(.reported($0, $1, by: stored.start)) }
       }
     }
   }
 
-  private static let idsPerChange = 10000
-}
-
-extension UserState {
-  /// Takes the parts of a change that are later than what is here, and returns how many those were.
-  ///
-  /// Of two changes in one millisecond the greater by content wins, so the order of merging never matters.
-  package func merge(_ change: StateChange) throws -> Int {
-    let ifLater = """
-      ON CONFLICT DO UPDATE SET active = excluded.active, changed = excluded.changed
-      WHERE (excluded.changed, excluded.active) > (changed, active)
-      """
-    switch change {
-    case .bookmark(let bookmark, let isActive, let changed, let tagsChanged, let noteChanged):
-      try connection.run(
-        """
-        INSERT INTO bookmark VALUES (?1, ?2, ?3, ?4, '[]', NULL, 0, 0)
-        ON CONFLICT DO UPDATE SET active = ?2, changed = ?3, created = ?4 WHERE (?3, ?2, ?4) > (changed, active, created)
-        """, bookmark.id, isActive, changed, bookmark.created)
-      var count = connection.changes
-      try connection.run(
-        "UPDATE bookmark SET tags = ?2, tags_changed = ?3 WHERE id = ?1 AND (?3, ?2 != '[]', ?2) > (tags_changed, tags != '[]', tags)",
-        bookmark.id, bookmark.tags.jsonBytes, tagsChanged)
-      count += connection.changes
-      try connection.run(
-        "UPDATE bookmark SET note = ?2, note_changed = ?3 WHERE id = ?1 AND (?3, coalesce(?2, '')) > (note_changed, coalesce(note, ''))",
-        bookmark.id, bookmark.note, noteChanged)
-      return min(1, count + connection.changes)
-    case .mute(let rule, let isActive, let changed):
-      try connection.run("INSERT INTO mute VALUES (?, ?, ?) \(ifLater)", rule, isActive, changed)
-      return connection.changes
-    case .readMarks(let ids, let isRead, let changed):
-      return try ids.reduce(0) { count, id in
-        try connection.run("INSERT INTO read_mark VALUES (?, ?, ?) \(ifLater)", id, isRead, changed)
-        return count + connection.changes
-      }
-    case .watch(let watch, let isActive): return try merge(watch, isActive: isActive) ? 1 : 0
-    case .reported(let ids, let watch): return try report(ids, for: watch)
-    case .announced(let ids):
-      return try ids.reduce(0) { count, id in
-        try connection.run("INSERT OR IGNORE INTO announced VALUES (?)", id)
-        return count + connection.changes
-      }
+  /// Takes what is later than what is here, and returns how much that was.
+  package func merge(_ forEachChange: ((StateChange) throws -> Void) throws -> Void) throws -> Int {
+    try transaction {
+      var count = 0
+      try forEachChange { count += try merge(one: $0) }
+      try applyRemovalsToOtherSpellings()
+      try applyRemovalsByName()
+      return count
     }
+  }
+
+  private func merge(one change: StateChange) throws -> Int {
+    switch change {
+    case .bookmark(let parts): try merge(parts) ? 1 : 0
+    case .mute(let rule, let isActive, let changed): try merge([rule], into: .mute, isActive, changed)
+    case .readMarks(let ids, let isRead, let changed): try merge(ids, into: .readMark, isRead, changed)
+    case .announced(let ids, let isActive, let changed): try merge(ids, into: .announced, isActive, changed)
+    case .watch(let start): try store(start) ? 1 : 0
+    case .reported(let ids, let report, let start): try store(ids, in: report, ofWatch: start.token)
+    }
+  }
+
+  func merge(_ keys: [some Bindable], into table: SharedTable, _ isActive: Bool, _ changed: Int) throws -> Int
+  {
+    let statement = try connection.statement(
+      "INSERT INTO \(table.name) VALUES (?, ?, ?) \(SharedTable.ifLater)")
+    return try keys.count { key in
+      try statement.bind(key).bind(isActive).bind(changed).run()
+      return connection.changes > 0
+    }
+  }
+
+  /// Visits the ids that changed together, with whether they are on and when they changed.
+  private func forEachRun(in table: SharedTable, visit: ([Int], Bool, Int) throws -> Void) throws {
+    let rows = try connection.statement(
+      "SELECT id, active, changed FROM \(table.name) ORDER BY changed, active, id")
+    var ids: [Int] = []
+    var (isActive, changed) = (false, 0)
+    while try rows.step() {
+      if !ids.isEmpty, (rows[1] != 0, rows[2]) != (isActive, changed) || ids.count == Self.idsPerChange {
+        try visit(ids, isActive, changed)
+        ids = []
+      }
+      ids.append(rows[0])
+      (isActive, changed) = (rows[1] != 0, rows[2])
+    }
+    if !ids.isEmpty { try visit(ids, isActive, changed) }
   }
 }

@@ -1,6 +1,8 @@
 import Basics
 import HTTP
 import HackerNews
+import Platform
+import Presentation
 import SearchText
 import Services
 
@@ -9,6 +11,8 @@ struct Action {
   enum Kind: String {
     case markRead = "/read"
     case markUnread = "/unread"
+    case noteReading = "/seen"
+    case undo = "/undo"
     case addBookmark = "/bookmarks/add"
     case editBookmark = "/bookmarks/edit"
     case removeBookmark = "/bookmarks/remove"
@@ -26,21 +30,27 @@ struct Action {
   private let fields: NamedValues
   private let mayFetch: Bool
   private let services: Services
+  private let step = Locked<Step?>(nil)
 
   init(_ request: Request, options: Site.Options, services: Services) throws(Refusal) {
     guard let kind = Kind(path: Address(of: request).path) else { throw .onlyReads }
     self.kind = kind
     fields = NamedValues(request.form)
     mayFetch = options.mayFetch
-    self.services = services
+    self.services = services.with { [step] in $0.onStep = { made in step.withLock { $0 = made } } }
   }
 
-  func perform() throws -> Response {
+  func perform(leaving pending: PendingOutcome) throws -> Response {
+    var outcome: Outcome?
     switch kind {
     case .markRead, .markUnread:
-      try services.mark(try ids(in: fields.required("id")), read: kind == .markRead)
+      _ = try fields.required("id")
+      try services.mark(try fields.ids("id"), read: kind == .markRead)
+    case .noteReading: try services.noteReading(try fields.ids("id"))
+    case .undo: outcome = try undo()
     case .addBookmark: try services.edit(BookmarkEdit(ids: [try fields.itemId()]))
-    case .editBookmark: try editBookmark()
+    case .editBookmark:
+      if try editBookmark() { outcome = Outcome(text: "The note had changed elsewhere, so both are kept.") }
     case .removeBookmark:
       let id = try fields.itemId()
       // A slip of the finger must not cost what the user wrote, so that takes the editor's own button.
@@ -54,10 +64,14 @@ struct Action {
       _ = try services.setMutes([try MuteRule(parsing: try fields.required("rule"))], isOn: kind == .addMute)
     case .addWatch: try addWatch()
     case .removeWatch: try services.removeWatch(named: try fields.required("name"))
-    case .finishCatchup: try services.markRead(try receipt())
+    case .finishCatchup: try services.markRead(try CatchupReceipt(fields: fields, services: services))
     case .fetch: try fetch()
     }
-    guard let back else { return Response(.noContent) }
+    if let step = step.withLock({ $0 }) {
+      outcome = Outcome(text: outcome?.text ?? step.summary.asSentence, stepId: step.id)
+    }
+    guard let back else { return Response(forScript: outcome) }
+    if let outcome { pending.leave(outcome, for: back) }
     let row = [.addBookmark, .removeBookmark, .editBookmark].contains(kind) ? fields["id"]?.wholeNumber : nil
     return .redirect(to: back + (row.map { "#\($0)" } ?? ""))
   }
@@ -65,11 +79,8 @@ struct Action {
   /// Whatever was sent, it is a place on this server.
   private var back: String? { fields["back"].map { Address(of: Request("GET", $0)).description } }
 
-  private func ids(in text: String?) throws -> [Int] {
-    try (text ?? "").split(separator: " ").map { try Item.id(from: String($0)) }
-  }
-
-  private func editBookmark() throws {
+  /// Returns whether the note had changed since the form was made.
+  private func editBookmark() throws -> Bool {
     var edit = BookmarkEdit(ids: [try fields.itemId()])
     edit.addedTags = Bookmark.tags(from: fields.all("tags"))
     // Only a tag that the form showed is taken off, so one that was added elsewhere meanwhile stays.
@@ -77,30 +88,23 @@ struct Action {
     let note = fields["note"]?.lines.joined(separator: "\n").trimmed ?? ""
     let shown = fields["old_note"]?.lines.joined(separator: "\n").trimmed ?? ""
     edit.note = note == shown ? nil : note
-    try services.edit(edit)
+    edit.shownNote = shown
+    return try services.edit(edit).rows.contains { $0.outcome == .keptNewerNote }
   }
 
   /// The command replaces a watch of the same name. In a form that would be a slip.
   private func addWatch() throws {
-    let name = try fields.required("name").trimmed
-    let query = try fields.required("q")
-    if let old = try services.watches().first(where: { $0.name == name && $0.query != query }) {
-      throw Refusal(
-        .badRequest, "'\(name)' watches '\(old.query)' already; remove that, or choose another name")
-    }
-    _ = try services.addWatch(named: name, query: query, scope: try fields.choice("in"))
+    _ = try services.addWatch(
+      named: try fields.required("name").trimmed, query: try fields.required("q"),
+      scope: try fields.choice("in"),
+      mayReplace: false)
   }
 
-  private func receipt() throws -> CatchupReceipt {
-    var receipt = CatchupReceipt()
-    receipt.readIds = try ids(in: fields["read"])
-    receipt.countedIds = try ids(in: fields["counted"])
-    for watch in try services.watches() {
-      for (name, value) in fields.pairs where name == watch.fieldName {
-        receipt.reports.append((watch, try ids(in: value)))
-      }
+  private func undo() throws -> Outcome {
+    guard let undone = try services.undo(expecting: try fields.number("step")) else {
+      return Outcome(text: "There is nothing to undo.")
     }
-    return receipt
+    return Outcome(text: undone.sentences.joined(separator: " "))
   }
 
   private func fetch() throws {
@@ -114,18 +118,5 @@ struct Action {
     guard try services.unarchived(among: [id]).isEmpty else {
       throw Refusal(.notFound, "the site has no item \(id), or none yet")
     }
-  }
-}
-
-extension Watch {
-  /// A watch that has been replaced since the page was made has another.
-  fileprivate var fieldName: String { "watch \(name) \(changed)" }
-}
-
-extension CatchupReceipt {
-  /// The fields that `Action` reads it back from.
-  var fields: [HTML] {
-    [.hidden("read", readIds.fieldValue), .hidden("counted", countedIds.fieldValue)]
-      + reports.map { .hidden($0.fieldName, $1.fieldValue) }
   }
 }

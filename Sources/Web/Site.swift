@@ -31,6 +31,7 @@ package final class Site: Sendable {
   private let access: Access
   private let options: Options
   private let feedDates = FeedDates()
+  private let pendingOutcome = PendingOutcome()
   private let turnstile = Turnstile(width: 4, turnSeconds: turnSeconds)
 
   package init(services: Services, access: Access, options: Options) {
@@ -74,7 +75,10 @@ package final class Site: Sendable {
     switch request.segments.first {
     case "v0": return try FirebaseAPI(request, services: services).response()
     case "api": return try AlgoliaAPI(request, services: services).response()
-    default: return try visit(request, services).read()
+    default:
+      var visit = visit(request, services)
+      visit.outcome = pendingOutcome.take(at: visit.address)
+      return try visit.read()
     }
   }
 
@@ -86,7 +90,8 @@ package final class Site: Sendable {
     try access.checkWriteIsOwn(request)
     guard !options.isReadOnly else { throw Refusal(.forbidden, "this server was started with --read-only") }
     guard request.method == "POST", request.format == .page else { throw Refusal.onlyReads }
-    return try Action(request, options: options, services: timedServices(for: request)).perform()
+    return try Action(request, options: options, services: timedServices(for: request)).perform(
+      leaving: pendingOutcome)
   }
 
   private func timedServices(for request: Request) -> Services {

@@ -10,6 +10,8 @@ struct Visit {
   let services: Services
   let calendar: Calendar
   var address: Address
+  /// What the form that led here has done.
+  var outcome: Outcome?
 
   init(_ request: Request, options: Site.Options, access: Access, services: Services) {
     self.request = request

@@ -1,6 +1,6 @@
 // The full-screen reader's keys. The chosen item is the one with the focus.
 
-import { here, mark, say } from "./page.js";
+import { here, mark, mayWrite, say, undoForm } from "./page.js";
 import { box, focusBox } from "./search.js";
 import { keptUnread } from "./thread.js";
 
@@ -59,7 +59,6 @@ function toggleRead(item) {
   const isRead = !item.classList.contains("read");
   isRead ? keptUnread.delete(item) : keptUnread.add(item);
   mark([item], isRead);
-  if (!item.matches(".row")) say(isRead ? "Marked as read" : "Marked as unread");
 }
 
 function foldAll(selector, isFolded) {
@@ -102,6 +101,7 @@ const pageKeys = {
   t: stepThreshold,
   q: () => history.back(),
   r: () => location.reload(),
+  U: () => mayWrite && document.body.appendChild(undoForm()).requestSubmit(),
   W: go("/watches"),
   "?": go("/keys"),
   "]": () => stepStory(1),

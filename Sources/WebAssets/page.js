@@ -2,14 +2,38 @@
 
 const FAR_AHEAD = "0px 0px 1200px 0px";
 const TOAST_MILLISECONDS = 4000;
+const OFFER_MILLISECONDS = 12000;
 export const mayWrite = "writable" in document.body.dataset;
 let toastTimer;
 
-export function say(text) {
-  const toast = document.getElementById("toast");
-  toast.textContent = text;
+const toast = document.getElementById("toast");
+
+function hideToastLater(milliseconds) {
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => toast.replaceChildren(), TOAST_MILLISECONDS);
+  toastTimer = setTimeout(() => toast.replaceChildren(), milliseconds);
+}
+
+export function say(text) {
+  toast.textContent = text;
+  hideToastLater(TOAST_MILLISECONDS);
+}
+
+/** Without a step, it takes back whichever is the newest. */
+export function undoForm(step) {
+  const form = Object.assign(document.createElement("form"), { method: "post", action: "/undo", className: "inline" });
+  const fields = step ? { back: here(), step } : { back: here() };
+  for (const [name, value] of Object.entries(fields)) {
+    form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  }
+  form.append(Object.assign(document.createElement("button"), { textContent: "Undo" }));
+  return form;
+}
+
+function offerUndo(response) {
+  const step = response.headers.get("Undo-Step");
+  if (!step) return;
+  toast.replaceChildren(decodeURIComponent(response.headers.get("Outcome")), undoForm(step));
+  hideToastLater(OFFER_MILLISECONDS);
 }
 
 export function parse(html) {
@@ -20,7 +44,10 @@ export function parse(html) {
 export async function post(path, fields) {
   try {
     const response = await fetch(path, { method: "POST", body: new URLSearchParams(fields), keepalive: true });
-    if (response.ok) return response;
+    if (response.ok) {
+      offerUndo(response);
+      return response;
+    }
     const reason = parse(await response.text()).querySelector("main p");
     say(`Not saved. ${reason?.textContent ?? response.statusText}`);
   } catch {
@@ -30,17 +57,20 @@ export async function post(path, fields) {
 }
 
 /** Takes the elements of items. Returns whether the marks were saved. */
-export async function mark(items, isRead) {
+export async function mark(items, isRead, path = isRead ? "/read" : "/unread") {
   if (!mayWrite || items.length === 0) return false;
   const show = (state) => {
     for (const item of items) item.classList.toggle("read", state);
   };
   show(isRead);
-  const response = await post(isRead ? "/read" : "/unread", { id: items.map((item) => item.id).join(" ") });
+  const response = await post(path, { id: items.map((item) => item.id).join(" ") });
   if (response) remember("read", items, isRead);
   else show(!isRead);
   return Boolean(response);
 }
+
+/** For what was opened or scrolled past, which is nothing to undo. */
+export const markSeen = (items) => mark(items, true, "/seen");
 
 export function here() {
   return location.pathname + location.search;
@@ -115,7 +145,7 @@ export function watchMoreLinks() {
 
 function noteOpening(event) {
   const row = event.target.closest("a.link, a.open, a.excerpt, .row .title a:not(.site)")?.closest(".row");
-  if (row && event.button < 2) mark([row], true);
+  if (row && event.button < 2) markSeen([row]);
 }
 
 document.addEventListener("auxclick", noteOpening);
@@ -139,9 +169,13 @@ document.addEventListener("submit", (event) => {
   } else if (form.closest(".day") && (action === "/read" || action === "/unread")) {
     event.preventDefault();
     toggleDay(form);
+  } else if (action === "/undo") {
+    sessionStorage.removeItem("read");
+    sessionStorage.removeItem("starred");
   } else if (action === "/fetch") {
     form.querySelector("button").textContent = "Fetching…";
   }
 });
 
 watchMoreLinks();
+if (toast.hasChildNodes()) hideToastLater(OFFER_MILLISECONDS);

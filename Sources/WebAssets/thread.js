@@ -1,6 +1,6 @@
 // A comment is read once its start and its end have both been on screen.
 
-import { mark, mayWrite } from "./page.js";
+import { markSeen, mayWrite } from "./page.js";
 
 /** What only flies past, as on the way to the end, is not on screen for this long. */
 const LOOK_MILLISECONDS = 300;
@@ -27,7 +27,7 @@ function look() {
     if (bottom <= innerHeight) seenEnds.add(text);
     if (seenStarts.has(text) && seenEnds.has(text)) read.push(text.closest(".comment"));
   }
-  mark(read, true);
+  markSeen(read);
 }
 
 function lookSoon() {
@@ -50,7 +50,7 @@ function follow() {
   document.addEventListener("visibilitychange", lookSoon);
   document.addEventListener("toggle", lookSoon, true);
   // A comment's page shows its story only by the way.
-  if (!document.querySelector(".comment.focus")) mark([...document.querySelectorAll(".story:not(.read)")], true);
+  if (!document.querySelector(".comment.focus")) markSeen([...document.querySelectorAll(".story:not(.read)")]);
 }
 
 if (mayWrite && document.querySelector(".thread")) follow();

@@ -80,3 +80,14 @@ struct CatchupTests {
     #expect(try sandbox.succeed("mute").output == "site:atlas.example.net\n")
   }
 }
+
+extension CatchupTests {
+  @Test func aBookmarkFromAClockThatRanAheadGrowsAllTheSame() throws {
+    let sandbox = try Sandbox(items: [.story(1, score: 1), .comment(2, on: 1)])
+    sandbox.now += 400 * day
+    try sandbox.succeed("bookmarks", "add", "1")
+    #expect(try sandbox.ids("catchup") == [])
+    try sandbox.succeed("import", try sandbox.scratch.write("more.jsonl", [Item.comment(3, on: 1)].jsonLines))
+    #expect(try sandbox.succeed("catchup", "--json").rows.map { $0["new_comments"]?.integer } == [1])
+  }
+}

@@ -33,6 +33,24 @@ struct WatchTests {
     #expect(try sandbox.ids("search", "is:read") == [])
   }
 
+  @Test(arguments: ["date:today..", "date:today", "(date:1d OR seal)", "date:(today OR 2020)"])
+  func aRelativeDateCountsFromWhenTheWatchWasAdded(filter: String) throws {
+    try sandbox.succeed("watch", "add", "w", "walrus", filter)
+    let afternoon = Item.story(13, "Walrus", time: sandbox.now + 15 * hour)
+    let morning = Item.story(14, "Walrus", time: sandbox.now + 30 * hour)
+    try sandbox.succeed("import", try sandbox.scratch.write("more.jsonl", [afternoon, morning].jsonLines))
+    sandbox.now += 31 * hour
+    #expect(try sandbox.succeed("watch", "add", "w", "walrus", filter).output.hasPrefix("Already"))
+    #expect(try sandbox.succeed("watch").output.contains("date:2024-05-03.."))
+    #expect(try sandbox.ids("watch", "check", "w") == [14, 13])
+  }
+
+  @Test func aCatchupRecordsMatchesThatAreAllMuted() throws {
+    try store(.story(13, "Walrus hunt", score: 60), in: sandbox)
+    try sandbox.script("hnarchive mute add hunt; hnarchive catchup --mark-read; hnarchive mute remove hunt")
+    #expect(try sandbox.ids("watch", "check") == [])
+  }
+
   @Test(arguments: [[], ["--json"], ["--format", "html"], ["--format", "markdown"], ["--format", "csv"]])
   func nothingIsPrintedWhenThereIsNothing(flags: [String]) throws {
     let outcome = try sandbox.run(["watch", "check"] + flags)

@@ -5,6 +5,7 @@ let usage = """
   usage: simulate COUNT [FIRST_SEED] [BINARY]
 
   Drives COUNT random histories against a model of the site, and checks every claim after every step.
+  Each is followed by one in which two or three machines edit, undo and merge.
   With BINARY, that build of hnarchive is tried instead of this checkout's code.
   """
 
@@ -14,16 +15,20 @@ func simulate(seeds: Range<Int>, binary: String?) throws -> (failures: [String: 
   var steps = 0
   for seed in seeds {
     let history = try History(seed: seed, binary: binary)
+    let machines = try MachinesHistory(seed: seed)
     do {
       try history.run()
+      if binary == nil { try machines.run() }
     } catch {
       let kind = (error as? Violation)?.kind ?? "an unexpected error"
       if failures[kind] == nil {
-        print("Seed \(seed): \(error)\n" + history.log.map { "  \($0)\n" }.joined())
+        print(
+          "Seed \(seed): \(error)\n"
+            + (machines.log.isEmpty ? history.log : machines.log).map { "  \($0)\n" }.joined())
       }
       failures[kind, default: []].append(seed)
     }
-    steps += history.log.count
+    steps += history.log.count + machines.log.count
   }
   return (failures, steps)
 }

@@ -131,9 +131,10 @@ package final class ArchiveReader {
       try connection.execute(
         script: """
           ATTACH ':memory:' AS state;
-          CREATE TABLE state.bookmark (id, active, changed, created, tags, note, tags_changed, note_changed);
+          CREATE TABLE state.bookmark (id, active, created, tags, note, newest_id);
           CREATE TABLE state.read_mark (id, active, changed); CREATE TABLE state.mute (rule, active, changed);
-          CREATE TABLE state.announced (id)
+          CREATE TABLE state.announced (id, active, changed);
+          CREATE TABLE state.watch (id, token, name, query, scope, added, active, changed)
           """
       )
       return watch

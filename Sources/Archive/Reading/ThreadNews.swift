@@ -21,15 +21,18 @@ extension ArchiveReader {
   }
 
   /// Bookmarks with unread replies that came after they were made, or after the last reply that was read.
-  package func grownThreads() throws -> [(saved: SavedEntry, newComments: [Int])] {
+  package func grownThreads(now: Int) throws -> [(saved: SavedEntry, newComments: [Int])] {
     try connection.snapshot {
       try bookmarks().compactMap { bookmark in
         guard let root = try item(bookmark.id)?.root else { return nil }
         let thread = try members(of: root)
         let replies = root == bookmark.id ? thread : Self.descendants(of: bookmark.id, among: thread)
         let lastRead = replies.last(where: \.isRead)?.id ?? .max
+        let newestId = try connection.integer("SELECT newest_id FROM bookmark WHERE id = ?", bookmark.id)
+        // A date in the future says nothing about which replies came after it.
+        let lastKnown = min(lastRead, newestId ?? (bookmark.created > now ? 0 : .max))
         let new = replies.filter {
-          $0.isVisible && !$0.isRead && !$0.isAnnounced && ($0.time > bookmark.created || $0.id > lastRead)
+          $0.isVisible && !$0.isRead && !$0.isAnnounced && ($0.time > bookmark.created || $0.id > lastKnown)
         }
         return new.isEmpty ? nil : (try savedEntry(for: bookmark), new.map(\.id))
       }
@@ -41,7 +44,7 @@ extension ArchiveReader {
     try connection.rows(
       """
       SELECT id, parent, time, (SELECT active FROM read_mark WHERE read_mark.id = item.id),
-        id IN (SELECT id FROM announced), dead OR deleted, by
+        id IN (SELECT id FROM announced WHERE active), dead OR deleted, by
       FROM item WHERE story = ? AND type = 'comment' ORDER BY id
       """, story
     ) {

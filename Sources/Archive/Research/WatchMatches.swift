@@ -1,11 +1,10 @@
+import HackerNews
 import SearchText
 import UserData
 
 extension ArchiveReader {
-  /// The active ones, by name.
-  package func watches() throws -> [Watch] {
-    try connection.watches(in: "state").filter(\.isActive).map(\.watch)
-  }
+  /// By name.
+  package func watches() throws -> [Watch] { try connection.watches() }
 }
 
 extension Searcher {
@@ -14,9 +13,13 @@ extension Searcher {
   /// Every match is looked at, as any item can come to match: late, by an edit, or by its story's points.
   package func unreportedMatches(of watch: Watch, request: SearchRequest) throws -> [Int] {
     var ids: [Int] = []
-    try forEachMatch(of: request, passingOver: ReportLookup(watch, in: reader.connection).contains) {
-      ids.append($0)
+    let added = watch.added
+    let firstCandidate = try reader.connection.integer(
+      "SELECT min(first_id) FROM tally WHERE day >= ? AND items > 0", Day(utc: added).number)
+    let lookup = ReportLookup(watch, in: reader.connection) { [reader] id in
+      try id >= firstCandidate ?? .max && reader.item(id)?.time ?? 0 > added
     }
+    try forEachMatch(of: request, passingOver: lookup.contains) { ids.append($0) }
     return ids.sorted(by: >)
   }
 }

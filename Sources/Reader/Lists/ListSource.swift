@@ -163,6 +163,6 @@ extension ListRow {
     case .replies(let hits): items = hits.map(ListedItem.init)
     case .watch(let news): items = news.hits.map(ListedItem.init)
     }
-    return [.heading(section.heading)] + items.map(ListRow.hit)
+    return items.isEmpty ? [] : [.heading(section.heading)] + items.map(ListRow.hit)
   }
 }

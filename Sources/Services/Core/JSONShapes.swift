@@ -112,7 +112,7 @@ extension CatchupSection {
 
 extension Watch {
   package var json: JSONObject {
-    ["name": name, "query": query, "in": scope.rawValue, "added_at": changed / 1000]
+    ["name": name, "query": query, "in": scope.rawValue, "added_at": added]
   }
 }
 

@@ -22,6 +22,8 @@ package struct Services: Sendable {
     package var isCancelled: (@Sendable () -> Bool)?
     /// Hears of a long wait before it starts. Without it, a request fails as `busy` rather than wait.
     package var onDelay: (@Sendable (Delay) -> Void)?
+    /// Hears of a change that `undo` can take back.
+    package var onStep: (@Sendable (Step) -> Void)?
     package var onProgress: Progress.Listener = { _ in }
   }
 

@@ -32,7 +32,7 @@ package struct GrownThread: Sendable {
   package let newComments: [Int]
 }
 
-/// A part of what the user may have missed. None is empty.
+/// A part of what the user may have missed. Only a watch's can be empty: if mutes hide all its matches.
 package enum CatchupSection: Sendable {
   case stories(DayOfStories)
   case grownThreads([GrownThread])
@@ -48,7 +48,7 @@ package enum CatchupSection: Sendable {
     }
   }
 
-  var count: Int {
+  package var count: Int {
     switch self {
     case .stories(let listed): listed.stories.count
     case .grownThreads(let threads): threads.count
@@ -76,6 +76,16 @@ package struct CatchupReceipt: Sendable {
     case .watch(let news): reports.append((news.watch, news.reportedIds))
     }
   }
+
+  fileprivate var summary: String {
+    let reportedCount = reports.reduce(0) { $0 + $1.ids.count }
+    let parts = [
+      readIds.isEmpty ? nil : "\(readIds.count.counting("item")) as read",
+      countedIds.isEmpty ? nil : "\(countedIds.count.counting("new comment")) as counted",
+      reportedCount == 0 ? nil : "\(reportedCount.counting("match", "matches")) as reported",
+    ]
+    return "marked " + parts.compactMap(\.self).joined(separator: " and ")
+  }
 }
 
 extension Services {
@@ -86,6 +96,11 @@ extension Services {
       of: try withSearcher { try CatchupListing(request, settings: settings, reader: $0.reader) })
   }
 
+  package func grownThreads() throws(ServiceError) -> [GrownThread] {
+    let now = settings.now
+    return try read { try $0.grownThreads(now: now).map(GrownThread.init) }
+  }
+
   /// Only the watches' part of a catch-up.
   package func catchupOnWatches() throws(ServiceError) -> Page<CatchupSection> {
     try page(of: watchNews(), ending: nil)
@@ -94,12 +109,14 @@ extension Services {
   /// Marks the stories and replies as read. Of a grown thread only the number of new comments was listed, so
   /// those stay unread, but are not counted again. Watches' matches stay unread too, and count as reported.
   package func markRead(_ receipt: CatchupReceipt) throws(ServiceError) {
-    try withState { state in
-      try state.transaction {
-        try state.mark(receipt.readIds, read: true)
-        try state.announce(receipt.countedIds)
-        for (watch, ids) in receipt.reports { try state.report(ids, for: watch) }
+    try change { state in
+      try state.mark(receipt.readIds, read: true)
+      try state.announce(receipt.countedIds)
+      for parts in Dictionary(grouping: receipt.reports, by: \.watch.token).values {
+        try state.report(parts.flatMap(\.ids), for: parts[0].watch)
       }
+    } as: {
+      receipt.summary
     }
   }
 
@@ -131,7 +148,7 @@ extension Services {
     var listing = start
     listing?.count += news.rows.reduce(0) { $0 + $1.hits.count }
     var page = Page(
-      rows: news.rows.filter { !$0.hits.isEmpty }.map(CatchupSection.watch), mutedCount: news.mutedCount)
+      rows: news.rows.map(CatchupSection.watch), mutedCount: news.mutedCount)
     page.notices = news.notices.filter { $0 != .mayHaveMore(nextOffset: nil) }
     if let next = news.next {
       page.next = { [listing] () throws(ServiceError) in try self.page(of: try next(), ending: listing) }
@@ -175,7 +192,7 @@ private struct CatchupListing: Sendable {
   }
 
   mutating func grownThreads(in reader: ArchiveReader) throws -> [GrownThread] {
-    let threads = try reader.grownThreads().prefix(room).map(GrownThread.init)
+    let threads = try reader.grownThreads(now: calendar.now).prefix(room).map(GrownThread.init)
     count += threads.count
     return threads
   }

@@ -12,6 +12,8 @@ package struct BookmarkEdit: Sendable {
   package var removedTags: [String] = []
   /// An empty one removes the note.
   package var note: String?
+  /// The note as an editor showed it, empty if there was none. One that has been written since is kept too.
+  package var shownNote: String?
 
   package init(ids: [Int]) { self.ids = ids }
 
@@ -19,14 +21,35 @@ package struct BookmarkEdit: Sendable {
     var bookmark = old
     let removed = Bookmark.tags(from: removedTags)
     bookmark.tags = (old.tags + Bookmark.tags(from: addedTags)).uniqued.filter { !removed.contains($0) }
-    if let note { bookmark.note = note.nonEmpty }
+    if let note {
+      let notes = [newerNote(in: old), note.nonEmpty].compactMap(\.self).uniqued
+      bookmark.note = notes.joined(separator: BookmarkParts.noteSeparator).nonEmpty
+    }
     return bookmark
+  }
+
+  /// The note that this edit would replace without its author having seen it.
+  fileprivate func newerNote(in old: Bookmark) -> String? {
+    guard let note, let shownNote, let current = old.note else { return nil }
+    // Editors change line ends and the space around a text.
+    let isKnown = [shownNote, note].contains { $0.trimmed.lines == current.trimmed.lines }
+    return isKnown ? nil : current
+  }
+
+  fileprivate func summary(of outcomes: [EditedBookmark.Outcome]) -> String {
+    let touched = zip(ids, outcomes).filter { $1 != .unchanged }.map(\.0).naming("bookmark")
+    guard !outcomes.contains(.added) else { return "added \(touched)" }
+    let fields = [(addedTags + removedTags).isEmpty ? nil : "tags", note.map { _ in "note" }].compactMap(
+      \.self)
+    return "changed the \(fields.joined(separator: " and ")) of \(touched)"
   }
 }
 
 package struct EditedBookmark: Sendable {
   package enum Outcome: Sendable {
     case added, changed, unchanged
+    /// The note had changed since it was shown, so both are there now.
+    case keptNewerNote
   }
 
   package let saved: SavedEntry
@@ -77,16 +100,18 @@ extension Services {
 
   @discardableResult package func edit(_ edit: BookmarkEdit) throws(ServiceError) -> Page<EditedBookmark> {
     let now = settings.now
-    let edited = try withState { state in
-      try state.transaction {
-        try edit.ids.map { id -> (Bookmark, EditedBookmark.Outcome) in
-          let old = try state.bookmark(id)
-          let bookmark = edit.applied(to: old ?? Bookmark(id: id, created: now))
-          guard bookmark != old else { return (bookmark, .unchanged) }
-          try state.save(bookmark)
-          return (bookmark, old == nil ? .added : .changed)
-        }
+    let newestIds = newestIds(forBookmarking: edit.ids)
+    let edited = try change { state in
+      try edit.ids.map { id -> (bookmark: Bookmark, outcome: EditedBookmark.Outcome) in
+        let old = try state.bookmark(id)
+        let bookmark = edit.applied(to: old ?? Bookmark(id: id, created: now))
+        if bookmark != old { try state.save(bookmark, newestId: newestIds[id]) }
+        guard let old else { return (bookmark, .added) }
+        guard edit.newerNote(in: old) == nil else { return (bookmark, .keptNewerNote) }
+        return (bookmark, bookmark == old ? .unchanged : .changed)
       }
+    } as: {
+      edit.summary(of: $0.map(\.outcome))
     }
     return try readBookmarks { reader in
       try edited.map { EditedBookmark(saved: try reader.savedEntry(for: $0), outcome: $1) }
@@ -95,7 +120,11 @@ extension Services {
 
   /// Says for each id whether it was bookmarked.
   @discardableResult package func removeBookmarks(_ ids: [Int]) throws(ServiceError) -> [Bool] {
-    try withState { state in try state.transaction { try ids.map(state.removeBookmark) } }
+    try change {
+      try ids.map($0.removeBookmark)
+    } as: {
+      "removed " + zip(ids, $0).filter(\.1).map(\.0).naming("bookmark")
+    }
   }
 
   /// Those of the ids whose bookmarks the user has not removed.
@@ -106,11 +135,20 @@ extension Services {
   /// Takes bookmarks from elsewhere, and returns how many are new. One that is here already keeps its date, and
   /// gains the tags and a note that it lacks.
   package func adopt(_ bookmarks: [Bookmark], revivingRemoved: Bool) throws(ServiceError) -> Int {
-    try withState { state in
-      try state.transaction {
-        try bookmarks.filter { try revivingRemoved || !state.wasRemoved($0.id) }.count(where: state.adopt)
-      }
+    try change { state in
+      try bookmarks.filter { try revivingRemoved || !state.wasRemoved($0.id) }.count(where: state.adopt)
+    } as: {
+      "imported bookmarks, \($0) of them new"
     }
+  }
+
+  /// The archive's highest id, for each of the items that it has. Later replies are new whatever the clock says.
+  private func newestIds(forBookmarking ids: [Int]) -> [Int: Int] {
+    let known = try? withoutMutes.read { reader in
+      let newest = try reader.highestId()
+      return try ids.filter { try reader.item($0) != nil }.map { ($0, newest) }
+    }
+    return Dictionary(known ?? [], uniquingKeysWith: max)
   }
 
   /// Reads bookmarks with their items, or without them if the archive is gone or damaged.

@@ -13,7 +13,11 @@ extension Services {
   package func entry(for item: Item) throws(ServiceError) -> Entry { try entries(for: [item])[0] }
 
   package func mark(_ ids: [Int], read isRead: Bool) throws(ServiceError) {
-    try withState { try $0.mark(ids, read: isRead) }
+    try change {
+      try $0.mark(ids, read: isRead)
+    } as: {
+      "marked \(ids.naming("item")) as \(isRead ? "read" : "unread")"
+    }
   }
 
   /// Marks just the stories that the request lists now, so a late riser stays as it is. The rows are their ids.
@@ -33,6 +37,11 @@ extension Services {
 
   /// Turns rules on, or every spelling of them off. Says for each whether that changed anything.
   package func setMutes(_ rules: [MuteRule], isOn: Bool) throws(ServiceError) -> [Bool] {
-    try withState { try $0.setMutes(rules, isOn: isOn) }
+    try change {
+      try $0.setMutes(rules, isOn: isOn)
+    } as: { outcomes in
+      let changed = zip(rules, outcomes).filter(\.1).map { "'\($0.0.text)'" }
+      return "\(isOn ? "added" : "removed") \(changed.naming("mute"))"
+    }
   }
 }

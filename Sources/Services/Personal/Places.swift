@@ -20,6 +20,11 @@ extension Services {
     try withState { try $0.place(in: story) }
   }
 
+  /// Notes what has been on screen: it is read. That is no step for `undo`.
+  package func noteReading(_ ids: [Int]) throws(ServiceError) {
+    try withState { state in try state.transactionWithoutFlush { try state.mark(ids, read: true) } }
+  }
+
   /// Notes what has been on screen: it is read, and is the place to come back to.
   package func noteReading(_ ids: [Int], upTo place: ThreadPlace, in story: Int) throws(ServiceError) {
     try withState { state in

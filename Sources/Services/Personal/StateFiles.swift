@@ -1,4 +1,5 @@
 import Archive
+import Basics
 import Storage
 import UserData
 
@@ -9,12 +10,13 @@ extension Services {
     try readState { $0 }.forEachChange(visit)
   }
 
-  /// Whether the state has any watch, even a removed one.
-  package func hasEverWatched() throws(ServiceError) -> Bool { try readState { try !$0.watches().isEmpty } }
-
   /// Takes the changes that are later than what is here, and returns how many those were.
   package func merge(_ changes: [StateChange]) throws(ServiceError) -> Int {
-    try withState { state in try state.transaction { try changes.reduce(0) { try $0 + state.merge($1) } } }
+    try change(isMerge: true) {
+      try $0.merge(changes.forEach)
+    } as: {
+      "merged \($0.counting("change")) from a state export"
+    }
   }
 
   /// Joins the state files of an archive that is reached through a link. Returns the paths of those set aside.
@@ -38,7 +40,8 @@ extension Services {
     try typingErrors {
       try location.requireStateFolder()
       if !location.hasState { try location.requireArchive() }
-      return try body(try UserState(readingFile: location.statePath))
+      return try body(
+        try UserState(readingFile: location.statePath) { [settings] in settings.nowMilliseconds })
     }
   }
 

@@ -32,11 +32,13 @@ private struct Backlog: Sendable {
 extension Services {
   /// By name.
   package func watches() throws(ServiceError) -> [Watch] {
-    try readState { try $0.watches().filter(\.isActive).map(\.watch) }
+    try readState { try $0.watches() }.map(fixingDates)
   }
 
   /// What matches now counts as reported. A watch of the same name is replaced, unless it is the same search.
-  package func addWatch(named name: String, query: String, scope: SearchRequest.Scope?) throws(ServiceError)
+  package func addWatch(
+    named name: String, query: String, scope: SearchRequest.Scope?, mayReplace: Bool = true
+  ) throws(ServiceError)
     -> (
       watch: Watch, matchCount: Int?, notices: [Notice]
     )
@@ -46,20 +48,31 @@ extension Services {
     }
     guard scope != .articles else { throw .invalidRequest("a watch follows stories, comments or all") }
     let calendar = calendar
+    let fixed = Query.fixingStartDates(in: query, calendar: calendar)
     let request = SearchRequest(
-      try typingErrors { try Query(parsing: query, calendar: calendar) }, scope: scope)
-    let watch = Watch(name: name, query: query, scope: request.scope)
-    let old = try withState { try $0.watches() }.first { $0.isActive && $0.watch.name == name }?.watch
+      try typingErrors { try Query(parsing: fixed, calendar: calendar) }, scope: scope)
+    let old = try withState { try $0.watches() }.first { $0.name == name }
     // Starting afresh would swallow what it has yet to report.
-    if let old, (old.query, old.scope) == (query, request.scope) { return (old, nil, []) }
+    if let old, old.scope == request.scope, old.query == query || fixingDates(of: old).query == fixed {
+      return (fixingDates(of: old), nil, [])
+    }
+    if let old, !mayReplace {
+      throw .invalidRequest(
+        "'\(name)' watches \(old.scope.rawValue) for '\(old.query)' already; remove that, or choose another name"
+      )
+    }
     upgradeSmallIndex(to: request.query.termsNeeded)
     let (matches, notices) = try withSearcher { searcher in
       var matches = ReportedIds()
       try searcher.withoutMapping { try searcher.forEachMatch(of: request) { matches.insert($0) } }
       return (matches, try searcher.reader.notices(about: request))
     }
-    let saved = try withState { try $0.save(watch, reported: matches) }
-    return (saved, matches.count, notices)
+    try change {
+      try $0.add(WatchedSearch(name: name, query: query, scope: request.scope), matches: matches)
+    } as: {
+      "\(old == nil ? "added" : "replaced") watch \(name)"
+    }
+    return (try watch(named: name), matches.count, notices)
   }
 
   package func watch(named name: String) throws(ServiceError) -> Watch {
@@ -68,13 +81,17 @@ extension Services {
 
   package func removeWatch(named name: String) throws(ServiceError) {
     _ = try watch(named: name)
-    _ = try withState { try $0.removeWatch(named: name) }
+    try change {
+      try $0.removeWatch(named: name)
+    } as: {
+      "removed watch \(name)"
+    }
   }
 
   /// What one watch, or each, has not reported: `limit` hits in all. It records nothing.
   package func watchNews(named name: String? = nil, limit: Int = .max) throws(ServiceError) -> Page<WatchNews>
   {
-    let all = try read { try $0.watches() }
+    let all = try read { try $0.watches() }.map(fixingDates)
     let chosen = try name.map { (name) throws(ServiceError) in [try Self.choose(name, among: all)] } ?? all
     // A missing index is built here, so that the two threads do not both try.
     if !chosen.isEmpty { try withSearcher { _ in } }
@@ -82,13 +99,18 @@ extension Services {
     return try news(of: backlogs[...], room: limit)
   }
 
-  package func markReported(_ news: [WatchNews]) throws(ServiceError) {
-    guard !news.isEmpty else { return }
-    try withState { state in
-      try state.transaction {
-        for part in news { try state.report(part.reportedIds, for: part.watch) }
-      }
-    }
+  /// The matches that mutes hide and that the watch has not reported.
+  package func mutedNews(of watch: Watch) throws(ServiceError) -> [Int] {
+    guard try !mutes().isEmpty else { return [] }
+    let ids = try backlog(of: watch).ids
+    return try read { reader in try ids.filter { try reader.entry($0).map(reader.mutes.hides) == true } }
+  }
+
+  /// A date such as `today..` counts from when the watch was added, or matches would slip out between checks.
+  private func fixingDates(of watch: Watch) -> Watch {
+    var fixed = watch
+    fixed.query = Query.fixingStartDates(in: watch.query, calendar: calendar.at(watch.added))
+    return fixed
   }
 
   private func backlog(of watch: Watch) throws(ServiceError) -> Backlog {

@@ -17,7 +17,7 @@ extension Visit {
     let done = doneButton(for: page.rows, verb: "read")
     let content: HTML = """
       <h1>Catch-up</h1><p class="lead">What you have not read, however long you were away.</p>
-      <div class="bar">\(HTML.tabs("Points", tabs))</div>\(notices(of: page))\(page.rows.map(section))\
+      <div class="bar">\(HTML.tabs("Points", tabs))</div>\(notices(of: page))\(page.rows.filter { $0.count > 0 }.map(section))\
       \(done.map { HTML.notice(hasMore ? "More follow once these are read." : "That is all.", action: $0) })
       """
     return View(title: "Catch-up", section: .catchup, content: content)
@@ -29,7 +29,7 @@ extension Visit {
     for section in sections { receipt.add(section) }
     guard receipt.count > 0 else { return nil }
     let label = receipt.count == 1 ? "Mark it as \(verb)" : "Mark these \(receipt.count.grouped) as \(verb)"
-    return form(to: "/catchup/done", #"\#(receipt.fields)<button data-key="M">\#(label)</button>"#)
+    return form(to: "/catchup/done", #"\#(sections.receiptFields)<button data-key="M">\#(label)</button>"#)
   }
 
   private func section(_ section: CatchupSection) -> HTML {

@@ -56,6 +56,7 @@ extension Visit {
       "j k": "Next and previous", "g G": "First and last", "s /": "Search; Down goes on to the hits",
       "q": "Back",
       "1 – 0": "Days, Top, New, Best, Ask, Show, Jobs, Active, Bookmarks, Catch-up", "W": "Watches",
+      "U": "Undo the newest change to your bookmarks, marks, mutes or watches",
       "?": "These keys",
     ],
     "On a story or a comment": [

@@ -78,7 +78,7 @@ extension Visit {
       <details class="menu"><summary>More</summary><div>\(Array(links.dropFirst(Self.sectionsInView)))</div></details>
       </header>
       \(page.main)
-      <div id="toast" role="status"></div>
+      <div id="toast" role="status">\(outcome.map(toast))</div>
       </body>
       </html>
       """

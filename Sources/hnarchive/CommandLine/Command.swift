@@ -79,7 +79,7 @@ struct Command: Sendable {
     .sync, .browse, .serve, .mcp, .day, .feed, .search, .meaning, .show, .related, .article, .user, .open,
     .trend, .top,
     .mark,
-    .bookmarks, .catchup, .watch, .mute,
+    .bookmarks, .catchup, .watch, .mute, .undo,
     .login, .logout, .vote, .favorite, .reply, .submit, .drafts, .state, .status, .import, .export, .verify,
     .reindex,
     .backup, .restore, .prune, .config, .completions, .help,

@@ -82,6 +82,13 @@ final class Context {
     }
   }
 
+  /// As many of the rows as `--limit` allows.
+  func limited<Row>(_ rows: [Row]) throws -> ArraySlice<Row> {
+    let limit = try arguments.limit()
+    if rows.count > limit { tell(.mayHaveMore(nextOffset: nil)) }
+    return rows.prefix(limit)
+  }
+
   /// Gives the notices of a page whose rows are printed in another way.
   func tell<Row>(about page: Page<Row>) {
     tell(page.notices)

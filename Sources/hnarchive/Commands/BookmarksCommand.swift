@@ -91,7 +91,7 @@ private func add(_ ids: [Int], _ context: Context) throws {
     let verb =
       switch edited.outcome {
       case .added: "Bookmarked"
-      case .changed: "Updated"
+      case .changed, .keptNewerNote: "Updated"
       case .unchanged: "Already bookmarked"
       }
     let what = saved.isArchived ? ": \(saved.title)" : "; the next sync gets its thread"

@@ -10,8 +10,10 @@ extension Command {
   static let state = Command(
     name: "state", summary: "Carry bookmarks, read marks, mutes and watches to another machine",
     forms: ["export [--output FILE]", "import FILE"],
-    details:
-      "Import merges: the later change wins, removals included, so the order of imports does not matter.",
+    details: """
+      Import merges, in any order. A removal takes only what its machine had seen, tags merge one by one, and two \
+      notes that were written without sight of each other are both kept.
+      """,
     keywords: Action.names,
     options: [
       Option("--output", value: "FILE", "Export to a file, which is replaced only once the new one is whole"),
@@ -25,11 +27,7 @@ extension Command {
     switch try Action.named(word, what: "action") {
     case .export:
       try arguments.allowWords(1)
-      let hasWatches = try context.services.hasEverWatched()
-      let export = {
-        try StateFile.write(
-          to: $0, hasWatches: hasWatches, forEachChange: context.services.forEachStateChange)
-      }
+      let export = { try StateFile.write(to: $0, forEachChange: context.services.forEachStateChange) }
       guard let path = arguments["--output"], path != "-" else {
         return try export(context.console.output)
       }

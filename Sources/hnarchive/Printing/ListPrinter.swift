@@ -36,6 +36,7 @@ final class ListPrinter {
   }
 
   func print(section: CatchupSection) throws {
+    guard section.count > 0 else { return }
     guard !context.wantsJSON else { return try section.jsonRows.forEach(context.print(json:)) }
     switch section {
     case .stories(let listed): try print(listed)

@@ -1,0 +1,52 @@
+import Basics
+import HackerNews
+import Services
+
+/// A catch-up's button says what its page listed, in a form that grows only with the page's rows.
+extension [CatchupSection] {
+  var receiptFields: [HTML] {
+    map { section in
+      switch section {
+      case .stories(let listed): .hidden("read", listed.stories.map(\.item.id).fieldValue)
+      case .replies(let hits): .hidden("read", hits.map(\.entry.item.id).fieldValue)
+      case .grownThreads(let threads):
+        .hidden("grown", threads.map(\.fieldValue).joined(separator: " "))
+      case .watch(let news): .hidden(news.watch.fieldName, news.hits.map(\.entry.item.id).fieldValue)
+      }
+    }
+  }
+}
+
+extension CatchupReceipt {
+  init(fields: NamedValues, services: Services) throws {
+    self.init()
+    readIds = try fields.ids("read")
+    let listed = fields.all("grown").flatMap { $0.split(separator: " ") }.map(String.init)
+    let lastIds = Dictionary(listed.compactMap { $0.cut(at: ":") }) { first, _ in first }
+    for thread in listed.isEmpty ? [] : try services.grownThreads() {
+      guard let value = lastIds[String(thread.saved.bookmark.id)], let last = value.wholeNumber else {
+        continue
+      }
+      countedIds += thread.newComments.filter { $0 <= last }
+    }
+    for watch in try services.watches() where !fields.all(watch.fieldName).isEmpty {
+      reports.append((watch, try fields.ids(watch.fieldName) + services.mutedNews(of: watch)))
+    }
+  }
+}
+
+extension NamedValues {
+  /// The ids in every field of that name, with spaces between them.
+  func ids(_ name: String) throws -> [Int] {
+    try all(name).flatMap { $0.split(separator: " ") }.map { try Item.id(from: String($0)) }
+  }
+}
+
+extension GrownThread {
+  fileprivate var fieldValue: String { "\(saved.bookmark.id):\(newComments.last ?? 0)" }
+}
+
+extension Watch {
+  /// A watch that has been replaced since the page was made has another.
+  fileprivate var fieldName: String { "watch \(token)" }
+}
