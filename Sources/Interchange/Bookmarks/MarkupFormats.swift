@@ -107,13 +107,18 @@ private struct Outline {
 }
 
 extension Element {
+  /// Our own export puts a bookmark's thread after its note, indented by a style.
+  private var isArchivedQuote: Bool {
+    name == "blockquote" && attributes["style"]?.hasPrefix("margin-left:") == true
+  }
+
   /// The text up to the first list inside, with each quotation and paragraph on lines of its own.
   fileprivate var description: String {
     var text = ""
     for node in nodes {
       switch node {
       case .text(let part): text += part
-      case .element(let child) where child.name == "dl": return text.trimmed
+      case .element(let child) where child.name == "dl" || child.isArchivedQuote: return text.trimmed
       case .element(let child) where child.name == "a": text += child.text
       case .element(let child) where child.name == "br": text += "\n"
       case .element(let child): text += "\n" + child.description + "\n"
