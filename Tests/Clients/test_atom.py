@@ -1,6 +1,6 @@
 import feedparser
 import pytest
-from conftest import story
+from conftest import DAY, MAY_DAY, comment, story
 
 
 def read(server, target, **conditions):
@@ -60,3 +60,32 @@ def test_any_title_leaves_the_feed_well_formed(new_archive):
         "a <b> & ]]> \ufffd\ufffd",
         server.url + "/item?id=1",
     )
+
+
+@pytest.mark.parametrize(
+    ("target", "riser"),
+    [
+        ("/day.atom?min_points=100&limit=50", 1),
+        ("/search.atom?q=walrus+points:100..", 1),
+        ("/search.atom?q=walrus&min_points=100", 1),
+        ("/search.atom?q=-points:..99", 1),
+        ("/search.atom?q=points:900..+OR+comments:40..", 1),
+        ("/search.atom?q=tusk+points:100..&in=comments", 2),
+        ("/watch/big.atom", 1),
+    ],
+)
+def test_a_story_that_rises_two_days_late_leads_the_feed(new_archive, target, riser):
+    items = [story(1, "Walrus"), comment(2, 1, "Tusk"), story(3, "Walrus"), story(4, "Seal")]
+    for id in range(10, 250, 2):
+        posted = MAY_DAY + id * 600
+        items += [story(id, "Walrus", score=200, descendants=50, time=posted)]
+        items += [comment(id + 1, id, "Tusk", time=posted)]
+    archive = new_archive().add(items)
+    archive.run("watch", "add", "big", "walrus points:100..")
+    server = archive.serve()
+    before = entry_ids(read(server, target))
+    archive.add([story(id, "Otter", time=MAY_DAY + 2 * DAY - 999 + id) for id in range(300, 320)])
+    archive.add([{"id": 1, "score": 150, "descendants": 45}, {"id": 3, "score": 99}])
+    feed = read(server, target)
+    assert (len(before), entry_ids(feed)) == (50, [riser, *before[:-1]])
+    assert (feed.entries[0].published[:10], feed.entries[0].updated[:10]) == ("2024-05-01", "2024-05-02")
