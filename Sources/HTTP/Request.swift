@@ -42,10 +42,11 @@ package struct Request: Sendable {
   /// What a form has posted.
   package var form: Fields { Self.fields(in: body) }
 
-  /// Whether the client has closed its side of the connection.
+  /// Whether the client has closed its side of the connection, or has dropped it.
   package var isAbandoned: Bool {
     var byte: UInt8 = 0
-    return recv(socket, &byte, 1, Int32(MSG_PEEK | MSG_DONTWAIT)) == 0
+    let count = recv(socket, &byte, 1, Int32(MSG_PEEK | MSG_DONTWAIT))
+    return count == 0 || (count < 0 && errno == ECONNRESET)
   }
 
   package func cookie(named name: String) -> String? {

@@ -1,42 +1,41 @@
 import Platform
 
-/// Lets a few requests work at a time, in the order they came, so that memory does not grow with the clients.
-///
-/// A request that has worked for longer than its turn goes on, but no longer keeps the next one waiting.
-package final class Turnstile: Sendable {
+/// Lets a few through at a time, in the order they came.
+final class Turnstile: Sendable {
   private struct State {
-    /// When each turn began.
-    var turns: [ObjectIdentifier: Double] = [:]
+    var room: Int
     var waiting: [Channel<Bool>] = []
   }
 
-  private let width: Int
-  private let turnSeconds: Double
-  private let state = Locked(State())
+  private static let secondsBetweenLooks = 0.05
 
-  package init(width: Int, turnSeconds: Double) {
-    self.width = width
-    self.turnSeconds = turnSeconds
-  }
+  private let state: Locked<State>
 
-  package func pass<Result>(_ work: () throws -> Result) rethrows -> Result {
+  init(width: Int) { state = Locked(State(room: width)) }
+
+  /// Waits for a place. Returns false, without one, once `givesUp` says so.
+  func enter(unless givesUp: () -> Bool) -> Bool {
     let signal = Channel<Bool>()
-    admitWaiting { $0.waiting.append(signal) }
-    // Nothing tells of a turn that has run out, so those who wait look for themselves.
-    while signal.receiveAll(waiting: turnSeconds / 2).isEmpty { admitWaiting { _ in } }
-    defer { admitWaiting { $0.turns[ObjectIdentifier(signal)] = nil } }
-    return try work()
+    let hasPlace = state.withLock { state in
+      guard state.room > 0 else {
+        state.waiting.append(signal)
+        return false
+      }
+      state.room -= 1
+      return true
+    }
+    if hasPlace { return true }
+    while !givesUp() {
+      if !signal.receiveAll(waiting: Self.secondsBetweenLooks).isEmpty { return true }
+    }
+    state.withLock { $0.waiting.removeAll { $0 === signal } }
+    return !signal.receiveAll().isEmpty
   }
 
-  private func admitWaiting(after change: (inout State) -> Void) {
+  /// The place goes to whoever has waited longest.
+  func leave() {
     state.withLock { state in
-      change(&state)
-      let now = monotonicSeconds()
-      while !state.waiting.isEmpty, state.turns.values.count(where: { now - $0 < turnSeconds }) < width {
-        let next = state.waiting.removeFirst()
-        state.turns[ObjectIdentifier(next)] = now
-        next.send(true)
-      }
+      if state.waiting.isEmpty { state.room += 1 } else { state.waiting.removeFirst().send(true) }
     }
   }
 }

@@ -213,9 +213,9 @@ extension Tool {
   ) { arguments, services in
     let calendar = services.calendar
     var answer = try Answer(arguments, limit: 50)
-    let page = try services.bookmarks(
-      matching: try Query(parsing: arguments["query"] ?? "", calendar: calendar))
-    answer.head(page.rows.count.counting("bookmark") + ".")
+    let query = try Query(parsing: arguments["query"] ?? "", calendar: calendar)
+    let page = try services.bookmarks(matching: query, limit: answer.offset + answer.limit + 1)
+    answer.head(try services.bookmarkCount(matching: query).counting("bookmark") + ".")
     answer.note(page)
     answer.add(
       page.rows.dropFirst(answer.offset).lazy.map { saved in

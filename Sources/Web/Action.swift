@@ -26,6 +26,8 @@ struct Action {
     init?(path: String) { self.init(rawValue: path) }
   }
 
+  static let mostDaysToFetch = 31
+
   private let kind: Kind
   private let fields: NamedValues
   private let mayFetch: Bool
@@ -110,8 +112,13 @@ struct Action {
   private func fetch() throws {
     guard mayFetch else { throw Refusal(.forbidden, "this server was started without --fetch") }
     if let name = fields["user"] { return try services.fetch(.member(name)) }
-    if let days = fields["day"] {
-      return try services.fetch(.stories(DayRequest(.days(try services.calendar.days(days)), minPoints: 0)))
+    if let days = try fields["day"].map(services.calendar.days) {
+      guard days.count <= Self.mostDaysToFetch else {
+        let command = Remedy.syncDays(days, storiesOnly: true).command
+        throw Refusal(
+          .badRequest, "a page fetches up to \(Self.mostDaysToFetch) days; '\(command)' gets these")
+      }
+      return try services.fetch(.stories(DayRequest(.days(days), minPoints: 0)))
     }
     let id = try fields.itemId()
     try services.fetch(.threads(around: [id]))

@@ -25,14 +25,16 @@ package final class Site: Sendable {
     "X-Content-Type-Options": "nosniff", "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "private, no-cache",
   ]
-  private static let turnSeconds = 0.1
+  /// A request for more rows than this is heavy from the start.
+  private static let mostLightRows = 1000
 
   private let services: Services
   private let access: Access
   private let options: Options
   private let feedDates = FeedDates()
   private let pendingOutcome = PendingOutcome()
-  private let turnstile = Turnstile(width: 4, turnSeconds: turnSeconds)
+  private let cursors = Cursors()
+  private let lanes = Lanes(lightWidth: 4, heavyWidth: min(4, CurrentProcess.usefulThreadCount))
 
   package init(services: Services, access: Access, options: Options) {
     self.services = services
@@ -64,10 +66,26 @@ package final class Site: Sendable {
       case .password: break
       }
     }
-    return try turnstile.pass { try read(request, timedServices(for: request)) }
+    return try readInTurn(request)
   }
 
-  private func read(_ request: Request, _ services: Services) throws -> Response {
+  private func readInTurn(_ request: Request) throws -> Response {
+    let rows = (try? NamedValues(request.query).limit(default: 1)) ?? 1
+    let outcome = pendingOutcome.take(at: Address(of: request))
+    let response = try lanes.pass(as: rows > Self.mostLightRows ? .heavy : .light) {
+      CurrentProcess.stopSignal != nil || request.isAbandoned
+    } doing: { turn in
+      try read(request, saying: outcome, timedServices { turn.isOver })
+    }
+    guard let response else {
+      throw Refusal(
+        .unavailable,
+        CurrentProcess.stopSignal == nil ? "the connection was closed" : "the server is stopping")
+    }
+    return response
+  }
+
+  private func read(_ request: Request, saying outcome: Outcome?, _ services: Services) throws -> Response {
     if let route = FeedRoute(request) {
       let feed = try visit(request, services).atom(route)
       return feedDates.dated(feed, answering: request).conditional(on: request)
@@ -77,34 +95,27 @@ package final class Site: Sendable {
     case "api": return try AlgoliaAPI(request, services: services).response()
     default:
       var visit = visit(request, services)
-      visit.outcome = pendingOutcome.take(at: visit.address)
+      visit.outcome = outcome
       return try visit.read()
     }
   }
 
   private func visit(_ request: Request, _ services: Services) -> Visit {
-    Visit(request, options: options, access: access, services: services)
+    Visit(request, options: options, access: access, cursors: cursors, services: services)
   }
 
   private func write(_ request: Request) throws -> Response {
     try access.checkWriteIsOwn(request)
     guard !options.isReadOnly else { throw Refusal(.forbidden, "this server was started with --read-only") }
     guard request.method == "POST", request.format == .page else { throw Refusal.onlyReads }
-    return try Action(request, options: options, services: timedServices(for: request)).perform(
-      leaving: pendingOutcome)
+    // A page that is being left still sends its marks, so a write goes on without its client.
+    let timed = timedServices { CurrentProcess.stopSignal != nil }
+    return try Action(request, options: options, services: timed).perform(leaving: pendingOutcome)
   }
 
-  private func timedServices(for request: Request) -> Services {
-    let start = monotonicSeconds()
-    let limit = options.querySeconds
-    let isKeystroke = request.searchPass != nil
-    return services.with {
-      $0.isCancelled = {
-        let seconds = monotonicSeconds() - start
-        guard seconds > min(limit, Self.turnSeconds) else { return false }
-        return seconds > limit || CurrentProcess.stopSignal != nil || (isKeystroke && request.isAbandoned)
-      }
-    }
+  private func timedServices(until isOver: @escaping @Sendable () -> Bool) -> Services {
+    let deadline = monotonicSeconds() + options.querySeconds
+    return services.with { $0.isCancelled = { monotonicSeconds() > deadline || isOver() } }
   }
 
   private func refusal(of request: Request, after error: any Error) -> Response {

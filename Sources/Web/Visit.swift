@@ -7,16 +7,18 @@ struct Visit {
   let request: Request
   let options: Site.Options
   let access: Access
+  let cursors: Cursors
   let services: Services
   let calendar: Calendar
   var address: Address
   /// What the form that led here has done.
   var outcome: Outcome?
 
-  init(_ request: Request, options: Site.Options, access: Access, services: Services) {
+  init(_ request: Request, options: Site.Options, access: Access, cursors: Cursors, services: Services) {
     self.request = request
     self.options = options
     self.access = access
+    self.cursors = cursors
     address = Address(of: request)
     self.services = services.applying(NamedValues(address.fields))
     calendar = services.calendar
@@ -27,6 +29,14 @@ struct Visit {
 
   /// For addresses that go to other programs.
   var origin: String { access.publicOrigin(for: request) }
+
+  /// Like `map`, for a list that can be long: it stops when the request is cancelled.
+  func render<Row>(_ rows: [Row], by html: (Row) -> HTML) throws(ServiceError) -> [HTML] {
+    try rows.map { (row) throws(ServiceError) in
+      guard services.options.isCancelled?() != true else { throw .cancelled }
+      return html(row)
+    }
+  }
 }
 
 extension Request {

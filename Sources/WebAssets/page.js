@@ -134,6 +134,8 @@ async function loadMore(link) {
   const list = parse(await response.text()).getElementById("list");
   if (!list || !link.isConnected) return;
   for (const emptyState of list.querySelectorAll(".empty")) emptyState.remove();
+  // A server that has been restarted no longer knows what this list has shown.
+  for (const row of list.querySelectorAll(".row")) if (document.getElementById(row.id)) row.remove();
   link.replaceWith(...list.childNodes);
   watchMoreLinks();
 }

@@ -376,3 +376,18 @@ def test_a_browser_that_may_not_know_the_private_name_keeps_a_password(archive, 
         item(page, 13).get_by_role("button", name="Bookmark").click()
         eventually(page, lambda: archive.ids("bookmarks"), [13])
         assert (page.url, page.context.cookies()) == (server.url + "/item?id=9", [])
+
+
+def test_a_list_goes_on_after_a_restart_with_no_row_twice(new_archive, open_page):
+    archive = new_archive().add([story(id, "Walrus", score=id) for id in range(1, 151)])
+    server = archive.serve()
+    page = open_page(server, "/search?q=walrus", viewport={"width": 400, "height": 300})
+    server.process.terminate()
+    server.process.wait()
+    archive.serve("--listen", f"127.0.0.1:{server.port}")
+
+    def after_scrolling():
+        page.keyboard.press("End")
+        return row_ids(page)
+
+    eventually(page, after_scrolling, list(range(150, 0, -1)))

@@ -2,6 +2,7 @@ import contextlib
 import csv
 import gzip
 import hashlib
+import html
 import re
 import signal
 import socket
@@ -36,6 +37,7 @@ def test_bad_input_names_its_cause(archive):
         ("/?min_points=many", 400, "min_points needs a whole number"),
         ("/search?q=points:x", 400, "Bad filter"),
         ("/search?q=a&limit=99999", 400, "at most 5,000"),
+        ("/bookmarks?after=x", 400, "After needs"),
         ("/item", 400, "Id is missing"),
         ("/feed/bset", 404, "did you mean 'best'"),
         ("/article?id=9", 404, "hnarchive sync --articles 9"),
@@ -169,3 +171,73 @@ def test_idle_clients_give_way(archive):
         ]
         assert server.get("/").status == 200
         assert idle[0].recv(1) == b""
+
+
+def test_a_page_fetches_no_more_than_31_days(new_archive):
+    archive = new_archive()
+    archive.use_stand_in([story(1, "One")])
+    server = archive.serve("--fetch")
+    for days in ("2006..2026", "2024-03-31..2024-05-01"):
+        reply = server.post("/fetch", {"day": days})
+        assert (reply.status, "up to 31 days" in reply.text) == (400, True)
+    assert server.get("/item?id=1").status == 404
+    assert server.post("/fetch", {"day": "2024-04-01..2024-05-01"}).status == 204
+    assert server.get("/item?id=1").status == 200
+
+
+def scroll(server, target, between_pages):
+    """The ids on a page and on those that follow it."""
+    ids = []
+    while target:
+        reply = server.get(target)
+        ids += row_ids(reply)
+        between_pages(row_ids(reply))
+        more = re.search(r'rel="next" href="([^"]*)"', reply.text)
+        target = more and html.unescape(more[1])
+    return ids
+
+
+@pytest.fixture
+def walruses(new_archive):
+    return new_archive().add([story(id, "Walrus", score=id * 7 % 40) for id in range(1, 151)])
+
+
+@pytest.mark.parametrize("order", ["popular", "recent", "oldest", "relevance", "comments"])
+@pytest.mark.parametrize("every", [1, 3])
+def test_scrolling_unread_hits_while_reading_skips_none(walruses, order, every):
+    wanted = walruses.ids("search", "walrus", "--sort", order, "--limit", 0)
+    target = f"/search?q=walrus+is:unread&sort={order}"
+    seen = scroll(walruses.serve(), target, lambda ids: ids and walruses.run("mark", "read", *ids[::every]))
+    assert (seen, len(seen)) == (wanted, 150)
+
+
+def test_scrolling_a_members_items_while_more_arrive_repeats_none(walruses):
+    seen = scroll(walruses.serve(), "/user?id=user_ivy", lambda _: walruses.add([story(200, "New")]))
+    assert sorted(seen) == [*range(1, 151), 200]
+
+
+@pytest.mark.parametrize("every", [1, 3])
+def test_scrolling_bookmarks_while_removing_skips_none(walruses, every):
+    walruses.run("bookmarks", "add", *range(1, 151))
+    seen = scroll(
+        walruses.serve(),
+        "/bookmarks?limit=40",
+        lambda ids: walruses.run("bookmarks", "remove", *ids[::every]),
+    )
+    assert seen == [*range(150, 0, -1)]
+
+
+def test_a_page_of_bookmarks_loads_no_other_item(walruses):
+    walruses.run("bookmarks", "add", *range(1, 151))
+    walruses.run("bookmarks", "add", 150, "--tag", "tusks")
+    server = walruses.serve()
+    with contextlib.closing(sqlite3.connect(walruses.folder / "archive.db")) as database:
+        database.executescript("""
+            ALTER TABLE item RENAME TO whole;
+            CREATE VIEW item AS SELECT * FROM whole WHERE CASE id WHEN 1 THEN json('trap') ELSE 1 END
+        """)
+    assert server.get("/bookmarks?limit=0").status == 500
+    assert walruses.ids("bookmarks", "--limit", 10) == [*range(150, 140, -1)]
+    assert "<span>150</span>" in server.get("/bookmarks").text
+    assert row_ids(server.get("/bookmarks?q=tag:tusks")) == [150]
+    assert 'value="tusks"' in server.get("/bookmarks/edit?id=150").text

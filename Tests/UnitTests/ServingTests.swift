@@ -1,6 +1,5 @@
 import HTTP
 import HackerNews
-import Platform
 import SearchText
 import Services
 import Support
@@ -28,40 +27,6 @@ struct ServingTests {
       #expect(found.hits.map(\.item.id) == Array(wanted.dropFirst(offset).prefix(7)))
       #expect(found.count == wanted.count)
     }
-  }
-
-  @Test func aSlowRequestLetsTheNextOneIn() throws {
-    let turnstile = Turnstile(width: 1, turnSeconds: 0.01)
-    let events = Channel<String>()
-    let release = Channel<Bool>()
-    let slow = try Worker {
-      turnstile.pass {
-        events.send("slow began")
-        _ = release.receiveAll(waiting: 30)
-        events.send("slow ended")
-      }
-    }
-    #expect(events.receive() == "slow began")
-    turnstile.pass { _ = events.send("quick") }
-    release.close()
-    slow.join()
-    #expect(events.receiveAll() == ["quick", "slow ended"])
-  }
-
-  @Test func quickRequestsTakeTurns() throws {
-    let turnstile = Turnstile(width: 2, turnSeconds: 60)
-    let counts = Locked((now: 0, most: 0))
-    let workers = try (1...8).map { _ in
-      try Worker {
-        turnstile.pass {
-          counts.withLock { $0 = ($0.now + 1, max($0.most, $0.now + 1)) }
-          pause(seconds: 0.01)
-          counts.withLock { $0.now -= 1 }
-        }
-      }
-    }
-    for worker in workers { worker.join() }
-    #expect(counts.withLock { $0.most } <= 2)
   }
 
   @Test(

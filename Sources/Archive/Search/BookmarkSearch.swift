@@ -3,20 +3,44 @@ import HackerNews
 import SearchText
 import UserData
 
+/// A query's words may also be in a bookmark's note or tags, or in the title of a comment's story.
 extension ArchiveReader {
-  /// The bookmarks that match a query, newest first. Words may also be in a bookmark's note or tags, or in
-  /// the title of a comment's story.
-  package func savedEntries(matching query: Query = Query()) throws -> [SavedEntry] {
-    try connection.snapshot {
-      let matcher = try Matcher(query.clauses, cache: SearchCache(connection))
-      return try bookmarks().map(savedEntry).filter { saved in
-        guard !matcher.isEmpty else { return true }
-        var item = saved.entry.item
-        let extras = [saved.bookmark.note, saved.story?.plainTitle].compactMap(\.self) + saved.bookmark.tags
-        item.text = ([item.text ?? ""] + extras.map(Entities.escaped)).joined(separator: "<p>")
-        return try matcher.matches(Candidate(item))
-      }
+  /// The first bookmarks that match, newest first.
+  package func savedEntries(
+    matching query: Query = Query(), below place: Bookmark.Place = .top, limit: Int = .max
+  )
+    throws -> [SavedEntry]
+  {
+    var entries: [SavedEntry] = []
+    try forEachBookmark(matching: query, below: place) { bookmark in
+      if entries.count < limit { entries.append(try savedEntry(for: bookmark)) }
+      return entries.count < limit
     }
+    return entries
+  }
+
+  package func bookmarkCount(matching query: Query) throws -> Int {
+    guard !query.clauses.isEmpty else { return try connection.bookmarkCount }
+    var count = 0
+    try forEachBookmark(matching: query, below: .top) { _ in
+      count += 1
+      return true
+    }
+    return count
+  }
+
+  package func tagCounts(ofBookmarksMatching query: Query) throws -> [String: Int] {
+    guard !query.clauses.isEmpty else { return try connection.tagCounts }
+    var counts: [String: Int] = [:]
+    try forEachBookmark(matching: query, below: .top) { bookmark in
+      for tag in bookmark.tags { counts[tag, default: 0] += 1 }
+      return true
+    }
+    return counts
+  }
+
+  package func savedEntry(_ id: Int) throws -> SavedEntry? {
+    try connection.bookmark(withId: id).map(savedEntry)
   }
 
   package func savedEntry(for bookmark: Bookmark) throws -> SavedEntry {
@@ -25,5 +49,44 @@ extension ArchiveReader {
       bookmark, entry: try entry(for: archived ?? Item(id: bookmark.id)),
       isArchived: archived != nil,
       story: try archived?.story.flatMap(item))
+  }
+
+  /// An item is loaded only if the user's marks leave it in, and the query asks more.
+  private func forEachBookmark(
+    matching query: Query, below place: Bookmark.Place, visit: (Bookmark) throws -> Bool
+  )
+    throws
+  {
+    try connection.snapshot {
+      let cache = SearchCache(connection)
+      let marks = try Matcher(query.clauses.filter(\.isAboutMarks), cache: cache)
+      let rest = try Matcher(query.clauses.filter { !$0.isAboutMarks }, cache: cache)
+      try connection.forEachBookmark(below: place) { bookmark in
+        guard try marks.matches(Candidate(Item(id: bookmark.id))),
+          try rest.isEmpty || rest.matches(Candidate(savedEntry(for: bookmark).searchedItem))
+        else { return true }
+        return try visit(bookmark)
+      }
+    }
+  }
+}
+
+extension SavedEntry {
+  fileprivate var searchedItem: Item {
+    var item = entry.item
+    let extras = [bookmark.note, story?.plainTitle].compactMap(\.self) + bookmark.tags
+    item.text = ([item.text ?? ""] + extras.map(Entities.escaped)).joined(separator: "<p>")
+    return item
+  }
+}
+
+extension Query.Clause {
+  fileprivate var isAboutMarks: Bool {
+    terms.allSatisfy { term in
+      switch term.condition {
+      case .tag, .read, .bookmarked: true
+      default: false
+      }
+    }
   }
 }

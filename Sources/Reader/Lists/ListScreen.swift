@@ -208,7 +208,7 @@ final class ListScreen: ThreadList {
     case .days:
       source = try DaySource(from: day, minPoints: minPoints, services: services)
     case .bookmarks:
-      source = PagedSource(try services.bookmarks(matching: bookmarkQuery), listRows: ListRow.rows)
+      source = PagedSource(try services.bookmarkPages(matching: bookmarkQuery), listRows: ListRow.rows)
     case .catchup, .watches:
       let unread = CatchupSource(
         try tab == .watches ? services.catchupOnWatches() : services.catchup(catchupRequest))

@@ -106,9 +106,9 @@ final class DaySource: PagedSource<DayOfStories> {
 
 /// A member's profile, then what they posted, newest first.
 final class MemberSource: ListSource {
-  private(set) var mutedCount = 0
   private let services: Services
   private var request: MemberRequest
+  private var isAtStart = true
 
   init(_ name: String, services: Services) {
     self.services = services
@@ -116,16 +116,18 @@ final class MemberSource: ListSource {
     request.limit = 200
   }
 
+  var mutedCount: Int { request.shown.mutedCount }
+
   func later() throws -> [ListRow] {
     let (profile, items) = try services.member(request)
     let page = try items.page.whole()
     var rows = page.rows.map { ListRow.hit(ListedItem($0)) }
-    if request.offset == 0 {
+    if isAtStart {
       let advice = "For the profile and all items, run: \(Remedy.syncMember(request.name).command)"
       rows.insert(profile.map(ListRow.profile) ?? .note(advice), at: 0)
     }
-    mutedCount += page.mutedCount
-    request.offset += request.limit
+    isAtStart = false
+    request.shown.add(ids: page.rows.map(\.entry.item.id), mutedCount: page.mutedCount)
     return rows
   }
 }

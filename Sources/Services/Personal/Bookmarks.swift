@@ -1,7 +1,6 @@
 import Archive
 import Basics
 import HackerNews
-import SearchText
 import UserData
 
 /// Bookmarks some items, or changes their bookmarks.
@@ -67,22 +66,7 @@ package struct BookmarkContents: Sendable {
 
 /// No mute applies to bookmarks, and they can be read and changed whatever has become of the archive.
 extension Services {
-  /// Newest first. Words may also be in a bookmark's note or tags.
-  package func bookmarks(matching query: Query = Query(), limit: Int = .max) throws(ServiceError) -> Page<
-    SavedEntry
-  > {
-    try readBookmarks { Array(try $0.savedEntries(matching: query).prefix(limit)) }
-  }
-
   package func bookmark(_ id: Int) throws(ServiceError) -> Bookmark? { try withState { try $0.bookmark(id) } }
-
-  /// The tags of the bookmarks that match, commonest first.
-  package func tags(ofBookmarksMatching query: Query) throws(ServiceError) -> [(tag: String, count: Int)] {
-    let tags = try bookmarks(matching: query).rows.flatMap(\.bookmark.tags)
-    return Dictionary(tags.map { ($0, 1) }, uniquingKeysWith: +).map { ($0, $1) }.sorted {
-      ($1.count, $0.tag) < ($0.count, $1.tag)
-    }
-  }
 
   /// Newest first.
   package func bookmarkedIds() throws(ServiceError) -> [Int] {
@@ -152,7 +136,7 @@ extension Services {
   }
 
   /// Reads bookmarks with their items, or without them if the archive is gone or damaged.
-  private func readBookmarks<Row>(_ rows: (ArchiveReader) throws -> [Row]) throws(ServiceError) -> Page<Row> {
+  func readBookmarks<Row>(_ rows: (ArchiveReader) throws -> [Row]) throws(ServiceError) -> Page<Row> {
     try typingErrors { try location.requireStateFolder() }
     let trouble: Notice.ArchiveTrouble
     do {

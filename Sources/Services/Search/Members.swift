@@ -5,6 +5,7 @@ import SearchText
 package struct MemberRequest: Sendable {
   package var name: String
   package var scope = SearchRequest.Scope.all
+  package var shown = ShownHits()
   package var offset = 0
   package var limit = Int.max
 
@@ -21,7 +22,7 @@ extension Services {
     byMember.offset = request.offset
     byMember.limit = request.limit
     return try withSearcher { searcher in
-      let found = try searcher.search(byMember)
+      let found = try searcher.search(byMember, after: request.shown)
       let profile = try searcher.reader.profile(request.name)
       let hasItems = !found.ids.isEmpty || !found.mutedIds.isEmpty
       let notices: [Notice] =

@@ -13,22 +13,26 @@ extension Visit {
 
   func bookmarksPage() throws -> View {
     let query = try bookmarkQuery()
-    let page = try services.bookmarks(matching: query)
-    let offset = try parameters.number("--offset") ?? 0
+    let offset = min(try parameters.number("--offset") ?? 0, Int(Int32.max))
     let limit = try parameters.limit(default: Self.bookmarksPerPage, atMost: Self.longestList)
+    let page = try services.bookmarks(matching: query, below: try bookmarkPlace(), limit: offset + limit + 1)
     let rest = page.rows.dropFirst(offset)
+    let listed = Array(rest.prefix(limit))
+    let isWhole = rest.count <= limit && parameters["after"] == nil
+    let count = isWhole ? page.rows.count : try services.bookmarkCount(matching: query)
     let rows = Rows(self, highlighter: Highlighter(query))
     let feed = Address("/bookmarks.atom", ["q": parameters["q"]])
     let empty =
       query.clauses.isEmpty
       ? "No bookmarks yet. The star beside a story or a comment keeps it here." : "No bookmark matches."
-    let more = rest.count > limit ? address.with("offset", String(offset + limit)) : nil
+    let last = rest.count > limit ? listed.last?.bookmark : nil
+    let more = last.map { address.without("offset").with("after", "\($0.created).\($0.id)") }
     let content: HTML = """
-      <h1>Bookmarks <span>\(page.rows.count.grouped)</span></h1>
+      <h1>Bookmarks <span>\(count.grouped)</span></h1>
       <div class="bar"><form class="line" action="/bookmarks"><input type="search" name="q" value="\(parameters["q"] ?? "")" \
       placeholder="Titles, notes and tags" aria-label="Look in the bookmarks" data-key="/"><button>Find</button></form>\
-      \(exportMenu(feed: feed))</div>\(try tagTabs())\(notices(of: page))\(if: page.rows.isEmpty, .emptyState(empty))
-      <div id="list">\(rows.list(rest.prefix(limit).map { row(of: $0, rows: rows) }))\
+      \(exportMenu(feed: feed))</div>\(try tagTabs())\(notices(of: page))\(if: count == 0, .emptyState(empty))
+      <div id="list">\(rows.list(try render(listed) { row(of: $0, rows: rows) }))\
       \(more.map { HTML.more("Older bookmarks", at: $0) })</div>
       """
     return View(title: "Bookmarks", section: .bookmarks, feed: feed, content: content)
@@ -36,7 +40,7 @@ extension Visit {
 
   func bookmarkEditor() throws -> View {
     let id = try parameters.itemId()
-    let saved = try services.bookmarks().rows.first { $0.bookmark.id == id }
+    let saved = try services.savedEntry(id)
     let name = try saved?.title ?? services.name(of: try services.item(id))
     let tags = saved?.bookmark.tags.joined(separator: ", ") ?? ""
     let note = saved?.bookmark.note ?? ""
@@ -65,6 +69,14 @@ extension Visit {
       body.append(text: $0)
     }
     return .download(body, named: "bookmarks." + format.fileEnding)
+  }
+
+  private func bookmarkPlace() throws -> Bookmark.Place {
+    guard let text = parameters["after"] else { return .top }
+    guard let (time, number) = text.cut(at: "."), let created = Int(time), let id = number.wholeNumber else {
+      throw Refusal(.badRequest, "after needs a bookmark's time and id, as in 1714521600.9, not '\(text)'")
+    }
+    return Bookmark.Place(created: created, id: id)
   }
 
   private func row(of saved: SavedEntry, rows: Rows) -> HTML {

@@ -11,6 +11,7 @@ extension Visit {
   func memberPage() throws -> View {
     var request = try MemberRequest(name: try parameters.required("id"), parameters)
     request.limit = try parameters.limit(default: Self.itemsPerMemberPage, atMost: Self.longestList)
+    request.shown = shownHits
     let (profile, items) = try services.member(request)
     let page = try items.page.whole()
     let facts = [
@@ -20,9 +21,11 @@ extension Visit {
     let scopes: [(String, SearchRequest.Scope)] = [
       ("Everything", .all), ("Stories", .stories), ("Comments", .comments),
     ]
-    let tabs = scopes.map { ($0, address.without("offset").with("in", $1.rawValue), $1 == request.scope) }
+    let tabs = scopes.map {
+      ($0, address.without("offset", "after").with("in", $1.rawValue), $1 == request.scope)
+    }
     let more =
-      page.rows.count == request.limit ? address.with("offset", String(request.offset + request.limit)) : nil
+      page.rows.count == request.limit ? address(after: page) : nil
     let feed = Address("/search.atom", ["q": "by:" + request.name, "in": request.scope.rawValue])
     let content: HTML = """
       <h1>\(profile?.name ?? request.name)</h1>\
@@ -30,11 +33,12 @@ extension Visit {
       \(HTML.link("Search these", to: feed.at("/search").with("q", "by:\(request.name) ")))\(feedLink(feed))</p>\
       <div class="text">\(Prose().html(ofMarkup: profile?.about))</div>\(notices(page.notices))\
       <div class="bar">\(HTML.tabs("What to list", tabs))</div>\
-      <div id="list">\(mutedHint(count: page.mutedCount))\(Rows(self).list(page.rows))\(more.map { HTML.more("Older", at: $0) })</div>
+      <div id="list">\(mutedHint(count: page.mutedCount))\(try Rows(self).longList(page.rows))\
+      \(more.map { HTML.more("Older", at: $0) })</div>
       """
     let isUnknown =
       profile == nil && page.rows.isEmpty && page.mutedCount == 0 && request.offset == 0
-      && request.scope == .all
+      && request.shown.isEmpty && request.scope == .all
     return View(title: request.name, feed: feed, status: isUnknown ? .notFound : .ok, content: content)
   }
 

@@ -45,7 +45,9 @@ extension Visit {
       content: #"<h1 class="unseen">Search</h1>\#(searchOptions)\#(results)"#)
   }
 
-  private var feedAddress: Address { address.at("/search.atom").without("prefix", "offset", "sort", "count") }
+  private var feedAddress: Address {
+    address.at("/search.atom").without("prefix", "offset", "after", "sort", "count")
+  }
 
   private func results(for text: String) throws -> HTML {
     var form = try SearchForm(text: text, parameters, calendar: calendar)
@@ -55,9 +57,7 @@ extension Visit {
     let isQuick = request.searchPass == .exact
     var search = try form.request(calendar: calendar)
     if !isQuick { search.allowsApproximation = false }
-    let found =
-      try isQuick
-      ? services.search(search) : services.searchHelpfully(search, bends: !parameters.has("--exact"))
+    let found = try hits(for: search)
     var page = try found.page.whole()
     let isApproximate = page.notices.contains(.approximateHits)
     page.notices.removeAll { $0 == .approximateHits }
@@ -66,25 +66,31 @@ extension Visit {
     return """
       <div id="results"\(if: hasMoreHelp, " data-has-more-help")\(if: isApproximate, " data-is-approximate")>\
       \(if: !page.rows.isEmpty, resultActions(count: count, for: search))\
-      <div id="list">\(notices(of: page))\(hitLists(page.rows, of: found))\(moreLink(after: page, of: found))</div></div>
+      <div id="list">\(notices(of: page))\(try hitLists(page.rows, of: found))\(moreLink(after: page, of: found))</div></div>
       """
   }
 
-  private func hitLists(_ hits: [Hit], of found: SearchResults) -> HTML {
+  private func hits(for search: SearchRequest) throws -> SearchResults {
+    if parameters["after"] != nil { return try services.search(search, after: shownHits) }
+    if request.searchPass == .exact { return try services.search(search) }
+    return try services.searchHelpfully(search, bends: !parameters.has("--exact"))
+  }
+
+  private func hitLists(_ hits: [Hit], of found: SearchResults) throws -> HTML {
     let rows = Rows(self, highlighter: found.highlighter)
-    guard found.request.matching == .exact else { return rows.list(hits) }
+    guard found.request.matching == .exact else { return try rows.longList(hits) }
     let loose = hits.filter { $0.match == .loose }
     let heading: HTML =
       "<header><h2>Loose matches <span>other spellings, or other or fewer words</span></h2></header>"
     return """
-      \(rows.list(hits.filter { $0.match != .loose }))\
+      \(try rows.longList(hits.filter { $0.match != .loose }))\
       \(if: !loose.isEmpty, #"<section class="day">\#(heading)\#(rows.list(loose))</section>"#)
       """
   }
 
   private func moreLink(after page: Page<Hit>, of found: SearchResults) -> HTML? {
-    for case .mayHaveMore(let offset?) in page.notices {
-      var next = address.without("count").with("offset", String(offset))
+    for case .mayHaveMore in page.notices {
+      var next = address(after: page).without("count")
       for case .respelled(_, let shown) in page.notices { next = next.with("q", shown) }
       return .more("More results", at: next)
     }

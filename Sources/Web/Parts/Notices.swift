@@ -6,8 +6,6 @@ import Services
 
 /// Words notices for a page, where a remedy can be a link or a button.
 extension Visit {
-  private static let mostDaysToFetch = 31
-
   func notices<Row>(of page: Page<Row>) -> HTML {
     "\(notices(page.notices))\(mutedHint(count: page.mutedCount))"
   }
@@ -49,7 +47,7 @@ extension Visit {
     switch remedy {
     case .syncThread(let id): return button(label, to: "/fetch", key: "F", ["id": String(id)])
     case .syncMember(let name): return button(label, to: "/fetch", ["user": name])
-    case .syncDays(let days?, storiesOnly: true) where days.count <= Self.mostDaysToFetch:
+    case .syncDays(let days?, storiesOnly: true) where days.count <= Action.mostDaysToFetch:
       return button(label, to: "/fetch", ["day": days.spelled])
     default: return nil
     }

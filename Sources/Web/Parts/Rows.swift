@@ -25,6 +25,8 @@ struct Rows {
 
   func list(_ hits: [Hit]) -> HTML { list(hits.map(row)) }
 
+  func longList(_ hits: [Hit]) throws -> HTML { list(try visit.render(hits, by: row)) }
+
   func row(_ hit: Hit) -> HTML {
     let item = hit.entry.item
     let isWhole = visit.parameters.has("--full") && item.text != nil
