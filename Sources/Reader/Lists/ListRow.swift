@@ -108,3 +108,11 @@ struct RowLayout {
     line.truncated(to: max(1, width), ellipsis: theme.glyphs.ellipsis)
   }
 }
+
+extension [ListRow] {
+  /// The row of the first of these items that has one.
+  func position(ofFirstAmong ids: [Int]) -> Int? {
+    let positions = Dictionary(zip(map { $0.hit?.entry.item.id }, 0...)) { first, _ in first }
+    return ids.lazy.compactMap { positions[$0] }.first
+  }
+}

@@ -43,8 +43,7 @@ final class ListView {
 
   /// Selects the first of these items that it has loaded.
   func select(firstOf ids: [Int]) {
-    let rowOfId = Dictionary(zip(rows.map { $0.hit?.entry.item.id }, 0...)) { first, _ in first }
-    if let row = ids.lazy.compactMap({ rowOfId[$0] }).first { scroller.select(row, in: geometry) }
+    if let row = rows.position(ofFirstAmong: ids) { scroller.select(row, in: geometry) }
   }
 
   /// Returns false at the list's end.

@@ -22,6 +22,9 @@ final class SearchScreen: ThreadList {
   private var ticket: Int?
   /// Always for the request as it stands: a change drops it.
   private var answer: SearchAnswer?
+  /// Whether the next answer goes on below the selection. The hits down to there may have stopped matching, as
+  /// unread ones do by being read.
+  private var keepsPassedHits = false
   private var scroller = Scroller()
   private let history: [String]
   private var historyPosition = -1
@@ -56,12 +59,15 @@ final class SearchScreen: ThreadList {
 
   func receive(_ new: SearchAnswer) {
     guard new.ticket == ticket else { return }
-    let chosen = scroller.selected > 0 ? selectedHit?.entry.item.id : nil
+    let passed = rows.prefix(scroller.selected + 1).compactMap(\.hit)
+    let ahead =
+      scroller.selected > 0 ? rows.dropFirst(scroller.selected).compactMap { $0.hit?.entry.item.id } : []
     answer = new
-    // The exact hits can put others above the one that the user has moved to.
-    if let chosen, let row = rows.firstIndex(where: { $0.hit?.entry.item.id == chosen }) {
-      scroller.selected = row
+    if keepsPassedHits {
+      let passedIds = Set(passed.map(\.entry.item.id))
+      answer?.hits = passed + new.hits.filter { !passedIds.contains($0.entry.item.id) }
     }
+    if let row = rows.position(ofFirstAmong: ahead) { scroller.selected = row }
     scroller.settle(in: geometry)
     if let failure = new.failure { context.message = failure }
   }
@@ -102,17 +108,13 @@ final class SearchScreen: ThreadList {
     return scroller.selected == before ? nil : try openSelected()
   }
 
-  /// No keystroke is waiting for this, so it is exact at once.
-  func reload() {
-    request.allowsApproximation = false
-    ticket = context.searches.submit(request)
-  }
+  func reload() { askAgain(keepingPassedHits: false) }
 
   func refreshMarks() throws {
     let entries = try context.services.entries(for: hits.map(\.entry.item))
     for (position, entry) in entries.enumerated() { answer?.hits[position].entry = entry }
     // A search screen further up may have cancelled this one's request.
-    if isWaiting || answer?.isApproximate == true { reload() }
+    if isWaiting || answer?.isApproximate == true { askAgain(keepingPassedHits: true) }
   }
 
   func content() throws -> ScreenContent {
@@ -154,13 +156,21 @@ final class SearchScreen: ThreadList {
 
   private func move(by key: Key) {
     _ = scroller.handle(key, in: geometry)
-    guard hits.count == request.limit, scroller.selected + context.bodyHeight > hits.count else { return }
+    guard hits.count >= request.limit, scroller.selected + context.bodyHeight > hits.count else { return }
     request.limit *= 4
-    reload()
+    askAgain(keepingPassedHits: true)
+  }
+
+  /// No keystroke is waiting for this, so it is exact at once.
+  private func askAgain(keepingPassedHits: Bool) {
+    keepsPassedHits = keepingPassedHits
+    request.allowsApproximation = false
+    ticket = context.searches.submit(request)
   }
 
   private func ask() {
     answer = nil
+    keepsPassedHits = false
     scroller = Scroller()
     let calendar = context.theme.calendar
     var form = SearchForm(text: editor.text)
