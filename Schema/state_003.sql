@@ -35,6 +35,7 @@ CREATE TABLE bookmark (
 );
 INSERT INTO bookmark SELECT id, active, created, tags, note, NULL FROM bookmark_2;
 DROP TABLE bookmark_2;
+CREATE INDEX bookmark_order ON bookmark (created) WHERE active;
 
 ALTER TABLE announced ADD COLUMN active INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE announced ADD COLUMN changed INTEGER NOT NULL DEFAULT 0;

@@ -32,6 +32,8 @@ package final class UserState {
   /// Whether the file was removed or replaced, so that a change would be written to one that nobody reads.
   package var isOutdated: Bool { watch.isOutdated }
 
+  package var isAtRest: Bool { connection.isAtRest }
+
   package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
     try connection.transaction(body)
   }

@@ -94,7 +94,7 @@ package struct Services: Sendable {
     return try typingErrors {
       let state = try states.take { !$0.isOutdated } ?? openState()
       let result = try body(state)
-      states.putBack(state)
+      if state.isAtRest { states.putBack(state) }
       return result
     }
   }
