@@ -46,10 +46,13 @@ package struct LineReader {
   private mutating func nextPiece() throws(Failure) -> (bytes: ArraySlice<UInt8>, endsLine: Bool)? {
     if unread.isEmpty { unread = try readBlock()[...] }
     guard !unread.isEmpty else { return nil }
-    let bytes = unread.prefix { $0 != "\n" }
-    let endsLine = bytes.count < unread.count
+    let length = unread.withUnsafeBytes { block in
+      block.baseAddress.flatMap { start in memchr(start, 10, block.count).map { UnsafeRawPointer($0) - start }
+      }
+    }
+    let bytes = unread.prefix(length ?? unread.count)
     unread = unread.dropFirst(bytes.count + 1)
-    return (bytes, endsLine)
+    return (bytes, length != nil)
   }
 
   private func readBlock() throws(Failure) -> [UInt8] {
