@@ -35,7 +35,9 @@ def test_a_long_message_or_batch_is_refused_at_once(archive: Archive) -> None:
     refusal, _ = refusal_of_endless_line(archive, "mcp")
     assert refusal["error"]["message"] == "a message can have up to 1,048,576 bytes"
     pings = [{"jsonrpc": "2.0", "id": id, "method": "ping"} for id in range(101)]
-    assert exchange(archive, json.dumps(pings))[0]["error"]["message"] == "a batch can have up to 100 messages"
+    assert (
+        exchange(archive, json.dumps(pings))[0]["error"]["message"] == "a batch can have up to 100 messages"
+    )
     large = [ping | {"params": {"padding": "x" * 20000}} for ping in pings]
     assert [reply["id"] for reply in exchange(archive, *large)] == list(range(101))
 
