@@ -3,12 +3,17 @@
 #include <dlfcn.h>
 #include <microhttpd.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define FUNCTIONS(X)                                                                                          \
   X(start_daemon) X(stop_daemon) X(get_connection_info) X(get_connection_values) X(lookup_connection_value)   \
-  X(create_response_from_buffer) X(add_response_header) X(queue_response) X(destroy_response)
+  X(create_response_from_buffer) X(add_response_header) X(queue_response) X(destroy_response)              \
+  X(create_response_from_fd)
+
+enum { LARGEST_BODY_IN_MEMORY = 1 << 20 };
 
 static struct {
 #define DECLARE(name) __typeof__(MHD_##name) *name;
@@ -151,9 +156,27 @@ void hn_server_visit_headers(hn_exchange *exchange, void *context,
   mhd.get_connection_values(exchange->connection, MHD_HEADER_KIND, visit_header, &visitor);
 }
 
+// A file without a name that holds the bytes, or -1.
+static int spool(const unsigned char *bytes, size_t count) {
+  FILE *file = tmpfile();
+  if (!file) return -1;
+  int descriptor = fwrite(bytes, 1, count, file) == count && fflush(file) == 0 ? dup(fileno(file)) : -1;
+  fclose(file);
+  return descriptor;
+}
+
+// A large body waits for its client in a file, so that memory does not grow with the clients that read slowly.
+static struct MHD_Response *make_response(const unsigned char *body, size_t count) {
+  int descriptor = count > LARGEST_BODY_IN_MEMORY ? spool(body, count) : -1;
+  if (descriptor < 0) return mhd.create_response_from_buffer(count, (void *)body, MHD_RESPMEM_MUST_COPY);
+  struct MHD_Response *response = mhd.create_response_from_fd(count, descriptor);
+  if (!response) close(descriptor);
+  return response;
+}
+
 void hn_server_respond(hn_exchange *exchange, unsigned status, const char *headers, const unsigned char *body,
                        size_t body_count) {
-  struct MHD_Response *response = mhd.create_response_from_buffer(body_count, (void *)body, MHD_RESPMEM_MUST_COPY);
+  struct MHD_Response *response = make_response(body, body_count);
   if (!response) return;
   while (*headers) {
     const char *value = headers + strlen(headers) + 1;

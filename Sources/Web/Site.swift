@@ -27,6 +27,8 @@ package final class Site: Sendable {
   ]
   /// A request for more rows than this is heavy from the start.
   private static let mostLightRows = 1000
+  /// A client such as `nc` closes its side and still reads, so a quick answer is always given.
+  private static let secondsBeforeAbandoning = 0.1
 
   private let services: Services
   private let access: Access
@@ -72,8 +74,9 @@ package final class Site: Sendable {
   private func readInTurn(_ request: Request) throws -> Response {
     let rows = (try? NamedValues(request.query).limit(default: 1)) ?? 1
     let outcome = pendingOutcome.take(at: Address(of: request))
+    let patienceEnd = monotonicSeconds() + Self.secondsBeforeAbandoning
     let response = try lanes.pass(as: rows > Self.mostLightRows ? .heavy : .light) {
-      CurrentProcess.stopSignal != nil || request.isAbandoned
+      CurrentProcess.stopSignal != nil || (monotonicSeconds() > patienceEnd && request.isAbandoned)
     } doing: { turn in
       try read(request, saying: outcome, timedServices { turn.isOver })
     }

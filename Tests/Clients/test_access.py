@@ -84,6 +84,7 @@ def test_a_token_file_outlasts_a_restart_and_admits_a_sync(archive, new_archive)
 def test_a_feeds_key_reads_feeds_and_nothing_else(annotated, token):
     (annotated.folder / "token").write_text(token)
     server = annotated.serve("--token-file", annotated.folder / "token")
+    assert stat.S_IMODE((annotated.folder / "token").stat().st_mode) == 0o600
     page = server.get("/bookmarks", Host=urlsplit(server.private_url).netloc).text
     [link] = {html.unescape(link) for link in re.findall(r'href="([^"]*\.atom[^"]*)"', page)}
     key = hmac.new(token.encode(), b"feeds", "sha256").hexdigest()[:32]

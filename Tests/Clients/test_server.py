@@ -227,15 +227,45 @@ def test_scrolling_bookmarks_while_removing_skips_none(walruses, every):
     assert seen == [*range(150, 0, -1)]
 
 
+def run_on_reading_item_one(archive, expression):
+    with contextlib.closing(sqlite3.connect(archive.folder / "archive.db")) as database:
+        database.executescript(f"""
+            ALTER TABLE item RENAME TO whole;
+            CREATE VIEW item AS SELECT * FROM whole WHERE CASE id WHEN 1 THEN {expression} ELSE 1 END
+        """)
+
+
+def ask(server, target):
+    client = socket.create_connection(("127.0.0.1", server.port), 60)
+    client.sendall(f"GET {target} HTTP/1.0\r\nHost: localhost\r\n\r\n".encode())
+    return client
+
+
+def test_endless_requests_hold_up_no_light_one_and_stop_when_their_clients_go(walruses):
+    server = walruses.serve("--query-time", "1h")
+    endless = "(WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n)"
+    run_on_reading_item_one(walruses, endless)
+    with contextlib.ExitStack() as stack:
+        clients = [stack.enter_context(ask(server, "/v0/item/1.json")) for _ in range(12)]
+        assert [server.get("/v0/item/2.json").status for _ in range(20)] == [200] * 20
+        for client in reversed(clients):
+            client.shutdown(socket.SHUT_WR)
+            assert b"the connection was closed" in stack.enter_context(client.makefile("rb")).read()
+
+
+def test_a_large_reply_arrives_whole_and_may_be_left_halfway(new_archive):
+    text = "word " * 2_000_000
+    server = new_archive().add([story(1, "Long", text=text)]).serve()
+    with ask(server, "/v0/item/1.json") as leaver:
+        assert leaver.recv(12).endswith(b"200")
+    assert server.get("/v0/item/1.json").json()["text"] == text
+
+
 def test_a_page_of_bookmarks_loads_no_other_item(walruses):
     walruses.run("bookmarks", "add", *range(1, 151))
     walruses.run("bookmarks", "add", 150, "--tag", "tusks")
     server = walruses.serve()
-    with contextlib.closing(sqlite3.connect(walruses.folder / "archive.db")) as database:
-        database.executescript("""
-            ALTER TABLE item RENAME TO whole;
-            CREATE VIEW item AS SELECT * FROM whole WHERE CASE id WHEN 1 THEN json('trap') ELSE 1 END
-        """)
+    run_on_reading_item_one(walruses, "json('malformed')")
     assert server.get("/bookmarks?limit=0").status == 500
     assert walruses.ids("bookmarks", "--limit", 10) == [*range(150, 140, -1)]
     assert "<span>150</span>" in server.get("/bookmarks").text

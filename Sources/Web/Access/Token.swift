@@ -20,12 +20,14 @@ package struct Token: Sendable {
     privateHost = try "hn-\(Self.secret(for: "host", from: text).prefix(Self.shortest)).localhost"
   }
 
-  /// The one in a file. A file that is not there is made, for its owner alone.
+  /// The one in a file, which is made if it is not there, and is for its owner alone.
   package init(keptIn path: String) throws {
     if !Files.exists(path) {
       try Files.createFolder(Files.folder(of: path))
       try Files.writePrivately(path, lines: [Self.randomText()])
     }
+    // This may fail: a secret that a service manager provides is read-only, or another user's.
+    if Files.isRegularFile(path) { chmod(path, 0o600) }
     let text = TextDecoder.text(of: try Files.read(path)).trimmed
     guard text.count >= Self.shortest, text == text.percentEncoded() else {
       throw Failure(
