@@ -6,11 +6,36 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import bookmarks, earlier, filters, loading, loose, meaning, reader, research, search, serving, upkeep
+from . import (
+    bookmarks,
+    crowding,
+    earlier,
+    filters,
+    loading,
+    loose,
+    meaning,
+    reader,
+    research,
+    search,
+    serving,
+    upkeep,
+)
 from .common import ROOT, Archive
 from .corpus import Corpus, invent, write_items
 
-PARTS = ["import", "search", "loose", "recall", "research", "reader", "day", "sync", "bookmarks", "serve"]
+PARTS = [
+    "import",
+    "search",
+    "loose",
+    "recall",
+    "research",
+    "reader",
+    "day",
+    "sync",
+    "bookmarks",
+    "serve",
+    "crowd",
+]
 # These take long, and run only when they are named.
 SLOW_PARTS = ["meaning"]
 ARCHIVE_PARTS = ["filters", "upkeep"]
@@ -46,7 +71,7 @@ def main() -> None:
     parser.add_argument(
         "--archive",
         type=Path,
-        help="take it as it is: for filters, upkeep, serve and meaning, or with a corpus for loose",
+        help="take it as it is: for filters, upkeep, serve, crowd and meaning, or with a corpus for loose",
     )
     parser.add_argument("--binary", required=True, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -68,6 +93,8 @@ def main() -> None:
             upkeep.run(given, work)
         if given and "serve" in parts:
             serving.run(given, work, queries)
+        if given and "crowd" in parts:
+            crowding.run(given)
         some = [case.query for case in known_items[:: max(1, len(known_items) // 200)]] or queries
         if given and "meaning" in parts:
             meaning.run_speed(given, work, some)
@@ -98,6 +125,8 @@ def main() -> None:
             bookmarks.run(options.binary, work)
         if "serve" in parts and not given:
             serving.run(search.load(options.binary, corpus), work, queries)
+        if "crowd" in parts and not given:
+            crowding.run(search.load(options.binary, corpus))
         if options.beside:
             earlier.run(options.binary, options.beside, corpus, queries)
 

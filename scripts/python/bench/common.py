@@ -75,9 +75,10 @@ def stand_in(items: Path) -> Iterator[StandIn]:
 def environment(variables: dict[str, str] | None = None) -> dict[str, str]:
     """The user's own settings must not steer a benchmark."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("HNARCHIVE_")}
-    folders = {"XDG_CONFIG_HOME": os.devnull, "XDG_CACHE_HOME": str(ROOT / ".build/bench-cache")}
-    folders["XDG_STATE_HOME"] = str(ROOT / ".build/bench-state")
-    return {**kept, **folders, "no_proxy": "127.0.0.1", **(variables or {})}
+    folders = {f"XDG_{kind.upper()}_HOME": str(ROOT / f".build/bench-{kind}") for kind in ("cache", "state")}
+    nowhere = {f"HNARCHIVE_{name}_URL": "http://127.0.0.1:1" for name in ("FIREBASE", "ALGOLIA", "SITE")}
+    own = {"XDG_CONFIG_HOME": os.devnull, "no_proxy": "127.0.0.1"}
+    return {**kept, **folders, **nowhere, **own, **(variables or {})}
 
 
 def memory(pid: int, field: str) -> float:

@@ -47,6 +47,9 @@ class Server:
     def url(self, path: str = "") -> str:
         return f"http://127.0.0.1:{self.port}{path}"
 
+    def request(self, path: str, header: str = "") -> bytes:
+        return f"GET {path} HTTP/1.1\r\nHost: localhost\r\n{self.authorization}\r\n{header}\r\n".encode()
+
     def fetch_all(self, paths: list[str], header: str = "") -> list[tuple[float, bytes]]:
         """Each reply's milliseconds and body, on one connection."""
         replies = []
@@ -55,9 +58,8 @@ class Server:
             connection.makefile("rb") as stream,
         ):
             for path in paths:
-                request = f"GET {path} HTTP/1.1\r\nHost: localhost\r\n{self.authorization}\r\n{header}\r\n"
                 start = time.perf_counter()
-                connection.sendall(request.encode())
+                connection.sendall(self.request(path, header))
                 head = b"".join(iter(stream.readline, b"\r\n"))
                 length = re.search(rb"Content-Length: (\d+)", head)
                 assert length and head.startswith(b"HTTP/1.1 200"), (path, head)
@@ -82,8 +84,8 @@ def running(command: list[str]) -> Iterator[Server]:
                 child.terminate()
 
 
-def serving(archive: Archive) -> AbstractContextManager[Server]:
-    return running(archive.command("serve", "--listen", "127.0.0.1:0"))
+def serving(archive: Archive, *flags: str) -> AbstractContextManager[Server]:
+    return running(archive.command("serve", "--listen", "127.0.0.1:0", *flags))
 
 
 def rows(archive: Archive, *words: str) -> list[dict[str, Any]]:
