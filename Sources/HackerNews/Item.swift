@@ -29,6 +29,8 @@ package struct Item: Equatable, Sendable {
   package var story: Int?
   /// Another archive, serving in the site's place, has only some of this story's comments. It is never stored.
   package var lacksReplies = false
+  /// Set if this copy tells how things were earlier, as one from another archive does. It is stored apart.
+  package var provenance: Provenance?
 
   package init(id: Int) { self.id = id }
 

@@ -25,6 +25,7 @@ extension Item {
       case "dead": item.dead = value.boolean ?? false
       case "deleted": item.deleted = value.boolean ?? false
       case "lacks_replies": item.lacksReplies = value.boolean ?? false
+      case "provenance": item.provenance = Provenance(json: value)
       default: break
       }
     }
@@ -47,13 +48,14 @@ extension Item {
       case "created_at": item.time = item.time ?? value.moment
       case "title": item.title = value.string?.nonEmpty
       case "url": item.url = value.string?.nonEmpty
-      case "text", "story_text", "comment_text": item.text = value.string?.nonEmpty ?? item.text
+      case "text", "story_text", "comment_text", "job_text": item.text = value.string?.nonEmpty ?? item.text
       case "points": item.score = value.count
       case "num_comments": item.descendants = value.count
       case "parent_id": item.parent = value.itemId
       case "story_id": item.story = value.itemId
       case "kids": item.kids = value.itemIds
       case "parts", "options": item.parts = value.itemIds
+      case "provenance": item.provenance = Provenance(json: value)
       default: break
       }
     }
@@ -91,6 +93,7 @@ extension Item {
     var object = json
     object.add("kids", kids)
     if lacksReplies { object.add("lacks_replies", true) }
+    object.add("provenance", provenance?.json)
     return object
   }
 

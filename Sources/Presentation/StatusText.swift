@@ -25,7 +25,8 @@ extension Status {
       let runs = days.runs.reversed().map(\.spelled)
       let more = runs.count > 2 ? ", and \((runs.count - 2).counting("more stretch", "more stretches"))" : ""
       return (
-        label(of: level), "\(days.count.counting("day")): \(runs.prefix(2).joined(separator: ", "))\(more)"
+        label(of: level),
+        "\(days.count.counting("UTC day")): \(runs.prefix(2).joined(separator: ", "))\(more)"
       )
     }
   }

@@ -54,7 +54,8 @@ package struct AlgoliaAPI {
     let mirrored = try name.wholeNumber.map(services.mirroredItem) ?? .absent
     if case .notArchived = mirrored { throw Refusal.notArchived("item \(name)") }
     guard case .item(let item) = mirrored, item.isLive else { throw Refusal(.notFound, "Not Found") }
-    return Response(json: ItemTree(nodes: try services.liveTree(from: item.id)))
+    let replies = try services.liveTree(from: item.id).dropFirst()
+    return Response(json: ItemTree(nodes: [(item.asTold(to: request), 0)] + replies))
   }
 
   private func user(_ name: String) throws -> Response {

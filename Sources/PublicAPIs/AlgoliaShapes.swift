@@ -7,7 +7,7 @@ import SearchText
 /// Writes search hits, with the attributes that a request asks for.
 struct HitShape {
   private static let highlightable: Set = [
-    "author", "title", "url", "story_text", "comment_text", "story_title", "story_url",
+    "author", "title", "url", "story_text", "comment_text", "job_text", "story_title", "story_url",
   ]
 
   /// Nil stands for all.
@@ -31,7 +31,7 @@ struct HitShape {
   func json(_ item: Item, story: Item?) -> JSONObject {
     let texts: [(name: String, value: String?)] = [
       ("author", item.by ?? ""), ("title", item.title), ("url", item.url?.nonEmpty),
-      (item.isComment ? "comment_text" : "story_text", item.text?.nonEmpty), ("story_title", story?.title),
+      (Self.textName(of: item), item.text?.nonEmpty), ("story_title", story?.title),
       ("story_url", story?.url?.nonEmpty),
     ]
     let facts: [(name: String, value: (any JSONWritable)?)] = [
@@ -41,8 +41,9 @@ struct HitShape {
       ("num_comments", item.isComment ? nil : item.descendants.map { max(0, $0) }),
       ("parent_id", item.parent),
       ("story_id", item.root), ("children", item.kids), ("parts", item.parts),
-      // The site's order of replies, which another archive asks for by name.
+      // Another archive asks for these by name: the site's order of replies, and whose copy this is.
       ("kids", retrieved == nil ? nil : item.kids),
+      ("provenance", retrieved == nil ? nil : item.provenance?.json),
     ]
     var hit: JSONObject = ["objectID": String(item.id)]
     var highlights = JSONObject()
@@ -53,6 +54,10 @@ struct HitShape {
     for case (let name, let value?) in facts where retrieved?.contains(name) != false { hit.add(name, value) }
     if !highlighted.isEmpty { hit.add("_highlightResult", highlights) }
     return hit
+  }
+
+  private static func textName(of item: Item) -> String {
+    item.isComment ? "comment_text" : item.type == "job" ? "job_text" : "story_text"
   }
 
   private func tags(of item: Item) -> [String] {
@@ -127,7 +132,7 @@ struct ItemTree: JSONWritable {
       "created_at": Timestamp.iso(time).dropLast() + ".000Z" as String, "created_at_i": time,
       "title": orNull(item.title), "url": orNull(item.url?.nonEmpty), "text": orNull(item.text),
       "points": orNull(item.isComment ? nil : item.score), "parent_id": orNull(item.container),
-      "story_id": orNull(item.root), "options": item.parts ?? [],
+      "story_id": orNull(item.root), "options": item.parts ?? [], "provenance": item.provenance?.json,
     ]
   }
 }

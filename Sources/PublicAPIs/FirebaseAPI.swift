@@ -44,11 +44,10 @@ package struct FirebaseAPI {
   private func item(_ name: String) throws -> Response {
     switch try name.wholeNumber.map(services.mirroredItem) ?? .absent {
     case .absent: return Response(json: JSONNull())
-    case .notArchived: throw Refusal.notArchived("item \(name)")
-    case .item(var item):
-      // Other clients get no field that the real service lacks.
-      if request.headers["user-agent"]?.hasPrefix("hnarchive") != true { item.lacksReplies = false }
-      return Response(json: item.firebaseJSON)
+    // Another archive may know that the site has come further, and would count a null against the item.
+    case .beyondNewest where !request.isFromArchive: return Response(json: JSONNull())
+    case .notArchived, .beyondNewest: throw Refusal.notArchived("item \(name)")
+    case .item(let item): return Response(json: item.asTold(to: request).firebaseJSON)
     }
   }
 
@@ -71,5 +70,20 @@ package struct FirebaseAPI {
     }
     guard let ids = try services.feedIds(feed) else { throw Refusal.notArchived("the \(feed.rawValue) feed") }
     return Response(json: Array(ids.prefix(limit)))
+  }
+}
+
+extension Request {
+  fileprivate var isFromArchive: Bool { headers["user-agent"]?.hasPrefix("hnarchive") == true }
+}
+
+extension Item {
+  /// Only another archive gets the fields that the real services lack.
+  func asTold(to request: Request) -> Item {
+    guard !request.isFromArchive else { return self }
+    var item = self
+    item.lacksReplies = false
+    item.provenance = nil
+    return item
   }
 }

@@ -51,6 +51,9 @@ extension Services {
     }
   }
 
+  /// What the archive, if there is one, makes of a dump's ids. It has a connection of its own.
+  package func foreignIds() throws -> ForeignIds? { location.hasArchive ? try openReader().foreignIds : nil }
+
   /// Visits every item in id order. In a damaged archive it visits all that can be read, and then fails.
   package func forEachItem(_ visit: (Item) throws -> Void) throws {
     try Salvage(location).forEachItem { try visit(options.revealsRemoved ? $0 : $0.redacted) }

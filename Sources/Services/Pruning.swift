@@ -35,7 +35,7 @@ extension Services {
     do {
       let writer = try writer(for: .alone, waits: true, defersIndex: true)
       var counts =
-        try request.rule.map { try writer.prune($0, sparing: try everyBookmark()) } ?? PruneCounts()
+        try request.rule.map { try writer.prune($0, sparing: everyBookmark) } ?? PruneCounts()
       if request.erases { counts.erased = try writer.eraseRemovedContent() }
       return (counts, try writer.compact())
     } catch let error as DatabaseError where error.isOutOfSpace {

@@ -6,9 +6,8 @@ import Upstream
 /// Takes everything that Algolia has for a stretch of time, a page at a time, under the cap on hits.
 final class AlgoliaScan {
   private unowned let session: SyncSession
-  /// nil takes every item; a number takes the stories with that many points.
-  private let minPoints: Int?
-  private let isAskedFor: Bool
+  private let wanted: Algolia.Selection
+  private let purpose: Intake.Purpose
   private var openWindows = 0
   private let onFinish: (AlgoliaScan) -> Void
 
@@ -23,14 +22,19 @@ final class AlgoliaScan {
   var isFinished: Bool { openWindows == 0 }
   var itemCount: Int { ids.count }
 
+  private var minPoints: Int {
+    if case .stories(let points) = wanted { points } else { 0 }
+  }
+
   /// Starts at once, with up to `streams` requests at a time.
   @discardableResult init(
-    _ times: ClosedRange<Int>, minPoints: Int?, isAskedFor: Bool, streams: Int = 1, session: SyncSession,
+    _ times: ClosedRange<Int>, of wanted: Algolia.Selection, for purpose: Intake.Purpose, streams: Int = 1,
+    session: SyncSession,
     onFinish: @escaping (AlgoliaScan) -> Void = { _ in }
   ) {
     self.session = session
-    self.minPoints = minPoints
-    self.isAskedFor = isAskedFor
+    self.wanted = wanted
+    self.purpose = purpose
     self.onFinish = onFinish
     let length = (times.count + streams - 1) / streams
     for end in stride(from: times.upperBound, through: times.lowerBound, by: -length) {
@@ -41,14 +45,26 @@ final class AlgoliaScan {
 
   func lacks(_ day: Day) -> Bool { lackingDays.contains { $0.contains(day) } }
 
-  /// Notes the days as listed, except those that the server lacks, which the run then reports.
-  func recordListings(of days: ClosedRange<Day>, asOf time: Int) throws {
+  /// Algolia leaves out what is dead or deleted, so Firebase is asked about those of the ids that did not come.
+  func debts(forMissing storedIds: [Int]) -> [Debt] {
+    storedIds.filter { !ids.contains($0) }.map { Debt($0, .backfill) }
+  }
+
+  /// Notes the days as listed, except those that the server lacks, which the run then reports. Returns the debts
+  /// for the stories whose frozen points it could not settle.
+  func recordListings(of days: ClosedRange<Day>, asOf time: Int) throws -> [Debt] {
     for stretch in days.filter({ !lacks($0) }).runs {
       try session.writer.updateListings(of: stretch) {
-        $0.note(from: minPoints ?? 0, asOf: time, isAskedFor: isAskedFor, now: session.now)
+        $0.note(from: minPoints, asOf: time, isAskedFor: purpose == .askedFor, now: session.now)
       }
     }
     session.daysThatServerLacks.formUnion(days.filter(lacks))
+    let writer = session.writer
+    return try writer.unsettledDays.days(among: days).sorted().flatMap { day -> [Debt] in
+      guard !lacks(day), try minPoints <= max(1, writer.listing(of: day).prunedBelow ?? 0) else { return [] }
+      try writer.unsettledDays.doubt(day)
+      return debts(forMissing: try writer.dumpedStoryIds(on: day))
+    }
   }
 
   private func fetch(_ window: ClosedRange<Int>) {
@@ -56,11 +72,8 @@ final class AlgoliaScan {
       shortfall = outage
       return
     }
-    let selection: Algolia.Selection =
-      minPoints.map { session.algoliaTakesPoints || $0 <= 1 ? .stories(minPoints: $0) : .storiesByPoints }
-      ?? .everything
-    let hasThreshold = minPoints.map { $0 > 1 } ?? false
-    let filtersOnPoints = hasThreshold && selection != .storiesByPoints
+    let filtersOnPoints = minPoints > 1 && session.algoliaTakesPoints
+    let selection = minPoints > 1 && !filtersOnPoints ? .storiesByPoints : wanted
     openWindows += 1
     session.client.send(session.algolia.page(selection, times: window)) { [self] result in
       switch result {
@@ -78,8 +91,8 @@ final class AlgoliaScan {
   }
 
   private func take(_ page: Algolia.Page, of window: ClosedRange<Int>, selection: Algolia.Selection) {
-    let items = page.items.filter { item in minPoints.map { $0 <= 1 || item.points >= $0 } ?? true }
-    session.crawler.add(hits: items, isAskedFor: isAskedFor)
+    let items = page.items.filter { minPoints <= 1 || $0.points >= minPoints }
+    session.crawler.add(hits: items, for: purpose)
     ids.formUnion(items.map(\.id))
     lackingDays.formUnion(page.lackingDays)
     if page.hasGaps { shortfall = "Algolia sent hits that cannot be read" }

@@ -48,7 +48,8 @@ package struct Backfill {
     let expectedItems = try announce((lackingItems + lackingListings).uniqued, top: period.top)
     let itemPass = ItemPass(session: session, period: period)
     let scannedDays = try itemPass.run(lackingItems, expectedItems: expectedItems)
-    let unlistedDays = lackingListings.filter { !scannedDays.contains($0) }
+    let settledDays = try settlePoints(in: period)
+    let unlistedDays = lackingListings.filter { !scannedDays.contains($0) && !settledDays.contains($0) }
     try ListingPass(session: session, period: period, scope: scope).run(unlistedDays)
     try threads?.run(on: period.days, top: period.top)
     try SecondOpinions(session: session).run()
@@ -63,6 +64,7 @@ package struct Backfill {
     let days = try progress.remaining(period.days, in: pass).map(Array.init) ?? []
     _ = try announce(days, top: period.top)
     try session.crawler.requestDue(.backfill, through: period.top.highestId)
+    _ = try settlePoints(in: period)
     let notePlace = { try progress.note(pass, doneFrom: $0) }
     if pass == .items {
       _ = try ItemPass(session: session, period: period).run(days, expectedItems: nil, onDoneFrom: notePlace)
@@ -74,6 +76,15 @@ package struct Backfill {
     }
     try SecondOpinions(session: session).run()
     try progress.finish()
+  }
+
+  /// Whatever the bar, only a listing of all stories settles a day's frozen points. Returns the days so listed.
+  private func settlePoints(in period: Period) throws -> Set<Day> {
+    guard scope.storyPoints ?? 0 > 1 else { return [] }
+    let days = try writer.unsettledDays.days(among: period.days)
+    let everyStory = Scope(storiesOnly: true, minPoints: nil)
+    try ListingPass(session: session, period: period, scope: everyStory).run(days.sorted())
+    return days
   }
 
   private func begin(_ asked: ClosedRange<Day>) throws -> Period {
@@ -95,7 +106,9 @@ package struct Backfill {
   /// A whole day is listed too, if it came from a dump: only a listing brings its scores up to date.
   private func lacksListing(_ coverage: DayCoverage) -> Bool {
     let listing = coverage.listing
-    guard listing.spansDay, listing.reaches(scope.storyPoints ?? 0) else { return true }
+    guard !coverage.hasUnsettledPoints, listing.spansDay, listing.reaches(scope.storyPoints ?? 0) else {
+      return true
+    }
     return !listing.isSettled && Schedule.isStale(listing, now: session.now)
   }
 

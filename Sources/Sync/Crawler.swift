@@ -30,7 +30,7 @@ final class Crawler {
   private var nulled: Set<Int> = []
   private var answers: [(id: Int, item: Item?)] = []
   private var hits: [Intake.Hit] = []
-  private var records: [() throws -> Void] = []
+  private var records: [() throws -> [Debt]] = []
   private var lastCommit: Double
   private var followUps: FollowUps
 
@@ -90,13 +90,20 @@ final class Crawler {
     }
   }
 
-  /// Takes items from Algolia. Unless the user asked for them, those that were pruned stay out.
-  func add(hits items: [Item], isAskedFor: Bool) {
-    hits += items.map { Intake.Hit(item: $0, isAskedFor: isAskedFor) }
+  /// Takes items from Algolia.
+  func add(hits items: [Item], for purpose: Intake.Purpose) {
+    hits += items.map { Intake.Hit(item: $0, purpose: purpose) }
   }
 
-  /// Runs `record` in the transaction that stores all that has arrived so far.
-  func atNextCommit(_ record: @escaping () throws -> Void) { records.append(record) }
+  /// Runs `record` in the transaction that stores all that has arrived so far, and owes what it returns.
+  func oweAtNextCommit(_ record: @escaping () throws -> [Debt]) { records.append(record) }
+
+  func atNextCommit(_ record: @escaping () throws -> Void) {
+    oweAtNextCommit {
+      try record()
+      return []
+    }
+  }
 
   /// Lets go of what was never committed, which holds on to the session.
   func abandon() { records = [] }
@@ -112,7 +119,7 @@ final class Crawler {
       let (changes, settled) = try intake.store(answers, ownDebts: requestedDebts)
       debts += try followUps.debts(
         after: changes, settled: settled, now: intake.now, siteTime: try session.siteTime)
-      for record in records { try record() }
+      for record in records { debts += try record() }
       for (id, _) in answers { land(id) }
       return try enter(debts, insisting: false)
     }

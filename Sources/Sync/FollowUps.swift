@@ -7,6 +7,8 @@ struct FollowUps {
   /// The thread duties that this run has taken on for each id. They are never repeated, so a loop ends.
   private var threadDuties: [Int: Debt.Duties] = [:]
   private var postsRead: Set<Int> = []
+  /// The parents that were asked for to find their threads, each only once, as comments can form a loop.
+  private var climbed: Set<Int> = []
 
   init(writer: ArchiveWriter) { self.writer = writer }
 
@@ -22,7 +24,7 @@ struct FollowUps {
     var debts: [Debt] = []
     for change in changes {
       guard let debt = settled[change.after.id] else { continue }
-      debts += try thread(around: change.after, debt: debt, now: now, siteTime: siteTime)
+      debts += try thread(around: change.offered, debt: debt, now: now, siteTime: siteTime)
       if debt.duties.contains(.link) { debts += try links(of: change.after) }
       if let before = change.before { debts += try moves(from: before, to: change.after) }
     }
@@ -33,7 +35,9 @@ struct FollowUps {
     guard debt.duties.contains(.descend) else { return [] }
     let climbs = debt.duties.contains(.climb)
     if climbs || item.container == nil, !item.lacksReplies {
-      try writer.recordWholeThread(item.id, at: now, siteTime: siteTime)
+      // Another archive has the thread as it was when that read it.
+      let readAt = item.provenance.map { $0.readAt ?? 0 } ?? siteTime
+      try writer.recordWholeThread(item.id, at: now, siteTime: min(siteTime, readAt))
     }
     let inherited = debt.duties.intersection([.descend, .restore])
     var debts = ((item.parts ?? []) + (item.kids ?? [])).map { Debt($0, debt.priority, duties: inherited) }
@@ -47,11 +51,11 @@ struct FollowUps {
   }
 
   /// A new reply changes its parent's order and its story's count.
-  private func links(of item: Item) throws -> [Debt] {
+  private mutating func links(of item: Item) throws -> [Debt] {
     guard let container = item.container else { return [] }
     guard let parent = try writer.stored(container), parent.item.root != nil || parent.source == .firebase
     else {
-      return [Debt(container, .new, duties: .link)]
+      return climbed.insert(container).inserted ? [Debt(container, .new, duties: .link)] : []
     }
     let isListed = ((parent.item.kids ?? []) + (parent.item.parts ?? [])).contains(item.id)
     let story = parent.item.root.flatMap { postsRead.contains($0) ? nil : $0 }
@@ -59,7 +63,7 @@ struct FollowUps {
   }
 
   /// When a comment has moved, both of its parents have changed; when a list of replies has, a reply may have moved.
-  private func moves(from before: StoredItem, to item: Item) throws -> [Debt] {
+  private mutating func moves(from before: StoredItem, to item: Item) throws -> [Debt] {
     var debts: [Debt] = []
     if let oldParent = before.item.parent, oldParent != item.parent {
       if try writer.stored(oldParent)?.item.kids?.contains(item.id) == true {

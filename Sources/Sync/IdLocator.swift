@@ -68,7 +68,8 @@ struct IdLocator {
 
   private func storedBracket(_ time: Int) throws -> Bracket {
     var bracket = Bracket(before: 0, after: top.highestId + 1)
-    while let ids = bracket.between,
+    // A refresh may be there to mend a dump whose ids were not the site's.
+    while !session.isRefreshing, let ids = bracket.between,
       bracket.narrow(by: try session.writer.landmarks(in: ids, count: 3), toward: time)
     {}
     return bracket

@@ -4,9 +4,19 @@ import HackerNews
 
 /// Stores one batch of replies, and brings their debts up to date. It runs inside the crawler's transaction.
 struct Intake {
+  /// Why Algolia was asked, which decides whether an item that is not stored is taken.
+  enum Purpose {
+    /// The user wants it, even if it was pruned.
+    case askedFor
+    /// A plain sync keeps the archive current.
+    case upkeep
+    /// Only what is stored is compared with the site.
+    case recheck
+  }
+
   struct Hit {
     let item: Item
-    let isAskedFor: Bool
+    let purpose: Purpose
   }
 
   private let session: SyncSession
@@ -22,26 +32,31 @@ struct Intake {
   /// Stores Algolia's copies. Returns the debts that are to be requested at once.
   func store(_ hits: [Hit]) throws -> [Debt] {
     guard !hits.isEmpty else { return [] }
-    let wanted = try hits.filter { try $0.isAskedFor || isWelcome($0.item) }
+    let wanted = try hits.filter(isWelcome)
     let offered = Dictionary(wanted.map { ($0.item.id, $0) }) { _, last in last }
-    let changes = try store(wanted.map { Arrival($0.item, from: .algolia) })
+    let changes = try store(wanted.map { Arrival(try dated($0.item), from: .algolia) })
     let siteTime = try session.siteTime
     var debts: [Debt] = []
     for change in changes {
       guard let hit = offered[change.after.id] else { continue }
       let id = hit.item.id
-      if let before = change.before, before.source == .firebase {
-        // Algolia cannot overrule Firebase, but a copy that differs is a reason to ask again.
-        guard differs(hit.item, from: before.item) else { continue }
-        if session.isRefreshing {
+      let isThorough = session.isRefreshing || hit.purpose == .recheck
+      let before = change.before
+      if before != nil, change.isRefused || differs(hit.item, from: change.after, thoroughly: isThorough) {
+        // What the merge has left different, only Firebase can decide.
+        if isThorough || before?.source != .firebase {
           debts.append(Debt(id, .backfill))
         } else {
-          let sinceFetch = max(0, now - (before.fetched ?? 0))
+          let sinceFetch = max(0, now - (before?.fetched ?? 0))
           try writer.owed.add(Debt(id, .reread), now: now, delay: max(0, 6 * Schedule.hour - sinceFetch))
         }
-      } else if hit.isAskedFor, hit.item.type == "poll" || hit.item.type == "pollopt" {
+      } else if before?.source == .firebase {
+        continue
+      } else if hit.purpose == .askedFor, hit.item.type == "poll" || hit.item.type == "pollopt" {
         // Options carry a poll's votes, and Algolia's copies of them do not say which poll they belong to.
         debts.append(Debt(id, .backfill))
+      } else if change.isSecondHandDraft {
+        try writer.owed.add(Debt(id, .reread), now: now, delay: Schedule.editWindow)
       } else if let age = age(of: hit.item, siteTime: siteTime) {
         let indexLag = siteTime - (session.algoliaIndex?.asOf ?? siteTime)
         guard age - indexLag < Schedule.editWindow else { continue }
@@ -56,6 +71,7 @@ struct Intake {
     changes: [ItemChange], settled: [Int: Debt]
   ) {
     guard !answers.isEmpty else { return ([], [:]) }
+    if answers.contains(where: { $0.item?.provenance != nil }) { session.isServedByArchive = true }
     session.noteExisting(id: answers.compactMap(\.item?.id).max() ?? 0)
     var settled: [Int: Debt] = [:]
     var arrivals: [Arrival] = []
@@ -75,6 +91,9 @@ struct Intake {
     let changes = try store(arrivals)
     let siteTime = try session.siteTime
     for change in changes {
+      if change.isSecondHandDraft {
+        try writer.owed.add(Debt(change.after.id, .reread), now: now, delay: Schedule.editWindow)
+      }
       guard let age = age(of: change.after, siteTime: siteTime),
         let delay = Schedule.rereadDelay(for: change.after, age: age)
       else {
@@ -106,25 +125,57 @@ struct Intake {
   }
 
   /// What was pruned stays out, unless it is a story that has since risen to the bar that it was pruned by.
-  private func isWelcome(_ item: Item) throws -> Bool {
-    guard try writer.wasPruned(item.id) else { return true }
+  private func isWelcome(_ hit: Hit) throws -> Bool {
+    let item = hit.item
+    if hit.purpose == .recheck { return try writer.stored(item.id) != nil }
+    guard hit.purpose == .upkeep, try writer.wasPruned(item.id) else { return true }
     guard item.isPost, let day = item.utcDay else { return false }
     let bar = try writer.listing(of: day).prunedBelow ?? 0
     return item.points >= bar
   }
 
-  private func differs(_ hit: Item, from stored: Item) -> Bool {
-    if !stored.isLive || hit.plainTitle != stored.plainTitle || hit.parent != stored.parent { return true }
-    return session.isRefreshing && (hit.text != stored.text?.nonEmpty || hit.url != stored.url?.nonEmpty)
+  /// Algolia lags, so its counts and words are held against ours only when everything is to be read again.
+  private func differs(_ hit: Item, from stored: Item, thoroughly: Bool) -> Bool {
+    if !stored.isLive || hit.plainTitle != stored.plainTitle?.nonEmpty || hit.parent != stored.parent {
+      return true
+    }
+    guard thoroughly else { return false }
+    let hasLowerCount = [\Item.score, \.descendants].contains { count in
+      hit[keyPath: count].map { $0 < stored[keyPath: count] ?? $0 } ?? false
+    }
+    return hasLowerCount || hit.text != stored.text?.nonEmpty || hit.url != stored.url?.nonEmpty
+  }
+
+  /// A stalled index tells how things were when it stopped.
+  private func dated(_ hit: Item) throws -> Item {
+    guard hit.provenance == nil, let index = session.algoliaIndex, index.isStalled else { return hit }
+    var item = hit
+    item.provenance = Provenance(.algolia, readAt: now - (try session.siteTime - index.asOf))
+    return item
   }
 
   private func store(_ arrivals: [Arrival]) throws -> [ItemChange] {
     var changes: [ItemChange] = []
     try writer.store(arrivals, at: now) { changes.append($0) }
+    try noteOpenDays(among: changes.map(\.after))
     session.report.added += changes.count(where: \.isNew)
     session.report.updated += changes.count(where: \.isUpdate)
     session.noteExisting(id: arrivals.map(\.item.id).max() ?? 0)
     return changes
+  }
+
+  private func noteOpenDays(among items: [Item]) throws {
+    let closedBefore = (session.siteTop?.time ?? now) - Schedule.threadLife
+    let open = items.filter { $0.isComment && $0.time ?? 0 > closedBefore }
+    for day in Set(open.compactMap(\.utcDay)) { try writer.noteOpen(day) }
+  }
+}
+
+extension ItemChange {
+  /// Whether the copy was read elsewhere while its author could still edit it, and ours is no later.
+  fileprivate var isSecondHandDraft: Bool {
+    guard let readAt = offered.provenance?.readAt, let time = after.time else { return false }
+    return abs(readAt - time) < Schedule.editWindow && after.text == offered.text
   }
 }
 

@@ -55,12 +55,18 @@ final class ItemPass {
       } else {
         let times = period.times(of: chunk)
         let lastId = try lastChunksFirstId.map { $0 - 1 } ?? locator.lastId(toProve: times.upperBound)
-        let isMostlyStored = scan?.shortfall == nil && session.algoliaIndex?.isStalled != true
+        let isMostlyStored =
+          !session.isRefreshing && scan?.shortfall == nil && session.algoliaIndex?.isStalled != true
         let firstId =
           try rest != nil && isMostlyStored
           ? locator.firstStoredId(from: times.lowerBound) : locator.firstId(toProve: times.lowerBound)
         let ids = ClosedRange(from: firstId, through: lastId)
         if let ids { try oweWhatIsLeft(of: ids, after: scan) }
+        if session.isRefreshing, let scan {
+          // An item that is dated here but lies elsewhere in the ids may be a foreign dump's.
+          let strays = try writer.liveIds(on: chunk).filter { ids?.contains($0) != true }
+          try session.crawler.owe(scan.debts(forMissing: strays))
+        }
         lastChunksFirstId = min(firstId, lastId + 1)
         idCount = ids?.count ?? 0
       }
@@ -93,10 +99,10 @@ final class ItemPass {
     let start = isOldest ? max(0, times.lowerBound - IdLocator.margin) : times.lowerBound
     let end = isNewest ? times.upperBound + IdLocator.margin : times.upperBound
     let scan = AlgoliaScan(
-      start...end, minPoints: nil, isAskedFor: true, streams: chunker.streams(for: chunk), session: session)
+      start...end, of: .everything, for: .askedFor, streams: chunker.streams(for: chunk), session: session)
     try session.wait { scan.isFinished }
     if scan.shortfall == nil, let index {
-      session.crawler.atNextCommit { try scan.recordListings(of: chunk, asOf: index.asOf) }
+      session.crawler.oweAtNextCommit { try scan.recordListings(of: chunk, asOf: index.asOf) }
     }
     try session.crawler.commit()
     shortfall = scan.shortfall ?? shortfall

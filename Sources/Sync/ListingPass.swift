@@ -29,11 +29,12 @@ struct ListingPass {
       while let days = rest {
         let chunk = chunker.chunk(endOf: days)
         let scan = AlgoliaScan(
-          period.times(of: chunk), minPoints: minPoints, isAskedFor: true,
+          period.times(of: chunk), of: .stories(minPoints: minPoints), for: .askedFor,
           streams: chunker.streams(for: chunk),
           session: session)
         try session.wait { scan.isFinished }
         try session.crawler.commit()
+        if session.isRefreshing, scan.shortfall == nil { try oweUnlisted(on: chunk, after: scan) }
         let askedIds = try record(chunk, after: scan, index: index)
         chunker.learn(from: chunk, hits: scan.itemCount, ids: askedIds)
         daysDone += chunk.count
@@ -54,7 +55,7 @@ struct ListingPass {
         "\(shortfall); \(needsFirebase ? "Firebase was asked instead" : "scores may be behind")")
     }
     guard needsFirebase, let ids = try doubtfulIds(of: chunk, indexTime: indexTime) else {
-      if let indexTime { try writer.transaction { try scan.recordListings(of: chunk, asOf: indexTime) } }
+      try commitListings(of: chunk, after: scan, asOf: indexTime)
       return 0
     }
     try session.crawler.owe(slicesOf: ids, insisting: session.isRefreshing) { slice in
@@ -65,9 +66,24 @@ struct ListingPass {
     try session.finishFetching()
     // An id that failed or answered `null` may be a story, and nothing but the listing would stand for it.
     if try !writer.owed.hasUnanswered(in: ids) {
-      try writer.transaction { try scan.recordListings(of: chunk, asOf: period.top.time) }
+      try commitListings(
+        of: chunk, after: scan, asOf: session.isServedByArchive ? indexTime : period.top.time)
     }
     return ids.count
+  }
+
+  private func commitListings(of chunk: ClosedRange<Day>, after scan: AlgoliaScan, asOf time: Int?) throws {
+    guard let time else { return }
+    session.crawler.oweAtNextCommit { try scan.recordListings(of: chunk, asOf: time) }
+    try session.crawler.commit()
+  }
+
+  /// A stored story that is no longer listed may have been deleted, or have lost points.
+  private func oweUnlisted(on chunk: ClosedRange<Day>, after scan: AlgoliaScan) throws {
+    let stories = try writer.stories(on: chunk, minPoints: minPoints).filter {
+      !scan.lacks(Day(utc: $0.time))
+    }
+    try session.crawler.owe(scan.debts(forMissing: stories.map(\.id)))
   }
 
   /// The ids of the stories that Algolia may lack, or whose points it may have frozen.

@@ -47,6 +47,9 @@ package struct PlainSync {
     let sweep = StorySweep(
       session: session, top: top, followedFrom: start.day, includesHistory: includesHistory)
     if try !sweep.run() { try crawler.owe(try stale(favourites, olderThan: 3 * Schedule.hour)) }
+    let rechecks = Rechecks(session: session, top: top)
+    try rechecks.readClosedThreads()
+    try rechecks.readJobsThatLackText()
     session.beginItemPhase("Earlier work", expecting: try writer.owed.countDue(at: session.now))
     try crawler.requestDue(.backfill, through: top.highestId)
     try SecondOpinions(session: session).run()

@@ -18,7 +18,7 @@ final class Probe {
 
   /// Those of the ids that have a time, in the given order.
   func landmarks(among ids: [Int]) throws -> [Landmark] {
-    try items(ids) { _ in true }.compactMap { item in
+    try items(ids) { $0.source > .dump || !session.isRefreshing }.compactMap { item in
       guard let item, let time = item.time, SiteTime.isPlausible(time) else { return nil }
       return Landmark(id: item.id, time: time)
     }

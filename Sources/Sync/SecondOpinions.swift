@@ -43,7 +43,7 @@ struct SecondOpinions {
     switch result {
     case .failure(let failure) where failure.isServiceDown: session.algoliaOutage = failure.description
     case .success(let item?) where debt.wants(item):
-      crawler.add(hits: [item], isAskedFor: true)
+      crawler.add(hits: [item], for: .askedFor)
     case .success(_?): crawler.atNextCommit { try owed.settle(debt.id) }
     case .success(nil) where Schedule.isDenied(afterNulls: debt.nulls):
       crawler.atNextCommit { try owed.recordAbsent(debt.id) }

@@ -3,7 +3,8 @@ import Basics
 import HackerNews
 
 /// Lists stories from Algolia, day by day: all of the last days' for their scores, and the notable ones of
-/// all time, first to fill them in and then ever less often for late risers.
+/// all time, first to fill them in and then ever less often for late risers. A day whose points a dump has
+/// frozen is listed whole.
 struct StorySweep {
   private struct DueDay {
     let day: Day
@@ -48,12 +49,13 @@ struct StorySweep {
     for (days, minPoints) in stretches.sorted(by: { $0.days.lowerBound > $1.days.lowerBound }) {
       try session.wait { open < Self.stretchesAtATime }
       open += 1
-      AlgoliaScan(days.utcTimesFromLaunch, minPoints: minPoints, isAskedFor: false, session: session) {
+      AlgoliaScan(days.utcTimesFromLaunch, of: .stories(minPoints: minPoints), for: .upkeep, session: session)
+      {
         scan in
         open -= 1
         daysDone += days.count
         if let reason = scan.shortfall { return shortfalls.append((days, reason)) }
-        session.crawler.atNextCommit { try scan.recordListings(of: days, asOf: index?.asOf ?? 0) }
+        session.crawler.oweAtNextCommit { try scan.recordListings(of: days, asOf: index?.asOf ?? 0) }
       }
     }
     try session.wait { open == 0 }
@@ -76,10 +78,14 @@ struct StorySweep {
   private func dueDays() throws -> [DueDay] {
     let notable = session.settings.number(.historyMinPoints)
     var rechecks = 0
-    return try session.writer.coverage(of: days).reversed().compactMap { coverage in
+    let unsettled = try session.writer.unsettledDays.days(among: .launch...days.upperBound)
+    let firstDay = min(days.lowerBound, unsettled.min() ?? days.lowerBound)
+    return try session.writer.coverage(of: firstDay...days.upperBound).reversed().compactMap { coverage in
       let listing = coverage.listing
       let bar = listing.prunedBelow ?? 0
       guard bar != .max else { return nil }
+      if coverage.hasUnsettledPoints { return DueDay(day: listing.day, minPoints: bar, isMissing: false) }
+      guard days.contains(listing.day) else { return nil }
       let hasNotable =
         coverage.isComplete || listing.hasAll || (listing.isSettled && listing.reaches(max(notable, bar)))
       let isMissing = listing.day < followedFrom && !hasNotable

@@ -62,6 +62,8 @@ package final class SyncSession {
   /// Why Algolia is not asked any more in this run.
   var algoliaOutage: String?
   var algoliaTakesPoints = true
+  /// Whether another archive answers in Firebase's place. Its items are no newer than its search index.
+  var isServedByArchive = false
   var daysThatServerLacks: Set<Day> = []
   /// The highest id that one of the services has had an item for. Every lower one has been given out.
   private(set) var highestExistingId: Int
@@ -126,6 +128,7 @@ package final class SyncSession {
     do {
       try work()
       try finishFetching()
+      try writer.judgeDumpedPoints()
     } catch Interruption.outOfTime {
       report.wasCutShort = true
     } catch Interruption.unavailable(let reason) {

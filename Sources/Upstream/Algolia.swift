@@ -11,6 +11,8 @@ package struct Algolia: Sendable {
     case stories(minPoints: Int)
     /// Stories, polls and jobs, most points first. This needs no filter on points.
     case storiesByPoints
+    /// Newest first.
+    case jobs
   }
 
   package struct Page: Sendable {
@@ -26,7 +28,8 @@ package struct Algolia: Sendable {
   package static let pageSize = 1000
 
   private static let attributes =
-    "_tags,author,created_at_i,title,url,story_text,comment_text,points,num_comments,parent_id,story_id,parts,kids"
+    "_tags,author,created_at_i,title,url,story_text,comment_text,job_text,points,num_comments,parent_id,story_id,"
+    + "parts,kids,provenance"
 
   private let base: String
   package let service: Service
@@ -46,7 +49,9 @@ package struct Algolia: Sendable {
     var url = "\(base)/\(selection == .storiesByPoints ? "search" : "search_by_date")?hitsPerPage=\(size)"
     url += "&numericFilters=\(filters.joined(separator: ",").percentEncoded())"
     url += "&attributesToRetrieve=\(Self.attributes.percentEncoded())&attributesToHighlight=none"
-    if selection != .everything { url += "&tags=" + "(story,poll,job)".percentEncoded() }
+    if selection != .everything {
+      url += "&tags=" + (selection == .jobs ? "job" : "(story,poll,job)").percentEncoded()
+    }
     return Request(service: service, url: url) { reply in
       guard reply.status != 400 else { throw RequestFailure(.refused, "HTTP 400") }
       let json = try reply.json(with: "hits")

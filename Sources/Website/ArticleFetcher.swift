@@ -35,6 +35,7 @@ package final class ArticleFetcher {
     session.beginPhase("Articles", unit: "pages") { [self] in (outcomes.count, links.count) }
     for (id, address) in links {
       try session.wait { openCount < Self.pagesAtATime }
+      try requireDirectRoute(to: address)
       openCount += 1
       request(
         address, for: id, redirects: 0, seconds: min(Self.secondsLimit, session.settings.seconds(.timeout)))
@@ -44,6 +45,16 @@ package final class ArticleFetcher {
     if !hasHeardReply, silentHosts.count >= 3 {
       session.noteFailure("no site answered; is the network down?")
     }
+  }
+
+  /// Private addresses can be told only on a direct connection, which a user with a proxy does not want.
+  private func requireDirectRoute(to address: WebAddress) throws {
+    guard !session.settings.isOn(.articlesAllowPrivate),
+      let variable = ProxySettings(environment: session.settings.environment).variable(for: address)
+    else { return }
+    throw Failure(
+      "\(variable) is set, and through a proxy a link cannot be kept from leading to a private address, so "
+        + "articles were not fetched. To use the proxy all the same, add --articles-allow-private true")
   }
 
   /// Redirects are followed here rather than by libcurl, so that each counts against its own host.
@@ -70,6 +81,7 @@ package final class ArticleFetcher {
         {
           let target = WebAddress(location)
           if let target, redirects < Self.redirectLimit, seconds > reply.seconds {
+            try requireDirectRoute(to: target)
             return self.request(target, for: id, redirects: redirects + 1, seconds: seconds - reply.seconds)
           }
           article.give(

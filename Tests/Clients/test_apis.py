@@ -199,3 +199,41 @@ def test_a_thread_from_a_server_without_its_comments_is_not_whole(new_archive):
     copy.environment |= new_archive().add(stories).serve().variables
     copy.run("sync", 9)
     assert "Some comments are not archived" in copy.attempt("show", 9).stderr
+
+
+@pytest.mark.parametrize("filling", ["sync", "import"])
+@pytest.mark.parametrize("words", [[1], ["--all", "--refresh"]], ids=["a thread", "a refresh"])
+def test_a_stale_archive_takes_nothing_back(new_archive, filling, words):
+    old = [story(1, "First title", score=3, kids=[2, 3]), comment(2, 1, "Regretted"), comment(3, 1, "Kept")]
+    gone = {name: value for name, value in old[1].items() if name not in ("by", "text")} | {"deleted": True}
+    new = [story(1, "Better title", score=90, kids=[3, 2], url="https://better.example/"), gone, old[2]]
+    stale, fresh = new_archive("stale"), new_archive("fresh")
+    if filling == "sync":
+        stale.use_stand_in(old)
+        stale.run("sync", 1)
+    else:
+        stale.add(old)
+    fresh.environment["HNARCHIVE_NOW"] = str(int(stale.environment["HNARCHIVE_NOW"]) + 60)
+    fresh.use_stand_in(new)
+    fresh.run("sync", 1)
+    before = fresh.run("export")
+    fresh.environment |= stale.serve().variables
+    assert fresh.attempt("sync", *words).returncode in (0, 75)
+    assert fresh.run("export") == before
+    assert "Better title" in before
+
+
+def test_a_newer_archive_brings_its_changes(new_archive):
+    old, new = new_archive("old"), new_archive("new")
+    old.use_stand_in([story(1, "First title", score=3)])
+    old.run("sync", 1)
+    for archive in (old, new):
+        archive.environment["HNARCHIVE_NOW"] = str(int(archive.environment["HNARCHIVE_NOW"]) + 60)
+    new.use_stand_in([story(1, "Better title", score=90)])
+    new.run("sync", 1)
+    server = new.serve()
+    old.environment |= server.variables
+    old.run("sync", 1)
+    assert old.run("export") == new.run("export")
+    for path in ("/v0/item/1.json", "/api/v1/items/1", "/api/v1/search?tags=story"):
+        assert "provenance" not in server.get(path).text

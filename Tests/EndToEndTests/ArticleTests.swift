@@ -37,6 +37,39 @@ struct ArticleTests {
     #expect(try (1...3).map(status) == ["saved", "saved", "none"])
   }
 
+  @Test func aProxyIsUsedOrTheFetchIsRefused() throws {
+    let proxy = try StandIn([.story(1)])
+    try proxy.serve([server.origin + "/1": html])
+    sandbox.environment["http_proxy"] = proxy.origin
+    let refused = try sandbox.run("sync", "--articles", "1", "--articles-allow-private", "false")
+    #expect(refused.code == 1)
+    #expect(refused.errors.contains("http_proxy is set"))
+    #expect(try status(of: 1) == "none")
+    try sandbox.succeed("sync", "--articles", "1")
+    #expect(try proxy.pageRequests().count == 1)
+    #expect(try server.pageRequests().isEmpty)
+  }
+
+  @Test func aDeletedStorysArticleIsOutOfSightAndIsErasedWithItsWords() throws {
+    try server.serve(["/1": html])
+    try sandbox.succeed("sync", "--articles", "1")
+    try sandbox.succeed("bookmarks", "add", "1")
+    try sandbox.succeed(
+      "import", try sandbox.scratch.write("gone.jsonl", #"{"id":1,"type":"story","deleted":true}"#))
+    for words in [
+      ["article", "1", "--json"], ["bookmarks", "export", "--with-comments"],
+      ["search", "walrus", "--in", "articles"],
+    ] {
+      let outcome = try sandbox.run(words)
+      #expect(
+        outcome.code != 2 && !outcome.output.contains(server.origin) && !outcome.output.contains("walrus"),
+        "\(words)")
+    }
+    try sandbox.succeed("prune", "--removed")
+    #expect(try sandbox.shell("grep -aic walrus archive.db").output == "0\n")
+    try sandbox.succeed("verify")
+  }
+
   @Test func aSavedArticleCanBeReadSearchedAndExported() throws {
     try server.serve([
       "/1": ["status": 301, "headers": ["Location": "/moved", "Set-Cookie": "a=b"] as JSONObject]

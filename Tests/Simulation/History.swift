@@ -23,6 +23,9 @@ final class History {
   private var backedUpRequests: Requests?
   /// The archive as the last step left it.
   private var lastOracle: Oracle?
+  /// Whether a foreign item has ever been stored, after which only a refresh is sure to set things right.
+  private var isTainted = false
+  private var hasHadWrongClock = false
   /// The steps so far, for the report.
   private(set) var log: [String] = []
 
@@ -66,14 +69,41 @@ final class History {
   /// In calm weather, once every pause has run out, whatever was asked for must arrive.
   private func recover() throws {
     services.weather = Weather()
-    services.time += 8 * day
+    services.time += random.pick([8, 8, 22]) * day
     let ranges = requests.ranges
     for action in [.sync] + ranges.map({ Action.syncDays($0.days, $0.scope, refresh: false) }) {
       guard try step(action) else { throw Violation("a sync failed in calm weather") }
     }
     let oracle = try Oracle(site: site, location: location)
-    try oracle.checkFulfilled(requests, claims: try claims(), at: services.time)
+    if !isTainted {
+      try oracle.checkFulfilled(requests, claims: try claims(), at: services.time)
+      try checkPointsSettled()
+      if let since = requests.followedSince {
+        try oracle.checkClosedThreads(from: PlainSync.firstDay(ofSyncAt: since), at: services.time)
+      }
+    }
+    try refresh(storiesOnly: !isTainted && random.chance(50))
     if let problem = try subject.problems().first { throw Violation("verify complains", problem) }
+  }
+
+  private func checkPointsSettled() throws {
+    let coverage = try ArchiveReader(location).coverage(of: .launch...Day(utc: services.time))
+    if let day = coverage.first(where: \.hasUnsettledPoints)?.day {
+      throw Violation("points stay frozen", "\(day)")
+    }
+  }
+
+  private func refresh(storiesOnly: Bool) throws {
+    let days = storiesOnly ? Day.launch...Day(utc: services.time).advanced(by: -1) : Day.all
+    let action = Action.syncDays(
+      days, Backfill.Scope(storiesOnly: storiesOnly, minPoints: nil), refresh: true)
+    // The first may only finish one that was stopped.
+    for _ in 1...(log.contains { $0.contains("--refresh") } ? 2 : 1) {
+      guard try step(action) else { throw Violation("a refresh failed in calm weather") }
+    }
+    guard let oracle = lastOracle else { return }
+    try oracle.checkTruth(on: days, storiesOnly: storiesOnly, at: services.time)
+    try oracle.check(try claims())
   }
 
   @discardableResult private func step(_ action: Action) throws -> Bool {
@@ -85,6 +115,12 @@ final class History {
     let after = try Oracle(site: site, location: location)
     lastOracle = after
     let removed = Set(before.stored.keys).subtracting(after.stored.keys)
+    isTainted = isTainted || after.hasForeignItem
+    hasHadWrongClock = hasHadWrongClock || services.weather.clockError != 0
+    if action.words.first != "restore" { try after.checkIdentities(before: before) }
+    if action.words.first == "import" || (action.words.first == "sync" && services.weather.mirror != nil) {
+      try after.checkNothingTakenBack(before: before, trustsClock: !hasHadWrongClock)
+    }
 
     switch action {
     case .prune(let rule):
@@ -102,7 +138,7 @@ final class History {
     guard try OwnData(readingFile: location.statePath) == ownData else {
       throw Violation("confirmed user data has gone")
     }
-    if location.hasArchive { try after.check(try claims()) }
+    if location.hasArchive, !isTainted { try after.check(try claims()) }
     return isConfirmed
   }
 
@@ -175,7 +211,8 @@ final class History {
       return .syncDays(random.chance(15) ? Day.all : randomDays(), scope, refresh: random.chance(10))
     case ..<56: return .syncThread(random.chance(40) ? highestId + random.number(1...20) : anyId)
     case ..<59: return .syncUser(random.pick(ModelSite.members))
-    case ..<67: return .importFile(try writeDump(highestId: highestId))
+    case ..<65: return .importFile(try writeDump(highestId: highestId))
+    case ..<67: return .importFile(try writeForeignDump(highestId: highestId))
     case ..<77:
       let before = random.chance(50) ? randomDays().lowerBound : nil
       let points = random.chance(60) ? random.pick([10, 100, 200]) : nil
@@ -199,14 +236,19 @@ final class History {
     return last.advanced(by: -random.pick([0, 0, 1, 3, 8]))...last
   }
 
-  /// A dump of some ids, perhaps with holes, and perhaps with points frozen at posting time.
+  private func writeForeignDump(highestId: Int) throws -> String {
+    let ids = (1...min(highestId, 12)).filter { !site.entries[$0 - 1].isGhost }
+    let stories = ids.map { ModelSite.foreignStory($0, scrapedAt: services.time) }
+    return try scratch.write("foreign.jsonl", stories.jsonLines)
+  }
+
+  /// A dump of some ids, perhaps old, perhaps with holes, and perhaps frozen at posting time.
   private func writeDump(highestId: Int) throws -> String {
     let first = random.chance(40) ? 1 : random.number(1...highestId)
     let (holePercent, isLiveOnly, isFrozen) = (random.pick([0, 0, 3]), random.chance(25), random.chance(30))
-    let items = (first...random.number(first...highestId)).compactMap { id in
-      site.item(id, at: isFrozen ? site.entries[id - 1].posted : services.time)?.with {
-        $0.text = site.entries[id - 1].item.text
-      }
+    let takenAt = services.time - random.pick([0, 0, day, 4 * day])
+    let items = (first...random.number(first...highestId)).compactMap {
+      site.dumped($0, at: takenAt, isFrozen: isFrozen)
     }
     let kept = items.filter { !random.chance(holePercent) && ($0.isLive || !isLiveOnly) }
     return try scratch.write("dump-\(first)-\(items.count).jsonl", kept.jsonLines)

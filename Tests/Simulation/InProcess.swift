@@ -61,7 +61,7 @@ struct InProcess: Subject {
       try location.requireArchive()
       let writer = try writer()
       let bookmarks = try UserState(readingFile: location.statePath).bookmarks().map(\.id)
-      _ = try writer.prune(rule, sparing: bookmarks)
+      _ = try writer.prune(rule) { bookmarks }
       try writer.compact()
     case .bookmark(let id, let note): try state().save(Bookmark(id: id, created: 1, note: note))
     case .removeBookmark(let id): try state().removeBookmark(id)

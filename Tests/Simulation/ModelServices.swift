@@ -27,6 +27,14 @@ final class ModelServices {
 
   var localTime: Int { time + weather.clockError }
 
+  /// The site time that whoever answers has come to.
+  private var servedTime: Int { weather.mirror?.asOf ?? time }
+
+  private func served(_ id: Int, at time: Int) -> Item? {
+    guard let mirror = weather.mirror else { return site.item(id, at: time) }
+    return mirror.item(id, of: site)
+  }
+
   /// Takes a path with its query, and the seconds since the step began.
   func reply(to target: String, after seconds: Double) -> Reply {
     let service = target.hasPrefix("/v0/") ? "Firebase" : "Algolia"
@@ -41,14 +49,18 @@ final class ModelServices {
     }
     if random.chance(weather.errorPercent) { return Reply(status: 500, body: []) }
     guard let path = target.removingPrefix("/v0/")?.dropLast(".json".count) else { return algolia(target) }
+    if weather.mirror != nil, path.removingPrefix("item/")?.wholeNumber ?? 0 > site.highestId(at: servedTime)
+    {
+      return Reply(status: 404, body: (["archived": false] as JSONObject).jsonBytes)
+    }
     return Reply(status: 200, body: firebase(String(path))?.jsonBytes ?? Array("null".utf8))
   }
 
   private func firebase(_ path: String) -> (any JSONWritable)? {
     if let id = path.removingPrefix("item/")?.wholeNumber {
-      return withholds(id) ? nil : site.item(id, at: time)?.firebaseJSON
+      return withholds(id) ? nil : served(id, at: time)?.firebaseJSON
     }
-    let highestId = site.highestId(at: time)
+    let highestId = site.highestId(at: servedTime)
     if path == "maxitem" { return max(1, highestId + weather.maxItemError) }
     let posted = site.entries.prefix(highestId).reversed().filter { !$0.isGhost }
     if let name = path.removingPrefix("user/") {
@@ -72,9 +84,10 @@ final class ModelServices {
   }
 
   private func algolia(_ target: String) -> Reply {
-    let indexTime = min(time, weather.algoliaStall ?? time)
+    let indexTime = weather.mirror?.asOf ?? min(time, weather.algoliaStall ?? time)
     if let id = target.removingPrefix("/api/v1/items/")?.wholeNumber {
-      guard site.entries[safe: id - 1]?.isIndexed == true, let item = site.item(id, at: indexTime) else {
+      guard site.entries[safe: id - 1]?.isIndexable == true, let item = served(id, at: indexTime), item.isLive
+      else {
         return Reply(status: 404, body: [])
       }
       return Reply(status: 200, body: hit(item).jsonBytes)
@@ -87,21 +100,30 @@ final class ModelServices {
     if minPoints != nil, weather.refusesPointsFilters { return Reply(status: 400, body: []) }
     let times = (number(after: "created_at_i>=") ?? 0)..<(number(after: "created_at_i<") ?? .max)
     let wantsStories = query.contains("tags=(")
-    let indexed = site.entries.prefix(site.highestId(at: indexTime)).lazy.filter(\.isIndexed).map(\.item)
-    let ids = Array(
-      indexed.filter { times.contains($0.time ?? -1) && ($0.isPost || !wantsStories) }.map(\.id))
-    let matches = ids.compactMap { site.item($0, at: indexTime) }.filter { $0.score ?? 0 >= minPoints ?? 0 }
+    let ids = site.entries.prefix(site.highestId(at: indexTime)).compactMap { entry in
+      let isCandidate = entry.isIndexable && times.contains(entry.item.time ?? -1)
+      return isCandidate || weather.mirror?.isForeign(entry.item.id) == true ? entry.item.id : nil
+    }
+    let matches = ids.compactMap { served($0, at: indexTime) }.filter { item in
+      item.isLive && times.contains(item.time ?? -1) && (item.isPost || !wantsStories)
+        && item.points >= minPoints ?? 0
+    }
     let key: KeyPath<Item, Int?> = query.contains("/search?") ? \.score : \.time
     let size = min(Self.pageSize, number(after: "hitsPerPage=") ?? 20)
     let page = matches.sorted { ($0[keyPath: key] ?? 0, $0.id) > ($1[keyPath: key] ?? 0, $1.id) }.prefix(size)
-    return Reply(status: 200, body: (["hitsPerPage": size, "hits": page.map(hit)] as JSONObject).jsonBytes)
+    // An archive cannot say which stories have enough points on days whose points are frozen.
+    let isFrozen = weather.mirror?.filling == .frozenDump && (minPoints != nil || key == \.score)
+    let lackingDays = isFrozen ? [(Day.launch...Day(utc: time)).spelled] : nil
+    let json: JSONObject = ["hitsPerPage": size, "hits": page.map(hit), "lackingDays": lackingDays]
+    return Reply(status: 200, body: json.jsonBytes)
   }
 
   private func hit(_ item: Item) -> JSONObject {
     [
       "objectID": String(item.id), "_tags": [item.type ?? ""], "author": item.by, "created_at_i": item.time,
-      "title": item.title, "comment_text": item.text, "points": item.score, "parent_id": item.parent,
-      "story_id": site.root(of: item.id),
+      "title": item.title, "url": item.url, "comment_text": item.text, "points": item.score,
+      "parent_id": item.parent,
+      "story_id": site.root(of: item.id), "provenance": item.provenance?.json,
     ]
   }
 }

@@ -4,8 +4,13 @@ import Support
 
 /// The truth: every item that an invented site has had or will have. It begins when the real one did.
 struct ModelSite {
+  /// What happens to an item long after its edit window, though before its thread closes.
+  enum Fate: CaseIterable {
+    case deleted, killed, revived, losesPoints
+  }
+
   struct Entry {
-    /// As it ends up.
+    /// As it ends up, but for its fate.
     var item: Item
     /// When the id is given out. The item's own time can differ.
     let posted: Int
@@ -17,7 +22,12 @@ struct ModelSite {
     /// Its author rewrites it after an hour.
     var isEdited = false
 
-    var isIndexed: Bool { !isGhost && !isSkippedByAlgolia && item.isLive && item.time != nil }
+    var fate: (kind: Fate, age: Int)?
+
+    /// Whether Algolia has it while it is live.
+    var isIndexable: Bool { !isGhost && !isSkippedByAlgolia && item.time != nil }
+    /// Whether Algolia has it all along, and with the same points once those have settled.
+    var isIndexed: Bool { isIndexable && item.isLive && fate == nil }
     /// The day that answers for it.
     var day: Day? { isGhost || isStray ? nil : item.utcDay }
   }
@@ -48,6 +58,9 @@ struct ModelSite {
       entry.isGhost = id > 5 && random.chance(1)
       entry.isSkippedByAlgolia = random.chance(3)
       entry.isEdited = entry.item.isComment && entry.item.isLive && entry.day != nil && random.chance(30)
+      if entry.item.isLive, !entry.isEdited, random.chance(10) {
+        entry.fate = (random.pick(Fate.allCases), random.number((3 * hour)...(13 * day)))
+      }
       if let parent = entry.item.parent, !entry.isGhost {
         entries[parent - 1].item.kids = (entries[parent - 1].item.kids ?? []) + [id]
       }
@@ -68,7 +81,30 @@ struct ModelSite {
     let climb = SiteTime.settling - SiteTime.jitter
     item.score = item.score.map { max(1, $0 * min(age, climb) / climb) }
     if entry.isEdited, age < hour { item.text = "draft" }
-    return item
+    guard let fate = entry.fate else { return item }
+    let hasCome = age >= fate.age
+    switch fate.kind {
+    case .deleted: item.deleted = hasCome
+    case .killed: item.dead = hasCome
+    case .revived: item.dead = !hasCome
+    case .losesPoints: if hasCome { item.score = item.score.map { max(1, $0 / 2) } }
+    }
+    return item.redacted
+  }
+
+  /// The item as a dump has it that was taken at a moment, or that froze each item when it was posted.
+  func dumped(_ id: Int, at time: Int, isFrozen: Bool) -> Item? {
+    guard let entry = entries[safe: id - 1], entry.posted <= time else { return nil }
+    return item(id, at: isFrozen ? entry.posted : time)?.with {
+      if entry.isEdited { $0.text = entry.item.text }
+    }
+  }
+
+  /// A row of a scraper's table, with the row's number for an id.
+  static func foreignStory(_ id: Int, scrapedAt time: Int) -> Item {
+    Item.story(id, "foreign", score: 700, time: time - id * 7 % 60 * 60).with {
+      ($0.by, $0.url, $0.text) = ("stranger", "https://foreign.example/", "foreign")
+    }
   }
 
   func root(of id: Int) -> Int { entries[id - 1].item.parent.map(root) ?? id }
@@ -101,4 +137,8 @@ struct ModelSite {
     item.dead = random.chance(8)
     return item
   }
+}
+
+extension Item {
+  var isForeign: Bool { by == "stranger" }
 }

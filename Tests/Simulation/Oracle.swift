@@ -53,12 +53,15 @@ struct Requests {
 struct Oracle {
   let site: ModelSite
   let stored: [Int: Item]
+  let sources: [Int: Source]
 
   init(site: ModelSite, location: ArchiveLocation) throws {
     self.site = site
     var stored: [Int: Item] = [:]
     if location.hasArchive { try Salvage(location).forEachItem { stored[$0.id] = $0 } }
     self.stored = stored
+    let reader = location.hasArchive ? try ArchiveReader(location) : nil
+    sources = try stored.compactMapValues { try reader?.knownItem($0.id)?.provenance?.source }
   }
 
   /// A level is held against the day's whole future too: its items yet to be posted, and their final points.

@@ -56,8 +56,9 @@ final class OtherBinary: Subject {
       "HOME": Files.folder(of: location.path), "HNARCHIVE_DB": location.path,
       "HNARCHIVE_NOW": String(services.localTime), "HNARCHIVE_FIREBASE_URL": server.origin + "/v0",
       "HNARCHIVE_ALGOLIA_URL": server.origin + "/api/v1", "HNARCHIVE_SITE_URL": server.origin,
-      "HNARCHIVE_ALGOLIA_RATE": "100000000",
+      "HNARCHIVE_ALGOLIA_RATE": "100000000", "HNARCHIVE_TZ": "UTC",
     ]
+    process.standardInput = FileHandle.nullDevice
     process.standardOutput = FileHandle(forWritingAtPath: outputPath)
     process.standardError = FileHandle.nullDevice
     try process.run()

@@ -17,6 +17,8 @@ struct Weather: CustomStringConvertible {
   var refusesPointsFilters = false
   /// After so many requests, a service turns us away.
   var throttle: (service: String, requests: Int, retryAfter: Int?)?
+  /// Another archive answers in the services' place.
+  var mirror: ModelMirror?
   /// The process dies at this commit.
   var kill: Int?
   var maxSeconds: Double?
@@ -50,6 +52,7 @@ struct Weather: CustomStringConvertible {
     if random.chance(8) {
       throttle = (random.pick(["Firebase", "Algolia"]), random.number(0...30), random.pick([nil, 2, 600]))
     }
+    if random.chance(12) { mirror = ModelMirror(siteTime: siteTime, using: &random) }
     if random.chance(25) { kill = random.number(1...12) }
     if random.chance(10) { maxSeconds = Double(random.number(1...15)) / 10 }
   }

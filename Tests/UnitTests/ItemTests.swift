@@ -59,43 +59,6 @@ struct ItemTests {
   }
 }
 
-struct MergeRuleTests {
-  let story = Item.story(1, "Real title", score: 10, kids: [3, 2]).with {
-    ($0.url, $0.text) = ("https://a.example", "Real")
-  }
-
-  @Test func firebaseDecidesStateButBlanksKeepContent() {
-    let flagged = Item(id: 1).with {
-      ($0.dead, $0.title, $0.text, $0.score) = (true, "[flagged]", "[dead]", 4)
-    }
-    let merged = story.merging(flagged, from: .firebase, storedSource: .firebase)
-    #expect(merged == story.with { ($0.dead, $0.score, $0.kids) = (true, 4, nil) })
-    #expect(merged.merging(story, from: .firebase, storedSource: .firebase) == story)
-  }
-
-  @Test(arguments: [Source.algolia, .dump])
-  func othersNeverOverrideFirebase(source: Source) {
-    let other = Item.story(1, "Other", score: 50, kids: [9]).with {
-      ($0.dead, $0.parent, $0.descendants) = (true, 5, 3)
-    }
-    #expect(
-      story.merging(other, from: source, storedSource: .firebase)
-        == story.with { ($0.score, $0.descendants) = (50, 3) })
-    #expect(story.merging(other.with { $0.score = 2 }, from: source, storedSource: .firebase).score == 10)
-  }
-
-  @Test func delayedTextIsReplacedAndNeverComesBack() {
-    let (delayed, real) = (Item.comment(2, on: 1, "[delayed]"), Item.comment(2, on: 1, "Words"))
-    #expect(delayed.merging(real, from: .algolia, storedSource: .firebase) == real)
-    #expect(real.merging(delayed, from: .firebase, storedSource: .firebase) == real)
-  }
-
-  @Test func erasedContentIsNotFilledBackIn() {
-    let erased = story.with { $0.deleted = true }.redacted
-    #expect(erased.merging(story, from: .algolia, storedSource: .firebase) == erased)
-  }
-}
-
 struct MarkupTests {
   @Test(arguments: [
     ("", ""), (" \n ", ""), ("one", "one"), (" one \t two<p>three\n", "one two three"), ("<p>é  ü<p>", "é ü"),

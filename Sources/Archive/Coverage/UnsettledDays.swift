@@ -17,7 +17,7 @@ package struct UnsettledDays {
 
   init(_ connection: Connection) { self.connection = connection }
 
-  func days(among days: ClosedRange<Day>) throws -> Set<Day> {
+  package func days(among days: ClosedRange<Day>) throws -> Set<Day> {
     let numbers = try connection.integers(
       "SELECT day FROM unsettled_day WHERE day BETWEEN ? AND ?", days.lowerBound.number,
       days.upperBound.number)
@@ -25,10 +25,11 @@ package struct UnsettledDays {
   }
 
   /// The day counts as unsettled until it has been judged.
-  func doubt(_ day: Day) throws { try connection.run("REPLACE INTO unsettled_day VALUES (?, 0)", day.number) }
+  package func doubt(_ day: Day) throws {
+    try connection.run("REPLACE INTO unsettled_day VALUES (?, 0)", day.number)
+  }
 
-  /// To be called once all of the day's stories have been listed with the site's points.
-  package func settle(_ day: Day) throws {
+  func settle(_ day: Day) throws {
     try connection.run("DELETE FROM unsettled_day WHERE day = ?", day.number)
   }
 
@@ -43,14 +44,18 @@ package struct UnsettledDays {
 
   /// Reading every story would take as long as reading the file.
   func judgeEveryDayBySample() throws {
-    try connection.run("INSERT INTO unsettled_day (day) SELECT day FROM tally WHERE day >= 0 AND stories > 0")
+    try connection.run(
+      """
+      INSERT INTO unsettled_day (day)
+      SELECT day FROM tally WHERE day >= 0 AND stories > 0 AND day NOT IN (SELECT day FROM listing WHERE points <= 1)
+      """)
     try judge(storyLimit: max(Self.tellingStoryCount, Self.upgradeSample / max(1, connection.changes)))
   }
 
   private func looksFrozen(_ day: Day, storyLimit: Int) throws -> Bool {
-    // Stories above the bar of a listing have the site's points, and after a full listing, all have.
-    let listing = try connection.listings(of: day...day)[day]
-    let listedPoints = listing?.isSettled == true ? listing?.points ?? .max : .max
+    // Stories above the bar of a listing are no longer the dump's, and the index can pass over them.
+    let listedPoints =
+      try connection.listings(of: day...day)[day]?.points.flatMap { $0 > 1 ? $0 : nil } ?? .max
     let stories = try connection.rows(
       """
       SELECT score, descendants, (SELECT count(*) FROM item AS reply WHERE reply.story = post.id)
@@ -72,5 +77,8 @@ extension ArchiveWriter {
   package var unsettledDays: UnsettledDays { UnsettledDays(connection) }
 
   /// To be called after a dump's items have been stored, by an import or from another archive.
-  package func judgeDumpedPoints() throws { try transaction { try unsettledDays.judge() } }
+  package func judgeDumpedPoints() throws {
+    guard try connection.integer("SELECT 1 FROM unsettled_day WHERE NOT is_judged") != nil else { return }
+    try transaction { try unsettledDays.judge() }
+  }
 }

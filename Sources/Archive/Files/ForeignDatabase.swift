@@ -1,3 +1,4 @@
+import HackerNews
 import Platform
 import SQLite
 
@@ -33,8 +34,32 @@ package struct ForeignDatabase {
     }
   }
 
+  /// Looks up the ids that a table has for a key, in their order; nil if it has none.
+  package func lists(in table: String, key: String, value: String, order: String) throws -> (Int) throws ->
+    [Int]?
+  {
+    // The file may have no index, and must not be given one. A sorted copy is SQLite's own temporary file.
+    try connection.execute(
+      script: """
+        CREATE TEMP TABLE sorted_list (key INTEGER, place INTEGER, value INTEGER, PRIMARY KEY (key, place, value)) WITHOUT ROWID;
+        INSERT OR IGNORE INTO sorted_list
+        SELECT \(Self.quoted(key)), coalesce(\(Self.quoted(order)), 0), \(Self.quoted(value)) FROM main.\(Self.quoted(table))
+        ORDER BY 1, 2, 3
+        """)
+    return { [connection] key in
+      let ids = try connection.integers(
+        "SELECT value FROM temp.sorted_list WHERE key = ? ORDER BY place", key
+      )
+      .filter(Item.validIds.contains)
+      return ids.isEmpty ? nil : ids
+    }
+  }
+
   private func selection(from table: String) throws -> Statement {
-    let quoted = table.split(separator: "\"", omittingEmptySubsequences: false).joined(separator: "\"\"")
-    return try connection.statement("SELECT * FROM \"\(quoted)\"")
+    try connection.statement("SELECT * FROM main.\(Self.quoted(table))")
+  }
+
+  private static func quoted(_ name: String) -> String {
+    "\"" + name.split(separator: "\"", omittingEmptySubsequences: false).joined(separator: "\"\"") + "\""
   }
 }

@@ -30,7 +30,11 @@ extension Connection {
 }
 
 extension ArchiveReader {
-  package func article(_ id: Int) throws -> Article? { try connection.article(id) }
+  /// A deleted story's article would tell its link, so it is out of sight with that.
+  package func article(_ id: Int) throws -> Article? {
+    guard try revealsRemoved || connection.stored(id)?.item.deleted != true else { return nil }
+    return try connection.article(id)
+  }
 
   /// A day's front page as the website listed it.
   package func frontPage(of day: Day) throws -> [Int]? {

@@ -17,11 +17,15 @@ package struct StoredItem: Equatable, Sendable {
   package var source: Source
   package var fetched: Int?
 
-  package init(_ item: Item, source: Source, fetched: Int?) {
+  package init(_ item: Item, from provenance: Provenance) {
     self.item = item
-    self.source = source
-    self.fetched = fetched
+    self.item.lacksReplies = false
+    self.item.provenance = nil
+    source = provenance.source
+    fetched = provenance.readAt
   }
+
+  package var provenance: Provenance { Provenance(source, readAt: fetched) }
 
   /// A dump's row that has neither a type nor a time, as a crawler writes for a failed request. It vouches for
   /// nothing, so its id is still missing.

@@ -26,6 +26,8 @@ package struct PruneCounts: Equatable, Sendable {
   package var erased = 0
   /// Stories below the bar that were spared, as their points were read while they could still rise.
   package var rising = 0
+  /// Stories below the bar that were spared, as a dump has frozen their day's points.
+  package var unsettled = 0
 
   package init() {}
 }
@@ -42,9 +44,10 @@ extension ArchiveReader {
 }
 
 extension Connection {
-  /// Deleted items that still have their words.
+  /// Deleted items that still have their words, or a saved article.
   func itemsToErase() throws -> [Item] {
-    try items(where: "deleted = ? AND coalesce(by, title, url, text) IS NOT NULL", 1)
+    try items(
+      where: "deleted AND (coalesce(by, title, url, text) IS NOT NULL OR id IN (SELECT id FROM article))")
   }
 
   /// The ids to remove, highest first, so that a prune that is killed leaves no comment without its story.
@@ -61,7 +64,8 @@ extension Connection {
       """
       SELECT item.id, coalesce(story.id, item.story, item.id), item.type IN ('story', 'job', 'poll'),
         item.type = 'comment',
-        ?2 IS NOT NULL AND story.time > coalesce(\(listedAt), ?4) - ?5
+        ?2 IS NOT NULL AND story.time > coalesce(\(listedAt), ?4) - ?5,
+        ?2 IS NOT NULL AND story.day IN (SELECT day FROM unsettled_day)
       FROM item LEFT JOIN item AS story ON story.id = iif(item.type = 'comment', item.story, coalesce(item.story, item.id))
       WHERE item.id <= ?6 AND (?1 IS NULL OR coalesce(story.day, item.day) < ?1)
         AND (?2 IS NULL OR story.id AND coalesce(story.score, 0) < ?2)
@@ -73,11 +77,16 @@ extension Connection {
     var ids: [Int] = []
     var counts = PruneCounts()
     var rising: Set<Int> = []
+    var unsettled: Set<Int> = []
     while try rows.step() {
       let id = rows[0]
       let story = rows[1]
       let canRise = rows[4] != 0
       guard !spared.contains(id), !spared.contains(story) else { continue }
+      guard rows[5] == 0 else {
+        unsettled.insert(story)
+        continue
+      }
       guard !canRise else {
         rising.insert(story)
         continue
@@ -91,6 +100,7 @@ extension Connection {
     }
     counts.items = ids.count
     counts.rising = rising.count
+    counts.unsettled = unsettled.count
     return (ids, counts)
   }
 
@@ -101,7 +111,7 @@ extension Connection {
   }
 
   /// The bookmarks' roots, and every stored item of a bookmarked thread whose root is not archived.
-  private func sparedIds(_ bookmarks: [Int]) throws -> Set<Int> {
+  func sparedIds(_ bookmarks: [Int]) throws -> Set<Int> {
     var spared: Set<Int> = []
     var unvisited = bookmarks
     while let id = unvisited.popLast() {

@@ -4,9 +4,12 @@ import SQLite
 
 /// What it takes to answer in the place of the site's APIs.
 extension ArchiveReader {
-  /// Nil for a dump's stub too, which says nothing about its item.
+  /// With its provenance. Nil for a dump's stub too, which says nothing about its item.
   package func knownItem(_ id: Int) throws -> Item? {
-    try connection.stored(id).flatMap { $0.isStub ? nil : $0.item.redacted }
+    guard let stored = try connection.stored(id), !stored.isStub else { return nil }
+    var item = stored.item.redacted
+    item.provenance = stored.provenance
+    return item
   }
 
   /// Whether both services have denied the id.

@@ -6,14 +6,24 @@ import SearchText
 /// A copy of an item on its way into the archive. Folding its text is most of the cost of storing it,
 /// so that is done here, where another thread can do it.
 package struct Arrival: Sendable {
+  private static let clockTolerance = 3600
+
   package let item: Item
   package let source: Source
   fileprivate let indexRows: [IndexRow]
 
   package init(_ item: Item, from source: Source) {
     self.item = item
-    self.source = source
+    self.source = min(source, item.provenance?.source ?? source)
     indexRows = IndexRow.rows(for: item, version: .current)
+  }
+
+  fileprivate var isFirstHand: Bool { item.provenance == nil }
+
+  fileprivate func provenance(now: Int) -> Provenance {
+    guard let relayed = item.provenance else { return Provenance(source, readAt: now) }
+    // A time in the future is from a wrong clock, and would let the copy outlast every later one.
+    return Provenance(source, readAt: relayed.readAt.flatMap { $0 <= now + Self.clockTolerance ? $0 : nil })
   }
 }
 
@@ -21,6 +31,9 @@ package struct Arrival: Sendable {
 package struct ItemChange {
   package let before: StoredItem?
   package let after: Item
+  package let offered: Item
+  /// The offered copy is of another item than the stored one, and changed nothing.
+  package var isRefused = false
 
   package var isNew: Bool { before == nil }
   package var isUpdate: Bool { before.map { $0.item != after } ?? false }
@@ -57,7 +70,7 @@ struct ItemBatch {
   }
 
   mutating func store(_ arrival: Arrival) throws -> ItemChange {
-    var new = StoredItem(arrival.item, source: arrival.source, fetched: arrival.source == .dump ? nil : time)
+    var new = StoredItem(arrival.item, from: arrival.provenance(now: time))
     new.item.story = try roots.story(of: new.item, hint: new.item.story)
     try new.bind(to: insert).run()
     guard connection.changes == 0, let old = try lookup.stored(new.item.id) else {
@@ -68,14 +81,19 @@ struct ItemBatch {
       rises.noteNew(new)
       noteDay(of: arrival)
       if !new.isStub { newIds.append(new.item.id) }
-      return ItemChange(before: nil, after: new.item)
+      return ItemChange(before: nil, after: new.item, offered: arrival.item)
     }
 
-    new.item = old.item.merging(arrival.item, from: arrival.source, storedSource: old.source)
+    let rule = MergeRule(
+      stored: old.provenance, offered: new.provenance, isFirstHand: arrival.isFirstHand, now: time)
+    guard let merged = rule.merge(old.item, with: arrival.item) else {
+      return ItemChange(before: old, after: old.item, offered: arrival.item, isRefused: true)
+    }
+    if old.item.contradicts(arrival.item) { try forgetAttachments(of: old.item.id) }
+    new = StoredItem(merged.item, from: merged.provenance)
     let storedHint = new.item.container == old.item.container ? old.item.story : nil
     let offeredHint = new.item.container == arrival.item.container ? arrival.item.story : nil
     new.item.story = try roots.story(of: new.item, hint: storedHint ?? offeredHint)
-    if arrival.source < old.source { (new.source, new.fetched) = (old.source, old.fetched) }
     if new != old { try new.bind(to: replace).run() }
     if new.item != old.item { noteDay(of: arrival) }
     rises.note(old, becoming: new.item)
@@ -88,7 +106,7 @@ struct ItemBatch {
     }
     if old.isStub, !new.isStub { newIds.append(new.item.id) }
     if new.item.time != old.item.time { redatedIds.append(new.item.id) }
-    return ItemChange(before: old, after: new.item)
+    return ItemChange(before: old, after: new.item, offered: arrival.item)
   }
 
   mutating func finish() throws {
@@ -105,6 +123,12 @@ struct ItemBatch {
     try connection.ledger.proveAgain(around: redatedIds)
     try rises.write()
     for day in dumpedDays { try UnsettledDays(connection).doubt(day) }
+  }
+
+  /// What was fetched for the item that had the id before.
+  private mutating func forgetAttachments(of id: Int) throws {
+    index.replace(try connection.article(id), with: nil)
+    for table in ["article", "whole_thread"] { try connection.run("DELETE FROM \(table) WHERE id = ?", id) }
   }
 
   private mutating func noteDay(of arrival: Arrival) {

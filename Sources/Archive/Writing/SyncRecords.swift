@@ -39,6 +39,36 @@ extension ArchiveWriter {
     ) { Landmark(id: $0[0], time: $0[1]) }
   }
 
+  /// The ids of the live stories of a UTC day that only a dump has told of.
+  package func dumpedStoryIds(on day: Day) throws -> [Int] {
+    try connection.integers(
+      "SELECT id FROM item WHERE \(ArchiveReader.isLivePost) AND day = ? AND source = 0", day.number)
+  }
+
+  /// The ids of the live items that are dated on these UTC days, wherever they lie.
+  package func liveIds(on days: ClosedRange<Day>) throws -> [Int] {
+    guard let ids = try connection.idBounds(of: days) else { return [] }
+    return try connection.integers(
+      "SELECT id FROM item WHERE id BETWEEN ? AND ? AND day BETWEEN ? AND ? AND NOT dead AND NOT deleted",
+      ids.lowerBound, ids.upperBound, days.lowerBound.number, days.upperBound.number)
+  }
+
+  /// The UTC days with comments that were read while their threads were open, newest first.
+  package func openDays(through last: Day, limit: Int) throws -> [Day] {
+    try connection.integers(
+      "SELECT day FROM open_day WHERE day <= ? ORDER BY day DESC LIMIT ?", last.number, limit
+    )
+    .map(Day.init(number:))
+  }
+
+  package func noteOpen(_ day: Day) throws {
+    try connection.run("INSERT OR IGNORE INTO open_day VALUES (?)", day.number)
+  }
+
+  package func noteClosed(_ day: Day) throws {
+    try connection.run("DELETE FROM open_day WHERE day = ?", day.number)
+  }
+
   /// Stores a feed as it stands, and thins its past: one snapshot an hour after two days, one a day after
   /// two weeks, none after a year. A snapshot is only as old as both clocks say it is.
   package func recordSnapshot(of feed: Feed, ids: [Int], at time: Int) throws {

@@ -13,12 +13,14 @@ final class DumpSink {
   /// Whether a wrapper says that its records are from Hacker News.
   var namesTheSite = false
   var unreadTables: [String] = []
+  /// An item's replies in the site's order, if the file has them apart from the items.
+  var replyOrder: ((Int) throws -> [Int]?)?
   private(set) var itemCount = 0
   private(set) var faultCount = 0
   private let emit: (DumpRecord) throws -> Void
   private var recordCount = 0
   private var undatedCount = 0
-  private var countedCount = 0
+  private var rowCounting = RowCounting()
   /// Records that call the whole file into question, until an item shows that they are only bad records.
   private var doubts: [(place: String, reason: String)] = []
   /// The items by the file's own row numbers, if it has such beside the site's ids.
@@ -61,13 +63,18 @@ final class DumpSink {
       try doubt("its id only counts the rows, and no field has the id on Hacker News", at: place())
       return nil
     }
+    if !record.isVerbatim, let objection = RowCounting.objection(toReply: item) {
+      try doubt(objection, at: place())
+      return nil
+    }
+    if let order = replyOrder, item.kids == nil { item.kids = try order(item.id) }
     if let row = reading.rowNumber { translateRowNumbers(in: &item, row: row, record: record) }
     for column in record.strangers { column.hasUnreadValue = true }
     try reportDoubts()
     itemCount += 1
     if item.time == nil, item.isPost, item.title != nil { undatedCount += 1 }
-    let isLate = item.time ?? 0 > Day.launch.advanced(by: 365).utcStart
-    if item.id == recordCount, isLate, !record.isVerbatim { countedCount += 1 }
+    if !record.isVerbatim { rowCounting.note(item, inRow: recordCount) }
+    if rowCounting.isEvident, rowCounting.count == itemCount { throw RowNumbers(name: name) }
     try emit(.item(item))
     for fault in reading.faults { try emit(.badField(place: place(), reason: fault)) }
     return item
@@ -112,7 +119,7 @@ final class DumpSink {
     guard itemCount > 0 || recordCount + faultCount == 0 else { throw refusal }
     return DumpSummary(
       format: format, itemCount: itemCount, undatedStories: undatedCount,
-      mayHaveRowNumbers: countedCount > 1 && countedCount == itemCount,
+      mayHaveRowNumbers: rowCounting.count > 1 && rowCounting.count == itemCount,
       unreadColumns: columns.unreadNames, unreadTables: unreadTables)
   }
 

@@ -29,18 +29,6 @@ package struct Importer {
 
   package typealias Listener = (Event, ImportReport) throws -> Void
 
-  private enum Message<Element: Sendable>: Sendable {
-    case batch([Element])
-    case badRecord(String)
-    case badField(String)
-    case failedFile(String)
-    case finishedFile(path: String, DumpSummary)
-  }
-
-  /// A batch becomes one transaction and one index segment; these bound its memory.
-  private static let batchItems = 50000
-  private static let batchBytes = 16 << 20
-
   private let paths: [String]
   private let options: DumpOptions
 
@@ -56,10 +44,29 @@ package struct Importer {
 
   private func storeAll(with writer: ArchiveWriter, listener: Listener) throws -> ImportReport {
     var mayLinkComments = false
-    let report = try run(preparing: { Arrival($0, from: .dump) }, listener: listener) { arrivals, report in
-      try writer.store(arrivals, at: 0) { change in
-        if change.isNew { report.added += 1 } else if change.isUpdate { report.updated += 1 }
-        mayLinkComments = mayLinkComments || change.after.kids != nil || change.after.parent == nil
+    let report = try run(
+      preparing: { Arrival($0, from: .dump) }, against: writer.foreignIds, listener: listener
+    ) {
+      arrivals, report in
+      var refusals: [String] = []
+      try writer.transaction {
+        var disputedIds: [Int] = []
+        try writer.store(arrivals, at: 0) { change in
+          if change.isNew { report.added += 1 } else if change.isUpdate { report.updated += 1 }
+          mayLinkComments = mayLinkComments || change.after.kids != nil || change.after.parent == nil
+          if change.isRefused {
+            refusals.append(ForeignIds.contradiction(of: change.after, by: change.offered))
+          } else if change.offered.isMoreRemoved(than: change.after) {
+            disputedIds.append(change.after.id)
+          }
+        }
+        // The dump may be newer than the site's copy here, or older. Only Firebase can say.
+        for id in disputedIds { try writer.owed.add(Debt(id, .reread), now: 0) }
+      }
+      report.read -= refusals.count
+      for refusal in refusals {
+        report.badRecords += 1
+        try listener(.fault(refusal), report)
       }
     }
     if mayLinkComments { try writer.linkParentlessComments() }
@@ -69,26 +76,57 @@ package struct Importer {
   }
 
   /// Reads everything in the same way, and only shows the items.
-  package func preview(listener: Listener, show: ([Item]) throws -> Void) throws -> ImportReport {
-    try run(preparing: { $0 }, listener: listener) { items, _ in try show(items) }
+  package func preview(against foreignIds: ForeignIds?, listener: Listener, show: ([Item]) throws -> Void)
+    throws
+    -> ImportReport
+  {
+    try run(preparing: { $0 }, against: foreignIds, listener: listener) { items, _ in try show(items) }
   }
 
   private func run<Element: Sendable>(
-    preparing prepare: @escaping @Sendable (Item) -> Element, listener: Listener,
-    take: ([Element], inout ImportReport) throws -> Void
+    preparing prepare: @escaping @Sendable (Item) -> Element, against foreignIds: ForeignIds?,
+    listener: Listener, take: ([Element], inout ImportReport) throws -> Void
   ) throws -> ImportReport {
-    let messages = Channel<Message<Element>>(capacity: 1)
+    let messages = Channel<DumpFeed<Element>.Message>(capacity: 1)
+    let refusedPaths = Locked<Set<String>>([])
     defer { messages.close() }
     _ = try Worker { [paths, options] in
-      Self.read(paths, options: options, preparing: prepare, into: messages)
+      DumpFeed(options: options, preparing: prepare, into: messages, refusedPaths: refusedPaths).read(paths)
     }
 
     var report = ImportReport()
+    var accepted: [Element] = []
+    func takeAccepted() throws {
+      report.read += accepted.count
+      try take(accepted, &report)
+      accepted = []
+    }
+    func takeBatch(_ parts: [DumpFeed<Element>.Part]) throws {
+      var acceptedIds: Set<Int> = []
+      for part in parts {
+        // A file is also held against the ones before it.
+        if part.opening.contains(where: { acceptedIds.contains($0.id) }) {
+          try takeAccepted()
+          acceptedIds = []
+        }
+        if let objection = try foreignIds?.objection(to: part.opening) {
+          refusedPaths.withLock { _ = $0.insert(part.path) }
+          report.failedFiles += 1
+          let name = ByteSource.name(of: part.path)
+          try listener(
+            .failedFile("\(name) was not imported, as its ids are not the site's: \(objection)"), report)
+        }
+        guard refusedPaths.withLock({ !$0.contains(part.path) }) else { continue }
+        if accepted.isEmpty { accepted = part.elements } else { accepted += part.elements }
+        acceptedIds.formUnion(part.opening.map(\.id))
+      }
+      try takeAccepted()
+    }
+
     while let message = messages.receive() {
       switch message {
-      case .batch(let elements):
-        try take(elements, &report)
-        report.read += elements.count
+      case .batch(let parts):
+        try takeBatch(parts)
         try listener(.progress, report)
       case .badRecord(let text):
         report.badRecords += 1
@@ -104,49 +142,13 @@ package struct Importer {
         try listener(.finishedFile(name: ByteSource.name(of: path), summary), report)
       }
     }
+    report.files.removeAll { file in refusedPaths.withLock { $0.contains(file.path) } }
     return report
   }
+}
 
-  private struct Abandoned: Error {}
-
-  private static func read<Element: Sendable>(
-    _ paths: [String], options: DumpOptions, preparing prepare: (Item) -> Element,
-    into messages: Channel<Message<Element>>
-  ) {
-    var batch: [Element] = []
-    var size = 0
-    // Freeing a batch takes time too. Holding on to it leaves that to this thread, which has time to spare.
-    var sent: [[Element]] = []
-    func send(_ message: Message<Element>) throws {
-      guard messages.send(message) else { throw Abandoned() }
-    }
-    func add(_ item: Item) throws {
-      batch.append(prepare(item))
-      // A story's terms, with their starts and in two indexes, are many times its own size.
-      let length = (item.text?.utf8.count ?? 0) + (item.title?.utf8.count ?? 0)
-      size += item.isPost ? 5 * length : length
-      guard batch.count >= batchItems || size >= batchBytes else { return }
-      try send(.batch(batch))
-      sent = sent.suffix(1) + [batch]
-      (batch, size) = ([], 0)
-    }
-    for path in paths {
-      let name = ByteSource.name(of: path)
-      do {
-        let summary = try DumpReader.read(path: path, options: options) { record in
-          switch record {
-          case .item(let item): try add(item)
-          case .bad(let place, let reason): try send(.badRecord("\(name), \(place): \(reason)"))
-          case .badField(let place, let reason):
-            try send(.badField("\(name), \(place): \(reason); the item is kept without it"))
-          }
-        }
-        try send(.finishedFile(path: path, summary))
-      } catch {
-        guard messages.send(.failedFile("\(error)")) else { return }
-      }
-    }
-    messages.send(.batch(batch))
-    messages.close()
+extension Item {
+  fileprivate func isMoreRemoved(than other: Item) -> Bool {
+    (dead && other.isLive) || (deleted && !other.deleted)
   }
 }

@@ -38,9 +38,10 @@ enum ItemField: Int, CaseIterable {
     case .by: "by author submitter username user? poster? postedby submittedby authorname commenter"
     case .time:
       """
-      hntime time createdati unixtime postedat posttime submittedat commentedat timestamp createdat timets \
-      timeiso createdtime createtime createts createdutc timestr? publishedat? datetime? created? posted? \
-      published? date?
+      hntime createdati postedat posttime postedtime posteddate postdate dateposted timeposted submittedat \
+      submissiontime submissiondate submissiondatetime submissiontimestamp submittime commentedat time unixtime \
+      timestamp createdat timets timeiso createdtime createtime createts createdutc timestr? publishedat? \
+      datetime? created? posted? published? date?
       """
     case .title: "title linktext linktitle headline? posttitle?"
     case .url: "url link? href? uri? linkedurl? articleurl? externalurl? sourceurl? posturl?"

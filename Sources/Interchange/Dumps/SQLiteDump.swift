@@ -11,6 +11,8 @@ enum SQLiteDump {
     "stories", "story", "posts", "post", "submissions", "articles", "news", "jobs", "polls", "comments",
     "comment",
   ]
+  /// Those of a table `kids`: an item, a reply to it, and that reply's place.
+  private static let replyColumns = ["item", "kid", "display_order"]
 
   /// Returns the format's name.
   static func read(path: String, source: ByteSource, into sink: DumpSink) throws -> String {
@@ -42,12 +44,21 @@ enum SQLiteDump {
         "\(sink.name) is an SQLite database without a table of items, such as 'items', 'stories' or 'comments' "
           + "with an 'id'" + (tables.isEmpty ? "" : "; it has \(tables.prefix(10).joined(separator: ", "))"))
     }
-    sink.unreadTables = tables.filter { !chosen.contains($0) }
+    let replyTable = try tables.first { try isReplyTable($0, in: database) }
+    sink.replyOrder = try replyTable.map {
+      try database.lists(in: $0, key: replyColumns[0], value: replyColumns[1], order: replyColumns[2])
+    }
+    sink.unreadTables = tables.filter { !chosen.contains($0) && $0 != replyTable }
     for name in chosen {
       let table = DumpTable(names: try database.columns(of: name), tableName: name, sink: sink)
       try database.forEachRow(of: name) { try table.read($1, at: "row \($0) of \(name)") }
     }
     return "SQLite (\(chosen.joined(separator: ", ")))"
+  }
+
+  private static func isReplyTable(_ name: String, in database: ForeignDatabase) throws -> Bool {
+    try Column.plain(name) == "kids"
+      && Set(database.columns(of: name).map { $0.lowercased() }).isSuperset(of: replyColumns)
   }
 
   /// Stories come before comments, which may refer to their row numbers.

@@ -7,8 +7,9 @@ import SearchText
 package enum MirroredItem: Sendable {
   /// Its `kids` take in every archived reply.
   case item(Item)
-  /// It is recorded as absent, or is above every archived id.
   case absent
+  /// It is above every archived id, so the site may not have given it out yet.
+  case beyondNewest
   case notArchived
 }
 
@@ -18,8 +19,8 @@ extension Services {
     try withoutMutes.read { reader in
       try reader.snapshot {
         guard var item = try reader.knownItem(id) else {
-          let isAbsent = try id < 1 || id > reader.newestIds(count: 1).first ?? 0 || reader.isAbsent(id)
-          return isAbsent ? .absent : .notArchived
+          if try id < 1 || reader.isAbsent(id) { return .absent }
+          return try id > reader.newestIds(count: 1).first ?? 0 ? .beyondNewest : .notArchived
         }
         item.lacksReplies =
           try item.isPost && item.kids == nil && item.commentCount > reader.memberIds(ofThread: id).count

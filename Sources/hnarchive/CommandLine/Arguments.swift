@@ -53,6 +53,9 @@ struct Arguments: Parameters {
     guard let count = Double(number), count > 0, let unit = units[text.dropFirst(number.count)] else {
       throw .usage("\(name) needs a duration such as 90s, 10m or 2h, not '\(text)'")
     }
+    guard count * unit <= Double(365 * Day.seconds) else {
+      throw .usage("\(name) can be a year at most, not '\(text)'")
+    }
     return count * unit
   }
 

@@ -13,7 +13,7 @@ extension Command {
     details: """
       Reads Hacker News items from JSON, JSON Lines, CSV, TSV and SQLite, plain or gzipped; "-" is standard input. \
       It says which format it saw, and which columns it did not read. Bad records are reported, the rest are kept, \
-      and the exit code is 1.
+      and the exit code is 1. A file whose ids are not the site's, such as row numbers, is refused whole.
       """,
     options: [
       Option("--dry-run", "Show the first items as they are understood, and store nothing"),
@@ -41,7 +41,7 @@ extension Command {
     let printer = ImportPrinter(context)
     let report =
       try context.arguments.has("--dry-run")
-      ? importer.preview(listener: printer.tell, show: printer.show)
+      ? importer.preview(against: context.services.foreignIds(), listener: printer.tell, show: printer.show)
       : importer.store(with: context.services.writer(for: .alone, waits: true), listener: printer.tell)
     if !context.arguments.has("--dry-run") { context.keepUpWithMeaning() }
     try printer.print(report)

@@ -15,7 +15,7 @@ extension Command {
     details: """
       A plain sync stores the six feeds and every item since the last sync (the first time: the last three \
       days), and once the notable stories of all time. It is made for cron. Any sync can be stopped at any \
-      moment and run again. Its days are UTC days. Exit code 75 means that work is left for the next run.
+      moment and run again. A date stands for every UTC day that it touches in your time zone. Exit code 75 means that work is left for the next run.
       """,
     options: [
       Option("--day", value: "DATE", "Store every item of these days"),
@@ -30,7 +30,7 @@ extension Command {
         "--articles",
         "Save the linked pages of bookmarks and of the last three days' unread stories, or of the ids"),
       Option("--active", "Read the Active feed from the website"),
-      Option("--front", value: "DATE", "Read a past day's front page from the website"),
+      Option("--front", value: "DATE", "Read a past UTC day's front page from the website"),
       Option("--favorites", value: "NAME", "Bookmark a user's favourite stories and comments"),
       Option("--upvoted", "Bookmark what you have upvoted, with the tag 'upvoted'; needs 'login'"),
       Option("--limit", value: "N", "With --articles or the website's lists: stop after N pages or items"),
@@ -94,16 +94,15 @@ extension Command {
 private func syncWork(_ context: Context) throws -> (access: WriteAccess, run: (SyncSession) throws -> Void) {
   let arguments = context.arguments
   try arguments.forbid(["--limit"], with: "a sync of anything but the website's lists")
-  let utc = context.calendar.inUTC
   let kinds =
     (arguments.words.isEmpty ? [] : ["item ids"]) + ["--day", "--all", "--user"].filter(arguments.has)
     + ["--since", "--until"].filter(arguments.has).prefix(1)
   guard kinds.count <= 1 else { throw Failure.usage("sync takes \(kinds[0]) or \(kinds[1]), not both") }
 
-  if let days = try askedDays(arguments, in: utc) {
+  if let days = try askedDays(arguments, in: context.calendar) {
     let scope = Backfill.Scope(
       storiesOnly: arguments.has("--stories-only"), minPoints: try arguments.number("--min-points"))
-    if context.calendar.siteDays(touching: days) == nil {
+    if context.calendar.siteDays?.intersection(days) == nil {
       context.hint("The site has no such days: it runs from \(Day.launch) to today.")
     }
     return (.longSync, { try Backfill(session: $0, scope: scope).run(days: days) })
@@ -121,10 +120,13 @@ private func syncWork(_ context: Context) throws -> (access: WriteAccess, run: (
   return (.longSync, run)
 }
 
-/// A range without an end goes as far as the site has come, whatever the local clock says.
-private func askedDays(_ arguments: Arguments, in utc: Calendar) throws -> ClosedRange<Day>? {
+/// The UTC days that the user's own days touch. A range without an end goes as far as the site has come, whatever the local clock says.
+private func askedDays(_ arguments: Arguments, in calendar: Calendar) throws -> ClosedRange<Day>? {
   if arguments.has("--all") { return Day.all }
-  guard let days = try arguments["--day"].map(utc.days) ?? arguments.period(in: utc) else { return nil }
+  guard let localDays = try arguments["--day"].map(calendar.days) ?? arguments.period(in: calendar) else {
+    return nil
+  }
+  let days = ClosedRange<Day>(touching: calendar.times(of: localDays))
   let isOpenEnded = arguments["--day"]?.hasSuffix("..") ?? !arguments.has("--until")
   return isOpenEnded ? days.lowerBound...Day.all.upperBound : days
 }

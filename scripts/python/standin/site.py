@@ -10,6 +10,7 @@ from typing import Any
 
 Item = dict[str, Any]
 PAGE_CAP = 1000
+TEXT_NAMES = {"comment": "comment_text", "job": "job_text"}
 
 
 def encode(value: object) -> bytes:
@@ -99,7 +100,7 @@ class Index:
                 "score": "points",
             }
             names |= {"descendants": "num_comments", "parent": "parent_id"}
-            names["text"] = "comment_text" if item.get("type") == "comment" else "story_text"
+            names["text"] = TEXT_NAMES.get(item.get("type", ""), "story_text")
             hit = {name: item[field] for field, name in names.items() if field in item}
             hit |= {
                 "objectID": str(id),
