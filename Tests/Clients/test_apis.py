@@ -213,8 +213,8 @@ def test_a_stale_archive_takes_nothing_back(new_archive, filling, words):
         stale.run("sync", 1)
     else:
         stale.add(old)
-    fresh.environment["HNARCHIVE_NOW"] = str(int(stale.environment["HNARCHIVE_NOW"]) + 60)
     fresh.use_stand_in(new)
+    fresh.environment["HNARCHIVE_NOW"] = str(MAY_DAY + 3 * DAY)
     fresh.run("sync", 1)
     before = fresh.run("export")
     fresh.environment |= stale.serve().variables
@@ -227,9 +227,9 @@ def test_a_newer_archive_brings_its_changes(new_archive):
     old, new = new_archive("old"), new_archive("new")
     old.use_stand_in([story(1, "First title", score=3)])
     old.run("sync", 1)
-    for archive in (old, new):
-        archive.environment["HNARCHIVE_NOW"] = str(int(archive.environment["HNARCHIVE_NOW"]) + 60)
     new.use_stand_in([story(1, "Better title", score=90)])
+    for archive in (old, new):
+        archive.environment["HNARCHIVE_NOW"] = str(MAY_DAY + 3 * DAY)
     new.run("sync", 1)
     server = new.serve()
     old.environment |= server.variables

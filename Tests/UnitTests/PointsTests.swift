@@ -30,6 +30,16 @@ struct PointsTests {
     #expect(try unsettled([story] + (2...31).map { .comment($0, on: 1) }) == [isFrozen, false])
   }
 
+  @Test(arguments: [(2, false), (3, true)])
+  func healthyStoriesDoNotHideSeveralFrozenOnes(frozenCount: Int, isFrozen: Bool) throws {
+    let healthy = Item.story(1, score: 400).with { $0.descendants = 0 }
+    let frozen = (1...frozenCount).map { Item.story(1 + $0).with { $0.descendants = 0 } }
+    let comments = ([healthy] + frozen).flatMap { story in
+      (1...12).map { Item.comment(100 * story.id + $0, on: story.id) }
+    }
+    #expect(try unsettled([healthy] + frozen + comments) == [isFrozen, false])
+  }
+
   @Test func anUpgradeFindsTheFrozenDays() throws {
     let archive = try TestArchive()
     let stories = (1...24).map {

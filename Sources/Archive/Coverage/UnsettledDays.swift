@@ -4,12 +4,10 @@ import SQLite
 
 /// The UTC days whose points cannot be gone by, as a dump seems to have them from just after posting.
 package struct UnsettledDays {
-  /// A day of the site has stories far above this.
-  private static let fewPoints = 5
   /// So many stories that all have few points are no chance.
   private static let tellingStoryCount = 10
-  /// A count leaves out dead comments, so only so many more than twice the count tell.
   private static let tellingCommentSurplus = 10
+  private static let tellingFrozenCount = 3
   /// How many stories an upgrade looks at, over all days.
   private static let upgradeSample = 100_000
 
@@ -62,14 +60,28 @@ package struct UnsettledDays {
       FROM item AS post WHERE \(ArchiveReader.isLivePost) AND day = ? AND score < ? AND source = 0
       ORDER BY score DESC LIMIT ?
       """, day.number, listedPoints, storyLimit
-    ) { (points: $0[0], counted: $0.integer(1), archived: $0[2]) }
-    if stories.count >= Self.tellingStoryCount, stories.allSatisfy({ $0.points <= Self.fewPoints }) {
-      return true
-    }
-    let surplus = stories.reduce(0) { sum, story in
-      sum + (story.counted.map { story.archived - 2 * max(0, $0) } ?? 0)
-    }
-    return surplus >= Self.tellingCommentSurplus
+    ) { DumpedStory(points: $0[0], counted: $0.integer(1), archived: $0[2]) }
+    if stories.count >= Self.tellingStoryCount, stories.allSatisfy(\.hasFewPoints) { return true }
+    // A day at the edge of a frozen period has healthy stories too, which must not hide the others.
+    let frozenCount = stories.count { $0.hasFewPoints && $0.commentSurplus >= Self.tellingCommentSurplus }
+    return frozenCount >= Self.tellingFrozenCount
+      || stories.reduce(0) { $0 + $1.commentSurplus } >= Self.tellingCommentSurplus
+  }
+}
+
+private struct DumpedStory {
+  let points: Int
+  /// Its comments, as the dump counts them and as the archive has them.
+  let counted: Int?
+  let archived: Int
+
+  /// A day of the site has stories far above this.
+  var hasFewPoints: Bool { points <= 5 }
+
+  /// The archived comments that its counts do not explain. A count leaves out dead comments, so it is doubled.
+  /// Many points show that the story had time to grow, even if its count is wrong.
+  var commentSurplus: Int {
+    counted.map { archived - 2 * max(0, $0) - (hasFewPoints ? 0 : points) } ?? 0
   }
 }
 
