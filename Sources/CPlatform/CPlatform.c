@@ -44,6 +44,11 @@ int hn_terminal_columns(int descriptor) {
   return ioctl(descriptor, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
+int hn_terminal_rows(int descriptor) {
+  struct winsize size;
+  return ioctl(descriptor, TIOCGWINSZ, &size) == 0 ? size.ws_row : 0;
+}
+
 static void note_stop(int number) { stop_signal = number; }
 
 void hn_catch_stop_signals(void) {

@@ -49,6 +49,8 @@ struct Answer {
     for notice in notices {
       switch notice {
       case .mayHaveMore: break
+      case .onlyTopOfEachDay(let count):
+        notes.append("Only each day's \(count) highest are listed; top=0 lists all.")
       case .moreLooseHits: notes.append("There may be more loose matches; loose=true lists them.")
       case .onlyCommentsMatch(let count, _):
         notes.append("No story matches, but \(count.grouped) with in=comments.")

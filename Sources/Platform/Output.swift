@@ -22,6 +22,11 @@ package final class Output {
     return columns > 0 ? columns : nil
   }
 
+  package var rows: Int? {
+    let rows = Int(hn_terminal_rows(descriptor))
+    return rows > 0 ? rows : nil
+  }
+
   package func write(_ bytes: some Sequence<UInt8>) throws {
     buffer.append(contentsOf: bytes)
     if buffer.count >= 1 << 16 { try flush() }

@@ -13,6 +13,10 @@ extension Notice {
         dayCount == 1
         ? days.spelled : "\(dayCount.grouped) days from \(days.lowerBound) to \(days.upperBound)"
       return "The archive \(held) for \(period); \(command) gets them all."
+    case .unsettledPoints(let dayCount):
+      return
+        "The points of \(dayCount.counting("day")) are from a dump that froze them early, so thresholds and orders "
+        + "miss stories; \(command) settles them."
     case .lastSyncIsOld(let seconds):
       return "The last sync was \(seconds.asAge); \(command) gets what is new."
     case .thinCoverage(_, let covered, let dayCount, let storiesOnly):
@@ -66,6 +70,8 @@ extension Notice {
     case .onlyNewestRanked(let count):
       return "Only the newest \(count.grouped) matching comments are ranked; older ones follow, newest first."
     case .mayHaveMore(let offset?): return "There may be more: --offset \(offset), or --limit 0 for all."
+    case .onlyTopOfEachDay(let count):
+      return "Only each day's \(count.grouped) highest are listed; --top 0 lists all."
     case .mayHaveMore(nil): return "There may be more; --limit 0 lists all."
     }
   }

@@ -24,10 +24,11 @@ package struct PlainLayout {
         + Self.sentence(facts + state(of: entry)))
   }
 
-  package func lines(_ rows: [Discussion.Row]) -> [Line] {
+  /// Each row's lines.
+  package func lines(_ rows: [Discussion.Row]) -> [[Line]] {
     let submitter = rows.first.flatMap { $0.depth == 0 ? $0.entry.item.by : nil }
     let authors = Dictionary(rows.map { ($0.entry.item.id, $0.entry.item.by) }) { first, _ in first }
-    return rows.flatMap { row in
+    return rows.map { row in
       let item = row.entry.item
       if item.type == "pollopt" {
         return [

@@ -22,11 +22,12 @@ extension Services {
     guard let discussion = try read({ try $0.discussion(around: request.id, showsDead: request.showsDead) })
     else { throw .itemNotArchived(request.id) }
     var page = Page(
-      rows: Array(discussion.rows(for: request).prefix(request.limit)), mutedCount: discussion.mutedCount,
+      rows: discussion.rows(for: request), mutedCount: discussion.mutedCount,
       notices: discussion.notices(askedFor: request.id))
     if request.onlyUnread, !page.rows.contains(where: { $0.entry.item.isComment && !$0.entry.isRead }) {
       page.notices.append(.noUnreadComments)
     }
+    page.cut(at: request.limit)
     return (page, discussion)
   }
 

@@ -44,7 +44,7 @@ package enum Setting: String, CaseIterable, Sendable {
     case .historyMinPoints:
       (.number(0...1_000_000), "100", "Points from which sync stores stories of all time")
     case .minPoints: (.number(0...1_000_000_000), "0", "Points from which days list a story")
-    case .tz: (.text, "UTC", "The time zone of days: a name such as Europe/Berlin, or 'local'")
+    case .tz: (.text, "local", "The time zone of days: 'local', 'UTC' or a name such as Europe/Berlin")
     case .color: (.choice(["auto", "always", "never"]), "auto", "When to use colour")
     case .width: (.number(0...10000), "0", "Columns of output; 0 asks the terminal")
     case .accent:

@@ -82,8 +82,14 @@ package struct ArchiveLocation: Sendable {
       }
   }
 
-  /// A state file on a disk that is not mounted must not pass for an empty one.
+  /// Someone who reads another user's archive does so without that user's marks and mutes.
+  package var hasOwnState: Bool { hasState && !Files.isAnotherUsersSecret(statePath) }
+
+  /// A state file that is another user's, or on a disk that is not mounted, must not pass for an empty one.
   package func requireStateFolder() throws {
+    guard !Files.isAnotherUsersSecret(statePath) else {
+      throw Failure("\(statePath) belongs to another user, and is private")
+    }
     guard !Files.exists(statePath) else { return }
     for link in [path] + statePlaces { try Self.requireFolder(behind: link) }
   }
@@ -113,6 +119,7 @@ package struct ArchiveLocation: Sendable {
     // Opening and closing a sound file empties its log, so that one rename then moves all of its data.
     _ = try? FileFormat.state.openAsItIs(statePath)
     try files.moveWithDatabase(to: name + stateEnding)
+    Files.makePrivate(name + stateEnding)
     return ArchiveLocation(path: name)
   }
 }

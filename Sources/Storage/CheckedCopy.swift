@@ -18,7 +18,7 @@ package struct CheckedCopy {
   {
     self.target = target
     try StagedFile.removeAbandoned(replacing: target)
-    file = try StagedFile(replacing: target)
+    file = try StagedFile(replacing: target, isPrivate: format.isPrivate)
     do {
       let destination = try Connection(path: file.path, mode: .create)
       // A copy that fails is thrown away, so it needs no journal, and it is synced once, at its end.

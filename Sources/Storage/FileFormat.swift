@@ -6,13 +6,17 @@ import Schema
 /// One of our two kinds of SQLite file: how to recognise, create and upgrade it.
 package struct FileFormat: Sendable {
   package static let archive = FileFormat(
-    name: "archive", applicationId: 0x484E_4152, pageSize: 8192, migrations: Scripts.archiveMigrations)
+    name: "archive", applicationId: 0x484E_4152, pageSize: 8192, isPrivate: false,
+    migrations: Scripts.archiveMigrations)
   package static let state = FileFormat(
-    name: "state file", applicationId: 0x484E_5354, pageSize: 4096, migrations: Scripts.stateMigrations)
+    name: "state file", applicationId: 0x484E_5354, pageSize: 4096, isPrivate: true,
+    migrations: Scripts.stateMigrations)
 
   package let name: String
   let applicationId: Int
   let pageSize: Int
+  /// Whether only its owner may read it.
+  let isPrivate: Bool
   let migrations: [String]
 
   /// The format that this release writes.
@@ -25,6 +29,9 @@ package struct FileFormat: Sendable {
   {
     try checkHeader(at: path)
     try Files.createFolder(Files.folder(of: path))
+    // SQLite gives its side files the mode of the database.
+    if isPrivate { Files.createPrivately(SideFiles(of: path).database) }
+    keepPrivate(path)
     let connection = try Connection(path: path, mode: .create)
     try migrate(connection, finishUpgrade: finishUpgrade)
     try enableLog(on: connection)
@@ -68,6 +75,7 @@ package struct FileFormat: Sendable {
   /// Opens an existing file in whichever format it has, even on a full disk or in a read-only folder.
   package func openAsItIs(_ path: String) throws -> (connection: Connection, access: ReadAccess) {
     try checkHeader(at: path)
+    keepPrivate(path)
     do {
       let connection = try Connection(path: path, mode: .readWrite)
       _ = try version(of: connection)
@@ -108,6 +116,18 @@ package struct FileFormat: Sendable {
       return error.message
     } catch let unusable as UnusableFile where unusable.reason == .unrecognised {
       return "it does not start as an SQLite file does"
+    }
+  }
+
+  /// If the file was open to others, so were the ones that were set aside beside it.
+  private func keepPrivate(_ path: String) {
+    let files = SideFiles(of: path)
+    guard isPrivate, Files.makePrivate(files.database) else { return }
+    let folder = Files.folder(of: files.database)
+    let stem = Files.name(of: files.database).removingSuffix("state") ?? Files.name(of: files.database)
+    for suffix in SideFiles.suffixes { Files.makePrivate(files.database + suffix) }
+    for name in Files.names(in: folder) where name.hasPrefix(stem) && name.hasSuffix(".state") {
+      Files.makePrivate("\(folder)/\(name)")
     }
   }
 

@@ -33,7 +33,7 @@ func run(_ words: [String]) -> Int32 {
     do {
       try command.run(context)
       if context.document != nil { try context.flushResults() }
-      context.hintAtMutedItems()
+      context.hintAtWhatIsLeftOut()
     } catch {
       try? context.console.finish()
       if error is ClosedPipe || error is SilentExit { throw error }

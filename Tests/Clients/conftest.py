@@ -19,7 +19,7 @@ BINARY = os.environ.get("HNARCHIVE_TEST_BINARY", str(ROOT / ".build/release/hnar
 MAY_DAY = 1714521600
 DAY = 86400
 NOWHERE = "http://127.0.0.1:1"
-WRITES = ["/read", "/unread", "/fetch", "/catchup/done", "/bookmarks/edit"]
+WRITES = ["/read", "/unread", "/seen", "/undo", "/fetch", "/catchup/done", "/bookmarks/edit"]
 WRITES += [f"/{things}/{verb}" for things in ("bookmarks", "mutes", "watches") for verb in ("add", "remove")]
 
 
@@ -102,6 +102,7 @@ class Archive:
         self.environment = {
             "PATH": os.environ["PATH"],
             "HOME": str(folder),
+            "TZ": "UTC",
             "HNARCHIVE_DB": str(folder / "archive.db"),
             "HNARCHIVE_NOW": str(MAY_DAY + 2 * DAY),
             "HNARCHIVE_ALGOLIA_RATE": "100000000",

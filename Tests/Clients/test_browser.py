@@ -227,6 +227,18 @@ def test_a_bookmarks_note_outlasts_a_slip_of_the_finger(archive, open_page):
     assert archive.ids("bookmarks") == []
 
 
+def test_a_page_offers_to_undo_each_change_but_not_reading(archive, open_page):
+    page = open_page(archive.serve(), "/item?id=9")
+    item(page, 9).get_by_role("button", name="Bookmark").click()
+    expect(page.locator("#toast")).to_contain_text("Added bookmark 9.")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#toast")).to_have_text("Undone: added bookmark 9.")
+    assert archive.ids("bookmarks") == []
+    eventually(page, lambda: archive.ids("search", "is:read"), [9])
+    page.keyboard.press("U")
+    expect(page.locator("#toast")).to_have_text("There is nothing to undo.")
+
+
 def test_catchup_marks_only_what_it_listed(archive, open_page):
     archive.run("watch", "add", "gears", "gears")
     archive.add([story(30, "More gears")])

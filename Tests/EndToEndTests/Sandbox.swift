@@ -54,7 +54,7 @@ final class Sandbox {
     let path = URL(fileURLWithPath: Self.binary).deletingLastPathComponent().path
     environment = [
       "PATH": path + ":" + (ProcessInfo.processInfo.environment["PATH"] ?? ""), "HOME": scratch.folder,
-      "LANG": "C.UTF-8",
+      "LANG": "C.UTF-8", "TZ": "UTC",
       "HNARCHIVE_DB": scratch.path("archive.db"), "HNARCHIVE_NOW": String(mayDay + 2 * day),
       "HNARCHIVE_FIREBASE_URL": nowhere, "HNARCHIVE_ALGOLIA_URL": nowhere, "HNARCHIVE_SITE_URL": nowhere,
     ].merging(server?.variables ?? [:]) { $1 }

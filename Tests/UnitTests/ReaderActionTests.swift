@@ -29,6 +29,34 @@ struct ReaderActionTests {
     #expect(reader.effects == [.browse(stories[3].discussionURL)])
   }
 
+  @Test func undoTakesBackKeysButNotScrolling() throws {
+    reader.press("f", "m", .enter, .enter, "q")
+    #expect(
+      try reader.archive.services.steps().map(\.summary) == [
+        "added mute 'site:a.example'", "added bookmark 1",
+      ])
+    reader.press("U", "U")
+    #expect(reader.text.contains("Undone: added bookmark 1."))
+    #expect(try reader.archive.services.bookmarkedIds() == [])
+    #expect(try reader.archive.search("is:read") == [1])
+  }
+
+  @Test func aNoteThatChangedDuringTheEditIsKept() throws {
+    reader.press("e")
+    reader.type("Mine")
+    try reader.archive.state().save(Bookmark(id: 1, created: 1, note: "Newer"))
+    reader.press(.enter)
+    #expect(try reader.archive.services.bookmark(1)?.note == "Newer\n\nMine")
+  }
+
+  @Test func listsAndSearchesSayThatTheArchiveIsThin() throws {
+    let reader = try TestReader([.story(500, "Earlier walrus")])
+    #expect(reader.text.contains("partly archived"))
+    reader.type("/walrus")
+    try reader.answer()
+    #expect(reader.text.contains("Earlier walrus") && reader.text.contains("partly archived"))
+  }
+
   @Test func aKeyListsAStorysOtherSubmissions() throws {
     try reader.archive.store([Item.story(5, "Tusks again", score: 2).with { $0.url = stories[0].url }])
     reader.press(.enter)

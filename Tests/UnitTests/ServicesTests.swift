@@ -41,7 +41,10 @@ struct ServicesTests {
     #expect(pages.map { $0.rows.flatMap(\.stories).map(\.item.id) } == [[8, 7], [5], []])
     #expect(pages.map(\.mutedCount) == [1, 1, 0])
     let listed = try archive.calendar.days("2024-05-02..2024-05-03")
-    #expect(pages.flatMap(\.notices) == [.missingStories(days: listed, dayCount: 2, heldPoints: nil)])
+    #expect(
+      pages.flatMap(\.notices) == [
+        .missingStories(days: listed, dayCount: 2, heldPoints: nil), .mayHaveMore(nextOffset: nil),
+      ])
     #expect(
       pages.last?.notices.first?.remedy?.command
         == "hnarchive sync --day 2024-05-02..2024-05-03 --stories-only")

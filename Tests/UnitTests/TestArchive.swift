@@ -25,7 +25,7 @@ final class TestArchive {
     _ = try UserState(location) { 0 }
     reader = try ArchiveReader(location)
     searcher = try Searcher(reader)
-    let environment = ["HOME": scratch.folder, "HNARCHIVE_NOW": String(calendar.now)]
+    let environment = ["HOME": scratch.folder, "HNARCHIVE_TZ": "UTC", "HNARCHIVE_NOW": String(calendar.now)]
     services = Services(settings: try Settings(flags: [.db: location.path], environment: environment))
     try store(items)
   }

@@ -43,7 +43,13 @@ package struct DayCoverage: Equatable, Sendable {
 extension ArchiveReader {
   /// The coverage of each of these UTC days, oldest first.
   package func coverage(of days: ClosedRange<Day>) throws -> [DayCoverage] {
-    try connection.coverage(of: days)
+    try snapshot {
+      let version = try connection.integer("PRAGMA main.data_version")
+      if let last = lastCoverage, (last.days, last.dataVersion) == (days, version) { return last.coverage }
+      let coverage = try connection.coverage(of: days)
+      lastCoverage = (days, version, coverage)
+      return coverage
+    }
   }
 
   /// The latest time that the site is known to have reached.

@@ -18,6 +18,8 @@ package final class ArchiveReader {
   private let fileWatches: [FileWatch]
   /// The rules are parsed again only when they have changed.
   private var lastMutes = (rules: [String](), filter: MuteFilter([]))
+  /// Each keystroke of a search asks for the coverage of the same thousands of days.
+  var lastCoverage: (days: ClosedRange<Day>, dataVersion: Int?, coverage: [DayCoverage])?
 
   /// Files of an older format are upgraded first.
   package convenience init(_ location: ArchiveLocation, onSlowUpgrade: @escaping () -> Void = {}) throws {
@@ -126,7 +128,7 @@ package final class ArchiveReader {
   private static func attachState(of location: ArchiveLocation, to connection: Connection) throws -> FileWatch
   {
     var watch = FileWatch(path: location.statePath)
-    guard location.hasState else {
+    guard location.hasOwnState else {
       watch.access = nil
       try connection.execute(
         script: """

@@ -19,6 +19,8 @@ package struct SearchResult: Sendable {
   package var ids: [Int] = []
   /// False if a request that allows approximation may have missed some of its first hits.
   package var isExact = true
+  /// Whether a look past the limit has found nothing.
+  package var isKnownToBeAll = false
   /// Set if there were more matching comments than could be ranked: the newest so many were, and the
   /// rest follow them, newest first.
   package var rankedComments: Int?

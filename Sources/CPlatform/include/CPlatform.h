@@ -10,6 +10,7 @@ bool hn_contains(const void *haystack, size_t haystack_count, const void *needle
 
 /// The width of the terminal on `descriptor`, or 0.
 int hn_terminal_columns(int descriptor);
+int hn_terminal_rows(int descriptor);
 
 /// Makes SIGINT, SIGTERM and SIGHUP ask for a stop. A second signal ends the process at once.
 void hn_catch_stop_signals(void);

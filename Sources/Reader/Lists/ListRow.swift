@@ -25,13 +25,14 @@ extension ListedItem {
 
 enum ListRow {
   case hit(ListedItem)
-  case day(Day)
+  /// `doubt` says what the archive may lack of it.
+  case day(Day, doubt: String? = nil)
   case heading(String)
   case note(String)
   case profile(Profile)
 
   var hit: ListedItem? { if case .hit(let hit) = self { hit } else { nil } }
-  var day: Day? { if case .day(let day) = self { day } else { nil } }
+  var day: Day? { if case .day(let day, _) = self { day } else { nil } }
 }
 
 /// Lays out the rows of the reader's lists.
@@ -47,7 +48,9 @@ struct RowLayout {
   func lines(_ row: ListRow, isSelected: Bool = false) -> [Line] {
     switch row {
     case .hit(let hit): return lines(hit, isSelected: isSelected)
-    case .day(let day): return [rule(after: theme.heading(for: day))]
+    case .day(let day, let doubt):
+      let remark = doubt.map { Line("  " + $0, .dim) } ?? Line()
+      return [rule(after: (theme.heading(for: day) + remark).truncated(to: width - 2, ellipsis: ""))]
     case .heading(let text): return [rule(after: Line(text, .bold))]
     case .note(let text):
       return Line(text).wrapped(to: width - 2, keepsLinksWhole: false).map { Line(" ") + $0 }

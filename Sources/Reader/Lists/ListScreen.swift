@@ -169,7 +169,7 @@ final class ListScreen: ThreadList {
     tab = .days
     try load(from: day)
     if view.rows.isEmpty { _ = try view.handle("N") }
-    if case .missingStories? = try context.services.notices(about: day...day, minPoints: minPoints).first {
+    for case .missingStories in try context.services.notices(about: day...day, minPoints: minPoints) {
       return context.say("Some may be missing; run: \(Remedy.syncDays(day...day, storiesOnly: true).command)")
     }
     return view.selectedDay == day ? .stay : context.say("There are no such stories on \(day)")

@@ -22,7 +22,7 @@ class PagedSource<Row: Sendable>: ListSource {
   private(set) var mutedCount = 0
   /// The first page that has not been given yet.
   fileprivate private(set) var upcoming: Page<Row>?
-  private let listRows: (Row) -> [ListRow]
+  fileprivate let listRows: (Row) -> [ListRow]
 
   init(_ page: Page<Row>, listRows: @escaping (Row) -> [ListRow]) {
     upcoming = page
@@ -72,6 +72,9 @@ final class RelatedSource: ListSource {
     let page = try services.related(to: story.id, limitForEach: 200)
     mutedCount = page.mutedCount
     rows = page.rows.isEmpty ? [.note(Notice.nothingRelated.text)] : ListRow.rows(of: page.rows)
+    if page.notices.contains(.mayHaveMore(nextOffset: nil)) {
+      rows.append(.note("There are more; run: hnarchive related \(story.id) --limit 0"))
+    }
   }
 
   func later() -> [ListRow] {
@@ -91,8 +94,11 @@ final class DaySource: PagedSource<DayOfStories> {
     self.services = services
     self.minPoints = minPoints
     newest = day
-    super.init(
-      try services.days(DayRequest(.endless(from: day), minPoints: minPoints)), listRows: ListRow.rows)
+    super.init(try services.days(DayRequest(.endless(from: day), minPoints: minPoints))) { listed in
+      let notices = try? services.notices(about: listed.day...listed.day, minPoints: minPoints)
+      let heading = ListRow.day(listed.day, doubt: notices?.compactMap(\.briefDoubt).first)
+      return [heading] + ListRow.rows(of: listed).dropFirst()
+    }
   }
 
   override func earlier() throws -> [ListRow] {
@@ -100,7 +106,7 @@ final class DaySource: PagedSource<DayOfStories> {
     let page = try services.day(after: day, minPoints: minPoints)
     didLoad(page)
     newest = page.rows.first?.day
-    return page.rows.flatMap(ListRow.rows)
+    return page.rows.flatMap(listRows)
   }
 }
 

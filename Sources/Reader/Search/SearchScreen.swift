@@ -284,7 +284,7 @@ extension SearchAnswer {
   fileprivate var note: String? {
     let muted = mutedCount > 0 ? "\(mutedCount) muted" : nil
     return notices.lazy.compactMap(\.brief).first ?? muted
-      ?? (isApproximate ? "first hits" : nil)
+      ?? (isApproximate ? "first hits" : nil) ?? notices.lazy.compactMap(\.briefDoubt).first
   }
 }
 

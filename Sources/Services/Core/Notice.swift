@@ -5,8 +5,10 @@ import SearchText
 package enum Notice: Equatable, Sendable {
   /// `dayCount` of these UTC days may lack stories. All of them have those from `heldPoints` up, if that is set.
   case missingStories(days: ClosedRange<Day>, dayCount: Int, heldPoints: Int?)
+  /// On so many days, the points are those that a dump saw just after posting.
+  case unsettledPoints(dayCount: Int)
   case lastSyncIsOld(seconds: Int)
-  /// Too little of a search's period is archived for an empty result to mean much. Without `days`, it is all time.
+  /// Too little of a search's period is archived for the answer to be whole. Without `days`, it is all time.
   case thinCoverage(days: ClosedRange<Day>?, covered: Int, of: Int, storiesOnly: Bool)
   case onlySavedArticlesSearched
   case searchedThreadIsPartial(id: Int)
@@ -44,6 +46,8 @@ package enum Notice: Equatable, Sendable {
   case onlyNewestRanked(count: Int)
   /// The limit was reached. The rest starts at `nextOffset`, where the request has offsets.
   case mayHaveMore(nextOffset: Int?)
+  /// Some day has more stories than so many.
+  case onlyTopOfEachDay(Int)
 
   package enum ArchiveTrouble: Sendable {
     case missing, damaged, unrecognised
@@ -54,7 +58,7 @@ package enum Notice: Equatable, Sendable {
     case .missingStories(let days, _, _): .syncDays(days, storiesOnly: true)
     case .thinCoverage(let days, _, _, let storiesOnly): .syncDays(days, storiesOnly: storiesOnly)
     case .feedNotFetched(.active): .syncActiveFeed
-    case .lastSyncIsOld, .listedStoriesNotArchived, .feedNotFetched: .sync
+    case .unsettledPoints, .lastSyncIsOld, .listedStoriesNotArchived, .feedNotFetched: .sync
     case .onlySavedArticlesSearched: .syncArticles(of: nil)
     case .searchedThreadIsPartial(let id), .threadLacksComments(let id), .replyOrderIsGuessed(let id):
       .syncThread(id)

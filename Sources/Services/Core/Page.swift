@@ -12,6 +12,17 @@ package struct Page<Row: Sendable>: Sendable {
 
   package static var empty: Page { Page() }
 
+  /// Drops the rows past a limit, and says so if there were any.
+  package mutating func cut(at limit: Int) {
+    guard rows.count > limit else { return }
+    rows.removeLast(rows.count - limit)
+    noteCut()
+  }
+
+  mutating func noteCut() {
+    if !notices.contains(.mayHaveMore(nextOffset: nil)) { notices.append(.mayHaveMore(nextOffset: nil)) }
+  }
+
   /// Visits this page and then each that follows. No connection is held in between.
   package func forEachPage(_ visit: (Page) throws -> Void) throws {
     var current: Page? = self
@@ -56,4 +67,9 @@ package struct Page<Row: Sendable>: Sendable {
     while try whole.takeNext() {}
     return whole
   }
+}
+
+extension Int {
+  /// A limit that tells whether this one cuts a list.
+  var andOneMore: Int { self == .max ? self : self + 1 }
 }

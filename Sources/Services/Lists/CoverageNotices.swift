@@ -14,6 +14,10 @@ extension ArchiveReader {
   func storyNotices(on localDays: ClosedRange<Day>, minPoints: Int, calendar: Calendar) throws -> [Notice] {
     guard let days = calendar.siteDays(touching: localDays) else { return [] }
     let coverage = try coverage(of: days)
+    return try coverage.pointsNotices + gapNotices(in: coverage, minPoints: minPoints, calendar: calendar)
+  }
+
+  private func gapNotices(in coverage: [DayCoverage], minPoints: Int, calendar: Calendar) throws -> [Notice] {
     let lacking = coverage.filter { !$0.hasStories(from: minPoints) }
     if let first = lacking.first?.day, let last = lacking.last?.day {
       let thresholds = lacking.compactMap(\.storyPoints)
@@ -25,7 +29,7 @@ extension ArchiveReader {
     return age > Self.staleAge ? [.lastSyncIsOld(seconds: age)] : []
   }
 
-  /// Says so if too little of the period is archived for an empty list or a count to mean much.
+  /// Says so if too little of the period is archived for a list or a count to be whole.
   func searchNotices(for request: SearchRequest, calendar: Calendar) throws -> [Notice] {
     guard request.scope != .articles else { return [.onlySavedArticlesSearched] }
     for case .story(let id) in request.query.requirements {
@@ -37,15 +41,27 @@ extension ArchiveReader {
     guard let days = period.flatMap({ calendar.siteDays?.intersection($0) }) else { return [] }
     let storiesOnly = request.scope == .stories
     let all = try coverage(of: days)
-    let lacking = all.filter { !(storiesOnly ? $0.hasStories(from: minPoints) : $0.hasEverything) }
-    let covered = days.count - lacking.count
+    let goesByPoints = minPoints > 0 || request.order == .popular
+    let frozen = goesByPoints ? all.pointsNotices : []
+    func isCovered(_ day: DayCoverage) -> Bool {
+      storiesOnly ? day.hasStories(from: minPoints) : day.hasEverything
+    }
+    let covered = all.count(where: isCovered)
     // Today is never whole, which is no news unless it is much of the period.
-    let excused = days.count > 7 && lacking.last?.day == Day(utc: calendar.now) ? 1 : 0
-    guard Double(covered + excused) < Self.ampleShare * Double(days.count) else { return [] }
-    return [
+    let excused =
+      days.count > 7 && all.last.map { $0.day == Day(utc: calendar.now) && !isCovered($0) } == true ? 1 : 0
+    guard Double(covered + excused) < Self.ampleShare * Double(days.count) else { return frozen }
+    return frozen + [
       .thinCoverage(
         days: period == Day.all ? nil : days, covered: covered, of: days.count, storiesOnly: storiesOnly)
     ]
+  }
+}
+
+extension [DayCoverage] {
+  fileprivate var pointsNotices: [Notice] {
+    let dayCount = count(where: \.hasUnsettledPoints)
+    return dayCount > 0 ? [.unsettledPoints(dayCount: dayCount)] : []
   }
 }
 

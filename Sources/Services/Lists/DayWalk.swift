@@ -5,6 +5,8 @@ import HackerNews
 package struct DayOfStories: Sendable {
   package let day: Day
   package var stories: [Entry] = []
+  /// Whether the day has more stories than its `top` lets through.
+  package var isCut = false
 }
 
 /// Goes through the days that have live stories, newest first.
@@ -52,10 +54,13 @@ extension ArchiveReader {
     try forEachStory(on: day, calendar: calendar, minPoints: filter.minPoints) { entry in
       let isMuted = mutes.hides(entry)
       if !isMuted { rank += 1 }
-      if !(filter.unreadOnly && entry.isRead) {
+      let isWanted = !(filter.unreadOnly && entry.isRead)
+      if listed.stories.count == filter.top {
+        listed.isCut = isWanted && !isMuted
+      } else if isWanted {
         if isMuted { mutedCount += 1 } else { listed.stories.append(entry) }
       }
-      return listed.stories.count < filter.top && rank < filter.lowestRank
+      return !listed.isCut && rank < filter.lowestRank
     }
     return (listed, mutedCount)
   }

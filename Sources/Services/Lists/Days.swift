@@ -107,6 +107,8 @@ private struct DayListing: Sendable {
   private var walk: DayWalk
   private var daysLeft = Int.max
   private var storyCount = 0
+  private var isCutByLimit = false
+  private var isCutByTop = false
   private var walked: ClosedRange<Day>?
   /// The fewest points that a story which the archive lacks would need in order to be listed.
   private var pointsToBeListed: Int?
@@ -127,12 +129,14 @@ private struct DayListing: Sendable {
   }
 
   mutating func next(in reader: ArchiveReader) throws -> (listed: DayOfStories, mutedCount: Int)? {
-    guard storyCount < request.limit, daysLeft > 0,
-      case (var listed, let mutedCount)? = try walk.next(in: reader)
-    else {
+    guard !isCutByLimit, daysLeft > 0, case (var listed, let mutedCount)? = try walk.next(in: reader) else {
       return nil
     }
     daysLeft -= 1
+    isCutByLimit = listed.stories.count > request.limit - storyCount
+    // Past the limit, days are read only to see whether the list goes on.
+    guard storyCount < request.limit else { return (DayOfStories(day: listed.day), 0) }
+    isCutByTop = isCutByTop || listed.isCut
     walked = listed.day...(walked?.upperBound ?? listed.day)
     let isCutShort = listed.stories.count == walk.filter.top
     let lowestPoints = isCutShort ? listed.stories[walk.filter.top - 1].item.points : 0
@@ -153,7 +157,13 @@ private struct DayListing: Sendable {
         .noStories(days: request.namedDays, minPoints: filter.minPoints, unreadOnly: filter.unreadOnly))
     }
     let minPoints = max(filter.minPoints, pointsToBeListed ?? 0)
-    return try notices + reader.storyNotices(on: daysSpokenFor, minPoints: minPoints, calendar: calendar)
+    notices += try reader.storyNotices(on: daysSpokenFor, minPoints: minPoints, calendar: calendar)
+    if isCutByLimit {
+      notices.append(.mayHaveMore(nextOffset: nil))
+    } else if isCutByTop {
+      notices.append(.onlyTopOfEachDay(filter.top))
+    }
+    return notices
   }
 
   /// The days that the answer seems to be whole for.

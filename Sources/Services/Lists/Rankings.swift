@@ -80,6 +80,7 @@ extension Services {
           var restFilter = filter
           restFilter.limit -= page.rows[0].stories.count
           let earlier = ClosedRange(from: days.lowerBound, through: day.advanced(by: -1))
+          if restFilter.limit == 0, earlier != nil { page.noteCut() }
           page.next = { [restFilter, lacking] () throws(ServiceError) in
             try frontPages(of: earlier, filter: restFilter, lacking: lacking)
           }
@@ -108,6 +109,11 @@ extension ArchiveReader {
     page.rows = [Ranking(source: source, stories: stories, highestId: ids.max() ?? 0)]
     if archived.count < ids.count {
       page.notices = [.listedStoriesNotArchived(count: ids.count - archived.count)]
+    }
+    let rest = archived.drop { $0.rank <= stories.last?.rank ?? 0 }
+    if rest.contains(where: { filter.admits($0.entry) && !mutes.hides($0.entry) }) {
+      page.notices.append(
+        filter.limit <= filter.top ? .mayHaveMore(nextOffset: nil) : .onlyTopOfEachDay(filter.top))
     }
     return page
   }

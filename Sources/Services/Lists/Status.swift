@@ -57,8 +57,13 @@ extension Services {
           day: $0.day, stories: $0.stories, comments: $0.comments,
           level: $0.level(notablePoints: notablePoints))
       })
-    if count < limit, let earlier = ClosedRange(from: days.lowerBound, through: oldest.advanced(by: -1)) {
+    guard let earlier = ClosedRange(from: days.lowerBound, through: oldest.advanced(by: -1)) else {
+      return page
+    }
+    if count < limit {
       page.next = { () throws(ServiceError) in try status(of: earlier, limit: limit - count) }
+    } else {
+      page.noteCut()
     }
     return page
   }

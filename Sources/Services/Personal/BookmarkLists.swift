@@ -10,7 +10,11 @@ extension Services {
   )
     throws(ServiceError) -> Page<SavedEntry>
   {
-    try readBookmarks { try $0.savedEntries(matching: query, below: place, limit: limit) }
+    var page = try readBookmarks {
+      try $0.savedEntries(matching: query, below: place, limit: limit.andOneMore)
+    }
+    page.cut(at: limit)
+    return page
   }
 
   /// The same, a page at a time.
@@ -18,7 +22,10 @@ extension Services {
     -> Page<SavedEntry>
   {
     var page = try bookmarks(matching: query, below: place, limit: Self.bookmarksPerPage)
-    if page.rows.count == Self.bookmarksPerPage, let last = page.rows.last?.bookmark.place {
+    if let cut = page.notices.firstIndex(of: .mayHaveMore(nextOffset: nil)),
+      let last = page.rows.last?.bookmark.place
+    {
+      page.notices.remove(at: cut)
       page.next = { () throws(ServiceError) in try bookmarkPages(matching: query, below: last) }
     }
     return page

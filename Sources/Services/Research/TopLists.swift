@@ -52,12 +52,14 @@ extension Services {
           }
         }
       }
-      let rows = tally.rows.values.first(request.limit, by: request.order.precedes)
+      let rows = tally.rows.values.first(request.limit.andOneMore, by: request.order.precedes)
       let doubts = try searcher.reader.searchNotices(for: request.search, calendar: calendar)
-      return Page(
+      var page = Page(
         rows: rows, mutedCount: tally.mutedCount,
         notices: try searcher.reader.notices(about: request.search) + (rows.isEmpty ? [.noMatches] : [])
           + doubts)
+      page.cut(at: request.limit)
+      return page
     }
   }
 }

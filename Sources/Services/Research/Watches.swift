@@ -127,7 +127,9 @@ extension Services {
   private func news(of backlogs: ArraySlice<Backlog>, room: Int) throws(ServiceError) -> Page<WatchNews> {
     guard let first = backlogs.first else { return .empty }
     let watch = first.watch
-    guard room > 0 else { return Page(notices: [.mayHaveMore(nextOffset: nil)]) }
+    guard room > 0 else {
+      return Page(notices: backlogs.allSatisfy(\.ids.isEmpty) ? [] : [.mayHaveMore(nextOffset: nil)])
+    }
     guard let query = first.query else {
       var page = try news(of: backlogs.dropFirst(), room: room)
       page.notices.append(.watchIsUnreadable(name: watch.name))

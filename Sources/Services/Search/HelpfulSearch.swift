@@ -21,10 +21,9 @@ extension Services {
     -> SearchResults
   {
     upgradeSmallIndex(to: request.query.termsNeeded)
-    let calendar = calendar
     return try withSearcher { searcher in
       let reader = searcher.reader
-      let exact = try searcher.search(request)
+      let exact = try searcher.searchLookingAhead(request)
       let isEmpty = exact.ids.isEmpty && request.offset == 0
       let mayBend = bends && Self.hasMoreHelp(for: request, hitCount: exact.ids.count)
       let respelled = mayBend && isEmpty && exact.mutedIds.isEmpty ? try searcher.respelled(request) : nil
@@ -37,8 +36,7 @@ extension Services {
         try respelled.map { .respelled(typed: request.query.source, shown: $0.request.query.source) }
         ?? commentsNotice(for: request, searcher: searcher)
         ?? (found.ids.isEmpty ? .noMatches : .noExactMatches)
-      let doubts = request.isTyping ? [] : try reader.searchNotices(for: request, calendar: calendar)
-      return try results(found, of: respelled?.request ?? request, leading: [reason] + doubts, in: reader)
+      return try results(found, of: respelled?.request ?? request, leading: [reason], in: reader)
     }
   }
 

@@ -25,8 +25,11 @@ extension Services {
       let found = try searcher.search(byMember, after: request.shown)
       let profile = try searcher.reader.profile(request.name)
       let hasItems = !found.ids.isEmpty || !found.mutedIds.isEmpty
-      let notices: [Notice] =
+      var notices: [Notice] =
         profile == nil ? [.profileNotArchived(name: request.name, hasItems: hasItems)] : []
+      if found.ids.count == request.limit, !found.isKnownToBeAll {
+        notices.append(.mayHaveMore(nextOffset: nil))
+      }
       return (profile, try results(found, of: byMember, closing: notices, in: searcher.reader))
     }
   }

@@ -34,7 +34,7 @@ extension Services {
 
   package func search(_ request: SearchRequest) throws(ServiceError) -> SearchResults {
     upgradeSmallIndex(to: request.query.termsNeeded)
-    return try withSearcher { try results(try $0.search(request), of: request, in: $0.reader) }
+    return try withSearcher { try results(try $0.searchLookingAhead(request), of: request, in: $0.reader) }
   }
 
   /// How many matches would be listed. The page counts those that mutes hide.
@@ -77,14 +77,17 @@ extension Services {
     var closing: [Notice] = result.isExact ? [] : [.approximateHits]
     if let reason = result.meaningTrouble { closing.append(.meaningUnavailable(reason: reason)) }
     if let count = result.rankedComments { closing.append(.onlyNewestRanked(count: count)) }
-    if result.ids.count == request.limit, request.matching != .exact || result.looseIds.isEmpty {
+    if result.ids.count == request.limit, !result.isKnownToBeAll,
+      request.matching != .exact || result.looseIds.isEmpty
+    {
       closing.append(.mayHaveMore(nextOffset: request.offset + request.limit))
     }
     if request.matching == .exact, result.looseIds.count == Self.looseHitLimit {
       closing.append(.moreLooseHits)
     }
     var results = try results(result, of: request, closing: closing, in: reader)
-    results.page.notices.insert(contentsOf: try reader.notices(about: request) + leading, at: 0)
+    let doubts = request.offset == 0 ? try reader.searchNotices(for: request, calendar: calendar) : []
+    results.page.notices.insert(contentsOf: try reader.notices(about: request) + leading + doubts, at: 0)
     return results
   }
 
@@ -113,6 +116,19 @@ private struct HitStyle: Sendable {
   let scope: SearchRequest.Scope
   let highlighter: Highlighter
   let looseIds: Set<Int>?
+}
+
+extension Searcher {
+  /// Looks for one hit more than the limit, so that a list which just fits is not said to go on.
+  func searchLookingAhead(_ request: SearchRequest) throws -> SearchResult {
+    guard request.limit < .max, !request.isTyping else { return try search(request) }
+    var longer = request
+    longer.limit += 1
+    var result = try search(longer)
+    result.isKnownToBeAll = result.ids.count <= request.limit
+    result.ids = Array(result.ids.prefix(request.limit))
+    return result
+  }
 }
 
 extension ArchiveReader {

@@ -31,8 +31,10 @@ extension Searcher {
     var longer = request
     longer.limit = min(request.limit, .max - shown.ids.count) + shown.ids.count
     longer.allowsApproximation = false
-    var result = try search(longer)
-    result.ids = Array(result.ids.filter { !shown.ids.contains($0) }.prefix(request.limit))
+    var result = try searchLookingAhead(longer)
+    let fresh = result.ids.filter { !shown.ids.contains($0) }
+    if fresh.count > request.limit { result.isKnownToBeAll = false }
+    result.ids = Array(fresh.prefix(request.limit))
     // Only their number is told.
     result.mutedIds = Set(result.mutedIds.dropFirst(shown.mutedCount))
     return result

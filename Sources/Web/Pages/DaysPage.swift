@@ -46,8 +46,8 @@ extension Visit {
     let content: HTML = """
       <h1 class="unseen">\(title)</h1>
       <div class="bar">\(thresholdTabs(for: request))\(try datePicker(at: firstDay))</div>
-      <div id="list">\(notices(of: page))\(page.rows.map { section(of: $0, top: request.top) })\
-      \(try earlierLink(after: page, named: named))</div>
+      <div id="list">\(notices(of: page))\(page.rows.map(section))\
+      \(limitHint(for: page))\(try earlierLink(after: page, named: named))</div>
       """
     return View(
       title: title, section: .days, feed: address.at("/day.atom").without("until"), content: content)
@@ -81,7 +81,7 @@ extension Visit {
       """
   }
 
-  private func section(of listed: DayOfStories, top: Int?) -> HTML {
+  private func section(of listed: DayOfStories) -> HTML {
     var rows = Rows(self)
     rows.showsDates = false
     let ids = listed.stories.map(\.item.id).fieldValue
@@ -92,7 +92,7 @@ extension Visit {
     return """
       <section class="day"><header>\(heading(for: listed.day))\(mark)</header>\
       \(rows.list(listed.stories.map { rows.row($0) }))\
-      \(if: listed.stories.count == top, #"<p class="aside">\#(HTML.link("All stories of this day", to: whole))</p>"#)</section>
+      \(if: listed.isCut, #"<p class="aside">\#(HTML.link("All stories of this day", to: whole))</p>"#)</section>
       """
   }
 

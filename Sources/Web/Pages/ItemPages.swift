@@ -25,7 +25,7 @@ extension Visit {
       ($0, address.without("offset", "after").with("in", $1.rawValue), $1 == request.scope)
     }
     let more =
-      page.rows.count == request.limit ? address(after: page) : nil
+      page.notices.contains(.mayHaveMore(nextOffset: nil)) ? address(after: page) : nil
     let feed = Address("/search.atom", ["q": "by:" + request.name, "in": request.scope.rawValue])
     let content: HTML = """
       <h1>\(profile?.name ?? request.name)</h1>\

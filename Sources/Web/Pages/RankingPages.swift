@@ -15,7 +15,7 @@ extension Visit {
     let tabs = Feed.allCases.map { ($0.label, address.at("/feed/\($0.rawValue)"), $0 == feed) }
     let content: HTML = """
       <h1 class="unseen">\(feed.label)</h1><div class="bar">\(HTML.tabs("Feeds", tabs))</div>\
-      \(notices(of: page))\(page.rows.map(section))
+      \(notices(of: page))\(page.rows.map(section))\(limitHint(for: page))
       """
     return View(title: feed.label, section: .feeds, content: content)
   }
@@ -26,7 +26,8 @@ extension Visit {
       throw Refusal(.badRequest, "a page shows up to \(Self.mostFrontPages) front pages")
     }
     let page = try services.frontPages(of: days, filter: try RankingFilter(parameters)).whole()
-    let content: HTML = "<h1>The front page</h1>\(notices(of: page))\(page.rows.map(section))"
+    let content: HTML =
+      "<h1>The front page</h1>\(notices(of: page))\(page.rows.map(section))\(limitHint(for: page))"
     return View(title: "The front page, \(days.spelled)", section: .days, content: content)
   }
 

@@ -22,7 +22,7 @@ extension Visit {
     let markButton: HTML =
       "<noscript>\(button("Mark read", to: "/read", ["id": String(request.id)]))</noscript>"
     let content: HTML = """
-      \(try top.map { try head(of: $0, in: discussion) } ?? "<h1>\(title)</h1>")\(notices(of: page))\
+      \(try top.map { try head(of: $0, in: discussion) } ?? "<h1>\(title)</h1>")\(notices(of: page))\(limitHint(for: page))\
       \(isPart ? whole : nil)\(if: !comments.isEmpty, toolbar(for: page.rows, newCount: tree.newCount))\
       \(withBookmarkButtons(#"<div class="thread">\#(tree.html(of: comments))</div>"#))\
       \(if: isSilent, .emptyState("No comments."))\(if: comments.isEmpty && top?.isRead == false, markButton)

@@ -13,7 +13,7 @@ extension Visit {
   func notices(_ notices: [Notice]) -> [HTML] {
     notices.compactMap { notice in
       switch notice {
-      case .mayHaveMore, .moreLooseHits: return nil
+      case .mayHaveMore, .moreLooseHits, .onlyTopOfEachDay: return nil
       case .noStories, .noMatches, .caughtUp, .nothingRelated, .noUnreadComments:
         return .emptyState(notice.text)
       case .onlyCommentsMatch(let count, let isLowerBound):
@@ -25,6 +25,13 @@ extension Visit {
       default: return advice(notice.text, remedy: notice.remedy)
       }
     }
+  }
+
+  /// For a page that does not go on as it is scrolled.
+  func limitHint<Row>(for page: Page<Row>) -> HTML? {
+    guard page.notices.contains(.mayHaveMore(nextOffset: nil)) else { return nil }
+    let link = HTML.link("Show all", to: address.without("limit"))
+    return #"<p class="aside">The limit has cut this list. \#(link)</p>"#
   }
 
   func mutedHint(count: Int) -> HTML {

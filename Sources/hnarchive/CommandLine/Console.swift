@@ -16,6 +16,8 @@ final class Console {
   /// Hints that wait until the pager has given the screen back.
   private var heldHints: [String] = []
   private var isTicking = false
+  /// What is left of the pager's first screen, in rows of so many columns.
+  private var firstScreen: (rows: Int, columns: Int)?
 
   init(settings: Settings) {
     isTerminal = destination.isTerminal
@@ -38,8 +40,16 @@ final class Console {
     return destination
   }
 
+  /// Whether the user may quit the pager before the last line printed has been on screen.
+  var isPastFirstScreen: Bool { (firstScreen?.rows ?? 0) < 0 }
+
   func print(_ text: String = "") throws { try print(Line(text)) }
-  func print(_ line: Line) throws { try output.line(theme.render(line)) }
+  func print(_ line: Line) throws {
+    if let (rows, columns) = firstScreen, rows >= 0 {
+      firstScreen = (rows - max(1, (line.width + columns - 1) / columns), columns)
+    }
+    try output.line(theme.render(line))
+  }
   func print(_ lines: [Line]) throws { for line in lines { try print(line) } }
   func print(json: some JSONWritable) throws { try output.line(json.jsonBytes) }
 
@@ -51,6 +61,8 @@ final class Console {
       return
     }
     try output.flush()
+    // The pager keeps the last row for its prompt.
+    firstScreen = ((destination.rows ?? 24) - 1, destination.columns ?? 80)
     // Unless the user has said otherwise, less shows colours and leaves short output on the screen.
     pager = try Subprocess(script: "export LESS=\"${LESS--FX} -R\"; " + command, pipesInput: true)
     if let input = pager?.input { destination = Output(descriptor: input, name: "the pager") }

@@ -20,6 +20,8 @@ final class Context {
   private(set) var document: Document?
   private var documentMayBeEmpty = false
   private var mutedCount = 0
+  private var isCutByLimit = false
+  private var told: [Notice] = []
 
   init(arguments: Arguments, settings: Settings) {
     self.arguments = arguments
@@ -83,10 +85,10 @@ final class Context {
   }
 
   /// As many of the rows as `--limit` allows.
-  func limited<Row>(_ rows: [Row]) throws -> ArraySlice<Row> {
+  func limited<Row>(_ rows: some Sequence<Row>) throws -> [Row] {
     let limit = try arguments.limit()
-    if rows.count > limit { tell(.mayHaveMore(nextOffset: nil)) }
-    return rows.prefix(limit)
+    isCutByLimit = rows.dropFirst(limit).contains { _ in true }
+    return Array(rows.prefix(limit))
   }
 
   /// Gives the notices of a page whose rows are printed in another way.
@@ -99,11 +101,12 @@ final class Context {
     for notice in notices { tell(notice) }
   }
 
-  /// Adds to what `hintAtMutedItems` will say.
+  /// Adds to what `hintAtWhatIsLeftOut` will say.
   func noteMuted(_ count: Int) { mutedCount += count }
 
-  /// Says how much the mutes kept out of whatever the command listed.
-  func hintAtMutedItems() {
+  /// Says what the limit and the mutes kept out of whatever the command listed.
+  func hintAtWhatIsLeftOut() {
+    if isCutByLimit { tell(.mayHaveMore(nextOffset: nil)) }
     guard mutedCount > 0 else { return }
     hint("Hid \(mutedCount.counting("muted item")); --no-mute shows \(mutedCount == 1 ? "it" : "them").")
   }
@@ -120,11 +123,11 @@ final class Context {
   }
 
   /// Replaces a file that the user named, unless it is one of the archive's own.
-  func write(to path: String, fill: (Output) throws -> Void) throws {
+  func write(to path: String, isPrivate: Bool = false, fill: (Output) throws -> Void) throws {
     guard !location.owns(path) else {
       throw Failure.usage("\(path) is part of the archive; write to another file")
     }
-    try Files.write(path, fill: fill)
+    try Files.write(path, isPrivate: isPrivate, fill: fill)
   }
 
   /// Lets `work` see a stop signal and wind up. The process ends by that signal afterwards.
@@ -142,13 +145,13 @@ final class Context {
     if !wantsJSON, document == nil { try console.startPager() }
   }
 
-  /// A script can see for itself that a list is empty or full, so it is not told.
+  /// Each notice is given once. A script can see for itself that a list is empty, so it is not told.
   private func tell(_ notice: Notice) {
+    guard !told.contains(notice) else { return }
+    told.append(notice)
     switch notice {
     case .archiveUnreadable: warn(notice.text)
-    case .noStories, .caughtUp, .nothingRelated, .mayHaveMore(nextOffset: nil):
-      if !wantsJSON { hint(notice.text) }
-    case .mayHaveMore, .moreLooseHits: if !wantsJSON, console.isTerminal { hint(notice.text) }
+    case .noStories, .caughtUp, .nothingRelated: if !wantsJSON { hint(notice.text) }
     default: hint(notice.text)
     }
   }

@@ -24,7 +24,7 @@ func exportBookmarks(_ words: [String], _ context: Context) throws {
   )
   let write = { (output: Output) in try export.write(entries, as: format) { try output.write($0.utf8) } }
   guard let path else { return try write(context.console.output) }
-  try context.write(to: path, fill: write)
+  try context.write(to: path, isPrivate: true, fill: write)
   try context.report(
     "Wrote \(entries.count.counting("bookmark")) to \(path).",
     json: ["exported": entries.count, "path": path])
@@ -38,23 +38,30 @@ private func exportNotes(matching query: Query, to folder: String, _ context: Co
   }
   let page = try context.services.bookmarks(matching: query, limit: try arguments.limit())
   context.tell(about: page)
-  try Files.createFolder(folder)
+  let notes = try NotesFolder(creating: folder)
   var writtenCount = 0
+  var leftAlone: [String] = []
   for (position, saved) in page.rows.enumerated() {
     context.onProgress(Progress("Exporting", done: position, of: page.rows.count, unit: "bookmarks"))
     let contents =
       try arguments.has("--with-comments")
       ? context.services.contents(ofBookmark: saved.bookmark.id) : BookmarkContents()
     let note = BookmarkNote(saved, contents: contents, calendar: context.calendar)
-    let path = folder + "/" + note.fileName
-    // An unchanged file keeps its date, so that a folder that is synced or versioned stays quiet.
-    guard (try? Files.read(path))?.elementsEqual(note.text.utf8) != true else { continue }
-    try context.write(to: path) { try $0.write(note.text.utf8) }
-    writtenCount += 1
+    switch try notes.write(note) {
+    case .written: writtenCount += 1
+    case .leftAlone: leftAlone.append(note.fileName)
+    case .unchanged: break
+    }
+  }
+  if !leftAlone.isEmpty {
+    let names = leftAlone.prefix(10).joined(separator: ", ") + (leftAlone.count > 10 ? " and more" : "")
+    context.warn(
+      "left \(leftAlone.count.counting("file")) alone that hnarchive did not write, or that you have edited: "
+        + "\(names). Move a file away to have it written again")
   }
   try context.report(
     "Exported \(page.rows.count.counting("bookmark")) to \(folder); \(writtenCount.counting("file")) changed.",
-    json: ["exported": page.rows.count, "path": folder, "changed": writtenCount])
+    json: ["exported": page.rows.count, "path": folder, "changed": writtenCount, "left_alone": leftAlone])
 }
 
 func importBookmarks(_ paths: [String], _ context: Context) throws {

@@ -131,7 +131,7 @@ private func list(_ words: [String], _ context: Context) throws {
 
 private func listTags(_ words: [String], _ context: Context) throws {
   let query = try Query(parsing: words.joined(separator: " "), calendar: context.calendar)
-  let tags = try context.services.tags(ofBookmarksMatching: query).prefix(try context.arguments.limit())
+  let tags = try context.limited(try context.services.tags(ofBookmarksMatching: query))
   for (tag, count) in tags {
     try context.report(count.grouped.rightAligned(in: 6) + "  " + tag, json: ["tag": tag, "count": count])
   }

@@ -1,5 +1,7 @@
 import Basics
 import HackerNews
+import Interchange
+import Presentation
 import Services
 
 extension Command {
@@ -44,10 +46,20 @@ private func print(_ first: Page<CatchupSection>, _ context: Context) throws -> 
     try context.present(first, printRow: print)
     return receipt
   }
-  // A digest gets no notices, because anything on standard error would make cron send a mail of its own.
+  var notices: [Notice] = []
   try first.forEachPage { page in
     try page.rows.forEach(print)
+    notices += page.notices
     if context.console.isTerminal { context.noteMuted(page.mutedCount) }
   }
+  // An empty digest says nothing, or cron would send a mail.
+  if receipt.count > 0 { try end(digestWith: notices, context) }
   return receipt
+}
+
+/// A digest goes to a mailer, so it says itself what it lacks, where its format has room for that.
+private func end(digestWith notices: [Notice], _ context: Context) throws {
+  guard try context.arguments.choice("--format") != DocumentFormat.csv else { return context.tell(notices) }
+  try context.document?.text(notices.map { .paragraph([Run($0.text)], quoteDepth: 0) })
+  context.tell(notices.filter { $0 == .mayHaveMore(nextOffset: nil) })
 }

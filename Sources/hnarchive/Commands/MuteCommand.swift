@@ -22,7 +22,7 @@ extension Command {
     let action = try Action.named(arguments.words.first ?? "list", what: "action")
     guard action != .list else {
       try arguments.allowWords(1)
-      let rules = try context.services.mutes().prefix(try arguments.limit())
+      let rules = try context.limited(try context.services.mutes())
       for rule in rules { try context.report(rule.text, json: ["rule": rule.text, "kind": rule.kind]) }
       if rules.isEmpty, !context.wantsJSON {
         context.hint("Nothing is muted; 'hnarchive mute add WORD' mutes a word.")

@@ -19,7 +19,7 @@ extension Command {
       of: try context.services.item(try Item.id(from: try arguments.onlyWord("an item id"))))
     let limit = try arguments.limit()
     var page = try context.services.related(to: story.id, limitForEach: try arguments.limit(default: 30))
-    page.rows = Array(page.rows.prefix(limit))
+    page.cut(at: limit)
     try context.beginDocument(titled: "Related to: " + story.name(in: nil), extraColumn: "relation")
     let printer = HitPrinter(context, highestId: page.rows.map(\.entry.item.id).max() ?? 0)
     try context.present(page) { related in

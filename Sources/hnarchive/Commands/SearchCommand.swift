@@ -92,9 +92,19 @@ private func answerKeystrokes(_ given: SearchForm, _ context: Context) throws {
       let hits = try services.search(form.request(calendar: calendar)).page.whole()
       try context.console.print(
         json: hits.json(query: text, calendar: calendar, isPlain: context.arguments.has("--plain")))
+      context.tell(hits.notices.filter(\.concernsEveryKeystroke))
     } catch let error as ServiceError where error.kind == .invalidRequest {
       try context.console.print(json: error.json(query: text))
     }
     try context.console.output.flush()
+  }
+}
+
+extension Notice {
+  fileprivate var concernsEveryKeystroke: Bool {
+    switch self {
+    case .mayHaveMore, .thinCoverage(days: nil, _, _, _): true
+    default: false
+    }
   }
 }

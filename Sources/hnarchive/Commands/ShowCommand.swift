@@ -7,12 +7,16 @@ import Services
 extension Command {
   static let show = Command(
     name: "show", summary: "Print a story with its comments, or a comment in its place", forms: ["ID"],
-    details: "ID is a number or a link to the item. On a terminal, what is printed is marked as read.",
+    details: """
+      ID is a number or a link to the item. On a terminal, what is printed is marked as read; in a pager, only its \
+      first screen.
+      """,
     options: [
       Option("--depth", value: "N", "Only replies down to this depth; 0 is the story alone"),
       Option("--new", "Only unread comments, with their ancestors"),
       Option("--dead", "Include dead comments"), .removed,
-      Option("--mark", "Mark what is printed as read"), Option("--no-mark", "Do not mark anything as read"),
+      Option("--mark", "Mark all that is printed as read"),
+      Option("--no-mark", "Do not mark anything as read"),
       .limit, .plain, .format, .fetch,
     ],
     examples: ["show 8863", "show 'https://news.ycombinator.com/item?id=8863' --depth 1"]
@@ -23,42 +27,60 @@ extension Command {
     let marksRead = arguments.has("--mark") || (context.console.isTerminal && !arguments.has("--no-mark"))
     try context.fetchIfAsked(.threads(around: [request.id])) {
       let (page, discussion) = try context.services.thread(request)
-      try print(page, of: discussion, context: context)
+      let seenCount = try print(page, of: discussion, context: context)
       guard marksRead else { return }
+      let read = page.rows.prefix(arguments.has("--mark") ? .max : max(1, seenCount))
+      if page.rows.dropFirst(read.count).contains(where: { !$0.isPlaceholder && !$0.entry.isRead }) {
+        context.hint(
+          "Only the first screen is marked as read; 'hnarchive show \(request.id) --mark' marks it all.")
+      }
       // Nothing is marked unless it was written.
       try context.flushResults()
-      try context.services.mark(page.rows.filter { !$0.isPlaceholder }.map(\.entry.item.id), read: true)
+      try context.services.mark(read.filter { !$0.isPlaceholder }.map(\.entry.item.id), read: true)
     }
   }
 }
 
-private func print(_ page: Page<Discussion.Row>, of discussion: Discussion, context: Context) throws {
+/// Returns how many of the rows are sure to be on screen.
+private func print(_ page: Page<Discussion.Row>, of discussion: Discussion, context: Context) throws -> Int {
   try context.beginDocument(
     titled: discussion.rows.first?.entry.item.name(in: nil) ?? "", extraColumn: "depth")
-  guard !context.wantsJSON else { return try context.present(page, printRow: context.print(json:)) }
-  if let document = context.document {
-    return try context.present(page) { try document.add($0, submitter: discussion.story?.by) }
-  }
-  let console = context.console
-  let related = try discussion.story.flatMap { story in
-    try context.services.relatedCounts(of: story).map {
-      console.theme.lines(of: $0, hint: "hnarchive related \(story.id)")
+  if context.wantsJSON {
+    try context.present(page, printRow: context.print(json:))
+  } else if let document = context.document {
+    try context.present(page) { try document.add($0, submitter: discussion.story?.by) }
+  } else {
+    let console = context.console
+    let rows = try lines(of: page.rows, in: discussion, context: context)
+    try context.startPager()
+    defer { context.tell(about: page) }
+    return try rows.count { lines in
+      try console.print(lines)
+      return !console.isPastFirstScreen
     }
   }
-  try context.startPager()
-  if context.arguments.has("--plain") {
-    var lines = PlainLayout(theme: console.theme).lines(page.rows)
-    if let related { lines.insert(contentsOf: related, at: min(1, lines.count)) }
-    try console.print(lines)
-    return context.tell(about: page)
+  return page.rows.count
+}
+
+/// Each row's lines.
+private func lines(of rows: [Discussion.Row], in discussion: Discussion, context: Context) throws -> [[Line]]
+{
+  let theme = context.console.theme
+  let related = try discussion.story.flatMap { story in
+    try context.services.relatedCounts(of: story).map {
+      theme.lines(of: $0, hint: "hnarchive related \(story.id)")
+    }
   }
-  var layout = ThreadLayout(discussion, theme: console.theme)
+  if context.arguments.has("--plain") {
+    var lines = PlainLayout(theme: theme).lines(rows)
+    if let related, !lines.isEmpty { lines[0].insert(contentsOf: related, at: 1) }
+    return lines
+  }
+  var layout = ThreadLayout(discussion, theme: theme)
   layout.remarks = related ?? []
-  var previous: Item?
-  try context.present(page) { row in
+  return rows.enumerated().map { position, row in
+    let previous = rows[safe: position - 1]?.entry.item
     let continuesOptions = previous?.type == "pollopt" && row.entry.item.type == "pollopt"
-    if previous != nil, !continuesOptions { try console.print(layout.gap(before: row)) }
-    try console.print(layout.lines(row))
-    previous = row.entry.item
+    return (previous == nil || continuesOptions ? [] : [layout.gap(before: row)]) + layout.lines(row)
   }
 }

@@ -31,7 +31,7 @@ extension Command {
       guard let path = arguments["--output"], path != "-" else {
         return try export(context.console.output)
       }
-      try context.write(to: path, fill: export)
+      try context.write(to: path, isPrivate: true, fill: export)
       try context.report("Wrote \(path).", json: ["path": path])
     case .import:
       try arguments.forbid(["--output"], with: "'state import'")

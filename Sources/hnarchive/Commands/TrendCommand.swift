@@ -57,7 +57,7 @@ extension Command {
 
 private func print(_ trend: Trend, _ context: Context) throws {
   guard !context.wantsJSON else {
-    for row in trend.rows.prefix(try context.arguments.limit()) { try context.console.print(json: row.json) }
+    for row in try context.limited(trend.rows) { try context.console.print(json: row.json) }
     return
   }
   try context.startPager()

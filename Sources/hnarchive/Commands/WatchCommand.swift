@@ -61,7 +61,7 @@ extension Command {
 
 private func list(_ context: Context) throws {
   try context.arguments.allowWords(1)
-  let watches = try context.services.watches().prefix(try context.arguments.limit())
+  let watches = try context.limited(try context.services.watches())
   let nameWidth = watches.map { Line($0.name).width }.max() ?? 0
   for watch in watches {
     let line =
@@ -86,7 +86,7 @@ private func add(_ name: String, query: String, _ context: Context) throws {
   try context.report(text ?? "Already watching \(scope) for '\(query)' as \(name).", json: json)
 }
 
-/// Anything on standard error would make cron send a mail, so only a terminal gets hints.
+/// Anything on standard error would make cron send a mail, so only a terminal hears that nothing is new.
 private func check(_ name: String?, _ context: Context) throws {
   let first = try context.services.watchNews(named: name, limit: try context.arguments.limit())
   try context.beginDocument(titled: "Hacker News watches", extraColumn: "watch", mayBeEmpty: true)
@@ -97,7 +97,7 @@ private func check(_ name: String?, _ context: Context) throws {
       try printer.print(news, extra: news.watch.name)
       reported.add(.watch(news))
     }
-    context.tell(page.notices.filter { context.console.isTerminal || $0 != .mayHaveMore(nextOffset: nil) })
+    context.tell(page.notices)
     if context.console.isTerminal { context.noteMuted(page.mutedCount) }
   }
   if reported.count == 0, context.console.isTerminal, !context.wantsJSON { context.hint("Nothing new.") }
