@@ -75,6 +75,9 @@ void hn_forget_stop_signal(void) { stop_signal = 0; }
 void hn_share_freed_memory(void) {
 #ifdef __GLIBC__
   mallopt(M_ARENA_MAX, 4);
+  // Left alone, these two rise with the largest reply, and each arena then keeps several of that size.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
 #endif
 }
 
