@@ -46,9 +46,8 @@ struct Action {
     var outcome: Outcome?
     switch kind {
     case .markRead, .markUnread:
-      _ = try fields.required("id")
-      try services.mark(try fields.ids("id"), read: kind == .markRead)
-    case .noteReading: try services.noteReading(try fields.ids("id"))
+      try services.mark(try [fields.required("id")].itemIds, read: kind == .markRead)
+    case .noteReading: try services.noteReading(try fields.all("id").itemIds)
     case .undo: outcome = try undo()
     case .addBookmark: try services.edit(BookmarkEdit(ids: [try fields.itemId()]))
     case .editBookmark:

@@ -20,7 +20,7 @@ extension [CatchupSection] {
 extension CatchupReceipt {
   init(fields: NamedValues, services: Services) throws {
     self.init()
-    readIds = try fields.ids("read")
+    readIds = try fields.all("read").itemIds
     let listed = fields.all("grown").flatMap { $0.split(separator: " ") }.map(String.init)
     let lastIds = Dictionary(listed.compactMap { $0.cut(at: ":") }) { first, _ in first }
     for thread in listed.isEmpty ? [] : try services.grownThreads() {
@@ -29,16 +29,19 @@ extension CatchupReceipt {
       }
       countedIds += thread.newComments.filter { $0 <= last }
     }
-    for watch in try services.watches() where !fields.all(watch.fieldName).isEmpty {
-      reports.append((watch, try fields.ids(watch.fieldName) + services.mutedNews(of: watch)))
+    for watch in try services.watches() {
+      // The field is empty if mutes hide all the matches.
+      let values = fields.pairs.filter { $0.name == watch.fieldName }.map(\.value)
+      guard !values.isEmpty else { continue }
+      reports.append((watch, try values.itemIds + services.mutedNews(of: watch)))
     }
   }
 }
 
-extension NamedValues {
-  /// The ids in every field of that name, with spaces between them.
-  func ids(_ name: String) throws -> [Int] {
-    try all(name).flatMap { $0.split(separator: " ") }.map { try Item.id(from: String($0)) }
+extension [String] {
+  /// Each text has ids with spaces between them.
+  var itemIds: [Int] {
+    get throws { try flatMap { $0.split(separator: " ") }.map { try Item.id(from: String($0)) } }
   }
 }
 

@@ -36,6 +36,10 @@ struct StateTests {
   @Test(arguments: [
     ("{\"hnarchive_state\":4}\n", "newer hnarchive"), ("{\"hnarchive_state\":1}\n", "cut short"),
     ("9\n", "not from"),
+    (
+      #"{"hnarchive_state":3}\#n{"bookmark":9,"active":true,"changed":1,"note":"Edited","parts":[]}"#,
+      "line 2"
+    ),
     ("{\"hnarchive_state\":1}\n{\"end\":1}\n", "should have 1"),
     ("{\"hnarchive_state\":1}\n{\"read\":[1,0],\"active\":true,\"changed\":1}\n", "line 2"),
   ])

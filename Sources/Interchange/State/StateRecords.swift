@@ -68,7 +68,14 @@ extension StateChange {
         ? BookmarkPart.parts(ofEarlyRecord: record, isActive: isActive, changed: changed)
         : BookmarkPart.parts(ofRecord: record)
       guard let id = record["bookmark"]?.itemId, let parts else { return nil }
-      self = .bookmark(BookmarkParts(id: id, parts: parts))
+      let known = BookmarkParts(id: id, parts: parts)
+      // An edit to the fields alone would be passed over in silence.
+      let tags = record["tags"]?.elements?.compactMap(\.string) ?? []
+      guard isEarly || (record["note"]?.string, tags) == (known.bookmark?.note, known.bookmark?.tags ?? [])
+      else {
+        return nil
+      }
+      self = .bookmark(known)
     }
   }
 
