@@ -105,7 +105,7 @@ package struct Calendar: Sendable {
     let year = months / 12
     let month = months % 12 + 1
     let before = Day(year: year, month: month, day: min(date, Day.length(ofMonth: month, in: year)))
-    return (before?.advanced(by: 1) ?? Day.all.lowerBound)...today
+    return min(before?.advanced(by: 1) ?? Day.all.lowerBound, today)...today
   }
 
   private static func notADate(_ text: String) -> Failure {

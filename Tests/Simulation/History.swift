@@ -23,7 +23,8 @@ final class History {
   private var backedUpRequests: Requests?
   /// The archive as the last step left it.
   private var lastOracle: Oracle?
-  /// Whether a foreign item has ever been stored, after which only a refresh is sure to set things right.
+  /// Whether a foreign item has ever been stored, or an archive that had some was taken at its word. Only a refresh
+  /// is then sure to set things right.
   private var isTainted = false
   private var hasHadWrongClock = false
   /// The steps so far, for the report.
@@ -115,7 +116,8 @@ final class History {
     let after = try Oracle(site: site, location: location)
     lastOracle = after
     let removed = Set(before.stored.keys).subtracting(after.stored.keys)
-    isTainted = isTainted || after.hasForeignItem
+    let wasMisled = action.words.first == "sync" && services.weather.mirror?.filling == .foreignDump
+    isTainted = isTainted || wasMisled || after.hasForeignItem
     hasHadWrongClock = hasHadWrongClock || services.weather.clockError != 0
     if action.words.first != "restore" { try after.checkIdentities(before: before) }
     if action.words.first == "import" || (action.words.first == "sync" && services.weather.mirror != nil) {

@@ -18,6 +18,12 @@ struct DateTests {
     #expect(try calendar.days(text).spelled == expected)
   }
 
+  @Test(arguments: ["1d", "1w", "1m", "1y"])
+  func aClockThatWasNeverSetHasRecentDaysWestOfGreenwich(text: String) throws {
+    let unset = Calendar(now: 0) { _ in -8 * hour }
+    #expect(try unset.days(text) == unset.today...unset.today)
+  }
+
   @Test(arguments: [
     ("01/05/2024", "ambiguous"), ("2023-02-29", "no such date"), ("2024-13", "no such date"),
     ("0d", "not a date"),

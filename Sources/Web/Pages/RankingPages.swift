@@ -27,7 +27,7 @@ extension Visit {
     }
     let page = try services.frontPages(of: days, filter: try RankingFilter(parameters)).whole()
     let content: HTML =
-      "<h1>The front page</h1>\(notices(of: page))\(page.rows.map(section))\(limitHint(for: page))"
+      "<h1>The front page, by UTC days</h1>\(notices(of: page))\(page.rows.map(section))\(limitHint(for: page))"
     return View(title: "The front page, \(days.spelled)", section: .days, content: content)
   }
 

@@ -6,7 +6,7 @@ import Services
 extension Command {
   static let verify = Command(
     name: "verify", summary: "Check the files, and the search index against the items",
-    details: "This reads and folds every item, so it takes about as long as importing them did.",
+    details: "This reads and folds every item, so it takes up to half as long as importing them did.",
     options: [Option("--repair", "Rebuild whatever can be derived from the items"), .quiet],
     examples: ["verify --repair"],
     activity: "Checking"

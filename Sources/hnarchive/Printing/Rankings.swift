@@ -30,7 +30,7 @@ extension Context {
 
   private func heading(of source: Ranking.Source) -> Line {
     switch source {
-    case .frontPage(let day): return console.theme.heading(for: day) + Line(" on the front page", .dim)
+    case .frontPage(let day): return console.theme.heading(for: day) + Line(" (UTC) on the front page", .dim)
     case .feed(let feed, let time):
       let age = " as of \(calendar.dateAndTime(time)), \((calendar.now - time).asAge)"
       return Line("The \(feed.rawValue) feed", .bold) + Line(age, .dim)
