@@ -26,8 +26,7 @@ package struct Token: Sendable {
       try Files.createFolder(Files.folder(of: path))
       try Files.writePrivately(path, lines: [Self.randomText()])
     }
-    // This may fail: a secret that a service manager provides is read-only, or another user's.
-    if Files.isRegularFile(path) { chmod(path, 0o600) }
+    Files.makePrivate(path)
     let text = TextDecoder.text(of: try Files.read(path)).trimmed
     guard text.count >= Self.shortest, text == text.percentEncoded() else {
       throw Failure(
