@@ -155,7 +155,7 @@ final class History {
     case .sync: requests.followedSince = requests.followedSince ?? services.time
     case .syncThread(let id): requests.namedIds.insert(id)
     case .syncUser(let name):
-      let posted = site.entries.prefix(site.highestId(at: services.time))
+      let posted = site.entries.prefix(site.highestId(at: services.servedTime))
       requests.namedIds.formUnion(posted.filter { $0.item.by == name }.map(\.item.id))
     case .bookmark(let id, let note): ownData.notes[id] = note
     case .removeBookmark(let id): ownData.notes[id] = nil

@@ -28,7 +28,7 @@ final class ModelServices {
   var localTime: Int { time + weather.clockError }
 
   /// The site time that whoever answers has come to.
-  private var servedTime: Int { weather.mirror?.asOf ?? time }
+  var servedTime: Int { weather.mirror?.asOf ?? time }
 
   private func served(_ id: Int, at time: Int) -> Item? {
     guard let mirror = weather.mirror else { return site.item(id, at: time) }
