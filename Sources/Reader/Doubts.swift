@@ -7,6 +7,7 @@ extension Notice {
     case .missingStories(_, _, let points?): "archived from \(points) points"
     case .missingStories, .thinCoverage, .searchedThreadIsPartial: "partly archived"
     case .unsettledPoints: "points not settled"
+    case .lastSyncIsOld: "not synced lately"
     default: nil
     }
   }

@@ -154,7 +154,8 @@ package final class Navigator {
     case "Q": screens = []
     case "U":
       guard let undone = try context.services.undo() else { return context.say("There is nothing to undo") }
-      context.message = undone.sentences.joined(separator: " ")
+      context.message =
+        undone.sentences[0] + (undone.droppedNotes.isEmpty ? "" : " 'undo --list' has its note.")
       return .reloadAll
     case "S": context.effects.append(.post(parent: nil))
     case "]", "[": return try openNeighbour(forward: key == "]")

@@ -133,11 +133,11 @@ package struct Query: Equatable, Sendable {
     clauses.compactMap(\.onlyTerm).filter { !$0.isNegated }.map(\.condition)
   }
 
-  /// The UTC days to which the matches are bound; nil if no day is left.
-  package var requiredDays: ClosedRange<Day>? {
+  /// The days of a calendar to which the matches are bound; nil if no day is left.
+  package func requiredDays(in calendar: Calendar) -> ClosedRange<Day>? {
     requirements.reduce(Day.all) { days, condition in
       guard case .time(let times) = condition else { return days }
-      return days?.intersection(ClosedRange(touching: times))
+      return days?.intersection(calendar.day(of: times.lowerBound)...calendar.day(of: times.upperBound))
     }
   }
 

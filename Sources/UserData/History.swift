@@ -13,7 +13,7 @@ package struct Step: Equatable, Sendable {
 
 package struct UndoneStep: Sendable {
   package let step: Step
-  /// Notes that the step had written, by bookmark. They are kept nowhere else.
+  /// Notes that the step had written, by bookmark.
   package let droppedNotes: [(id: Int, note: String)]
 }
 
@@ -61,6 +61,16 @@ extension UserState {
       "SELECT id, time / 1000, summary, is_merge FROM step WHERE id >= ? ORDER BY id DESC LIMIT ?",
       try firstKeptStep(), limit
     ) { Step(id: $0[0], time: $0[1], summary: $0.text(2) ?? "", isMerge: $0[3] != 0) }
+  }
+
+  /// The notes that an undo has taken away, newest first. They are kept as long as steps are.
+  package func undoneNotes() throws -> [(id: Int, note: String)] {
+    try connection.rows(
+      """
+      SELECT bookmark, value FROM bookmark_part WHERE kind = 'note' AND \(Self.isBeyondUndo) AND changed >= ?
+      ORDER BY changed DESC
+      """, oldestKeptTime
+    ) { ($0[0], $0.text(1) ?? "") }
   }
 
   /// Takes back the newest step; nil if there is none.
@@ -127,10 +137,15 @@ extension UserState {
     }
   }
 
+  /// Holds for a bookmark's part that is off, still has its value, and that no step can bring back.
+  private static let isBeyondUndo =
+    "NOT active AND value IS NOT NULL AND id NOT IN (SELECT key FROM step_row WHERE kind = 'bookmark_part')"
+
+  private var oldestKeptTime: Int { clock() - Self.historyDays * 86_400_000 }
+
   /// A step that was made on a slow clock goes only with those before it.
   private func firstKeptStep() throws -> Int {
-    let oldest = clock() - Self.historyDays * 86_400_000
-    return try connection.integer("SELECT id FROM step WHERE time >= ? ORDER BY id LIMIT 1", oldest) ?? .max
+    try connection.integer("SELECT id FROM step WHERE time >= ? ORDER BY id LIMIT 1", oldestKeptTime) ?? .max
   }
 
   /// Also erases what only those steps could have brought back.
@@ -139,12 +154,12 @@ extension UserState {
     try connection.run("DELETE FROM step WHERE id < ?", first)
     guard connection.changes > 0 else { return }
     try connection.run("DELETE FROM step_row WHERE step < ?", first)
-    try connection.execute(
-      script: """
-        UPDATE bookmark_part SET value = NULL WHERE NOT active AND value IS NOT NULL
-          AND id NOT IN (SELECT key FROM step_row WHERE kind = 'bookmark_part');
-        DELETE FROM reported WHERE watch IN (
-          SELECT id FROM watch WHERE NOT active EXCEPT SELECT key FROM step_row WHERE kind = 'watch')
-        """)
+    try connection.run(
+      "UPDATE bookmark_part SET value = NULL WHERE \(Self.isBeyondUndo) AND changed < ?", oldestKeptTime)
+    try connection.run(
+      """
+      DELETE FROM reported WHERE watch IN (
+        SELECT id FROM watch WHERE NOT active EXCEPT SELECT key FROM step_row WHERE kind = 'watch')
+      """)
   }
 }

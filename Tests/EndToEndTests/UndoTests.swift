@@ -48,6 +48,7 @@ struct UndoTests {
     try sandbox.succeed("undo")
     #expect(try sandbox.succeed("undo").output.contains("The note on 1 was: Second"))
     #expect(try sandbox.succeed("bookmarks", "--json").rows.map { $0["note"]?.string } == ["First"])
+    #expect(try sandbox.succeed("undo", "--list", "-q").output.hasSuffix("the note on 1: Second\n"))
     try sandbox.script("hnarchive undo; hnarchive undo")
     let last = try sandbox.run("undo")
     #expect((last.code, last.errors) == (1, "hnarchive: there is nothing to undo\n"))
@@ -67,6 +68,7 @@ struct UndoTests {
     #expect(try sandbox.succeed("undo", "--list", "--json").rows.count == 3)
     sandbox.now += 1
     #expect(try sandbox.run("undo").code == 1)
+    sandbox.now += 1
     try sandbox.succeed("mark", "read", "1")
     #expect(try !sandbox.script("sqlite3 archive.db.state .dump").contains("First"))
   }

@@ -55,6 +55,37 @@ struct WholeAnswerTests {
     #expect(outcome.output.contains("Walrus") && outcome.errors.contains("covers too little"))
   }
 
+  @Test func quietKeepsTheRowsAndDropsTheNotices() throws {
+    let sandbox = try Sandbox(items: [.story(500, "Walrus"), .story(501, "Walrus")])
+    let outcome = try sandbox.succeed("search", "walrus", "--limit", "1", "--quiet")
+    #expect(outcome.output.contains("Walrus") && outcome.errors == "")
+    #expect(try sandbox.succeed("search", "walrus", "--count", "-q").output == "2\n")
+    try sandbox.succeed("bookmarks", "add", "500")
+    #expect(try sandbox.succeed("search", "is:bookmarked").errors == "")
+  }
+
+  @Test func aStaleArchiveSaysSoWhereThatMatters() throws {
+    let server = try StandIn(fixture: "site.jsonl")
+    let sandbox = try Sandbox(server: server)
+    try sandbox.succeed("sync", "--all")
+    sandbox.now += 20 * day
+    for words in [["search", "rust", "date:7d"], ["top", "sites", "date:7d"], ["catchup"]] {
+      #expect(
+        try sandbox.run(words + ["--json"]).errors.contains("The last sync was 20 days ago"), "\(words)")
+    }
+    #expect(try sandbox.succeed("search", "rust", "date:2023", "--json").errors == "")
+  }
+
+  @Test(arguments: ["America/Los_Angeles", "Asia/Tokyo"]) func noticesNameTheUsersDays(zone: String) throws {
+    let sandbox = try Sandbox(items: [.story(500, "Walrus")])
+    #expect(
+      try sandbox.succeed("day", "2024-04-20", "--tz", zone).errors.contains(
+        "for 2024-04-20; 'hnarchive sync --day 2024-04-20 "))
+    #expect(
+      try sandbox.succeed("search", "a", "date:2024-04-20", "--tz", zone).errors.contains(
+        "0 of 1 day. 'hnarchive sync --day 2024-04-20 "))
+  }
+
   @Test func aDigestSaysItselfWhatItLacks() throws {
     let outcome = try sandbox.succeed("catchup", "--since", "2024-05-01", "--format", "markdown")
     #expect(outcome.output.contains("may lack stories"))

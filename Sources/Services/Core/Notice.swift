@@ -3,7 +3,7 @@ import SearchText
 
 /// Something that the user should know about an answer. Each front end words it in its own way.
 package enum Notice: Equatable, Sendable {
-  /// `dayCount` of these UTC days may lack stories. All of them have those from `heldPoints` up, if that is set.
+  /// `dayCount` of these days may lack stories. All of them have those from `heldPoints` up, if that is set.
   case missingStories(days: ClosedRange<Day>, dayCount: Int, heldPoints: Int?)
   /// On so many days, the points are those that a dump saw just after posting.
   case unsettledPoints(dayCount: Int)

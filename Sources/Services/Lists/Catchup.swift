@@ -213,6 +213,8 @@ private struct CatchupListing: Sendable {
     var notices: [Notice] = count == 0 ? [.caughtUp(minPoints: minPoints)] : []
     if let firstDay, let days = ClosedRange(from: firstDay, through: calendar.today) {
       notices += try reader.storyNotices(on: days, minPoints: minPoints, calendar: calendar)
+    } else if firstDay == nil {
+      notices += try reader.ageNotices(calendar: calendar)
     }
     if room == 0 { notices.append(.mayHaveMore(nextOffset: nil)) }
     return notices

@@ -14,47 +14,70 @@ extension ArchiveReader {
   func storyNotices(on localDays: ClosedRange<Day>, minPoints: Int, calendar: Calendar) throws -> [Notice] {
     guard let days = calendar.siteDays(touching: localDays) else { return [] }
     let coverage = try coverage(of: days)
-    return try coverage.pointsNotices + gapNotices(in: coverage, minPoints: minPoints, calendar: calendar)
+    let lacking = coverage.filter { !$0.hasStories(from: minPoints) }
+    let affected = lacking.flatMap { [$0.day.utcStart, $0.day.utcEnd - 1].map(calendar.day) }
+      .filter(localDays.contains).uniqued
+    guard let first = affected.first, let last = affected.last else {
+      let age = coverage.contains(where: \.isOpen) ? try syncAge(calendar: calendar) : nil
+      return coverage.pointsNotices + (age.map { [.lastSyncIsOld(seconds: $0)] } ?? [])
+    }
+    let thresholds = lacking.compactMap(\.storyPoints)
+    let heldPoints = thresholds.count == lacking.count ? thresholds.max() : nil
+    return coverage.pointsNotices
+      + [.missingStories(days: first...last, dayCount: affected.count, heldPoints: heldPoints)]
   }
 
-  private func gapNotices(in coverage: [DayCoverage], minPoints: Int, calendar: Calendar) throws -> [Notice] {
-    let lacking = coverage.filter { !$0.hasStories(from: minPoints) }
-    if let first = lacking.first?.day, let last = lacking.last?.day {
-      let thresholds = lacking.compactMap(\.storyPoints)
-      let heldPoints = thresholds.count == lacking.count ? thresholds.max() : nil
-      return [.missingStories(days: first...last, dayCount: lacking.count, heldPoints: heldPoints)]
-    }
-    guard coverage.contains(where: \.isOpen), let lastLook = try value(of: .newestChecked) else { return [] }
-    let age = calendar.now - lastLook
-    return age > Self.staleAge ? [.lastSyncIsOld(seconds: age)] : []
+  /// For a list that speaks for no days in particular: says so if what is archived is out of date.
+  func ageNotices(calendar: Calendar) throws -> [Notice] {
+    let frozen = try calendar.siteDays.map(coverage(of:))?.pointsNotices ?? []
+    return frozen + (try syncAge(calendar: calendar).map { [.lastSyncIsOld(seconds: $0)] } ?? [])
   }
 
   /// Says so if too little of the period is archived for a list or a count to be whole.
   func searchNotices(for request: SearchRequest, calendar: Calendar) throws -> [Notice] {
     guard request.scope != .articles else { return [.onlySavedArticlesSearched] }
-    for case .story(let id) in request.query.requirements {
-      let isPartial = try discussion(around: id)?.lacksItems ?? true
-      return isPartial ? [.searchedThreadIsPartial(id: id)] : []
+    for condition in request.query.requirements {
+      switch condition {
+      case .story(let id):
+        let isPartial = try discussion(around: id)?.lacksItems ?? true
+        return isPartial ? [.searchedThreadIsPartial(id: id)] : []
+      // No sync of other days adds to the user's own items.
+      case .bookmarked, .tag, .read: return []
+      default: break
+      }
     }
-    let period = request.query.requiredDays
+    guard let period = request.query.requiredDays(in: calendar),
+      let localDays = ClosedRange(from: .launch, through: calendar.today)?.intersection(period),
+      let days = calendar.siteDays(touching: localDays)
+    else { return [] }
     let minPoints = request.query.requiredPoints
-    guard let days = period.flatMap({ calendar.siteDays?.intersection($0) }) else { return [] }
     let storiesOnly = request.scope == .stories
     let all = try coverage(of: days)
-    let goesByPoints = minPoints > 0 || request.order == .popular
-    let frozen = goesByPoints ? all.pointsNotices : []
-    func isCovered(_ day: DayCoverage) -> Bool {
-      storiesOnly ? day.hasStories(from: minPoints) : day.hasEverything
-    }
-    let covered = all.count(where: isCovered)
+    let frozen = minPoints > 0 || request.order == .popular ? all.pointsNotices : []
+    var isCovered = all.map { storiesOnly ? $0.hasStories(from: minPoints) : $0.hasEverything }
+    // Away from UTC, each of the user's days needs two of the archive's.
+    if all.count > localDays.count { isCovered = zip(isCovered, isCovered.dropFirst()).map { $0 && $1 } }
+    let covered = isCovered.count { $0 }
+    let dayCount = isCovered.count
     // Today is never whole, which is no news unless it is much of the period.
-    let excused =
-      days.count > 7 && all.last.map { $0.day == Day(utc: calendar.now) && !isCovered($0) } == true ? 1 : 0
-    guard Double(covered + excused) < Self.ampleShare * Double(days.count) else { return frozen }
-    return frozen + [
-      .thinCoverage(
-        days: period == Day.all ? nil : days, covered: covered, of: days.count, storiesOnly: storiesOnly)
-    ]
+    let excused = dayCount > 7 && localDays.upperBound == calendar.today && isCovered.last == false ? 1 : 0
+    guard Double(covered + excused) >= Self.ampleShare * Double(dayCount) else {
+      let named = period == Day.all ? nil : localDays
+      return frozen + [.thinCoverage(days: named, covered: covered, of: dayCount, storiesOnly: storiesOnly)]
+    }
+    guard let age = try syncAge(calendar: calendar) else { return frozen }
+    let times = calendar.times(of: localDays)
+    let unsynced = min(times.upperBound, calendar.now) - (calendar.now - age)
+    let isMuch = Double(unsynced) > (1 - Self.ampleShare) * Double(times.count)
+    return frozen + (isMuch ? [.lastSyncIsOld(seconds: age)] : [])
+  }
+
+  /// How long ago a sync last looked for new items; nil if that is not worth a mention.
+  private func syncAge(calendar: Calendar) throws -> Int? {
+    guard let lastLook = try value(of: .newestChecked), calendar.now - lastLook > Self.staleAge else {
+      return nil
+    }
+    return calendar.now - lastLook
   }
 }
 

@@ -45,7 +45,7 @@ extension Services {
       let reader = searcher.reader
       let items = try page.ids.prefix(request.limit).compactMap(reader.knownItem)
       let hits = try items.map { (item: $0, story: try reader.story(of: $0)) }
-      let days = request.query.requiredDays
+      let days = request.query.requiredDays(in: Calendar(now: 0))
       let storyPoints = request.scope == .stories ? request.query.requiredPoints : nil
       return (
         request, page.reach, hits,

@@ -13,6 +13,11 @@ extension Services {
     try readState { try $0.steps(limit: limit) }
   }
 
+  /// The notes that `undo` has taken away, newest first.
+  package func undoneNotes() throws(ServiceError) -> [(id: Int, note: String)] {
+    try readState { try $0.undoneNotes() }
+  }
+
   /// Takes back the newest step; nil if there is none. A button names the step that it offers as `expected`.
   package func undo(expecting expected: Int? = nil) throws(ServiceError) -> UndoneStep? {
     guard try !steps(limit: 1).isEmpty else { return nil }

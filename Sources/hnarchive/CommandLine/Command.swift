@@ -41,7 +41,7 @@ struct Option: Sendable {
   static let help = Option("--help", short: "-h", "Show help")
   static let version = Option("--version", "Show the version")
   static let limit = Option("--limit", value: "N", "List at most N; 0 lists all")
-  static let quiet = Option("--quiet", short: "-q", "Print only errors")
+  static let quiet = Option("--quiet", short: "-q", "Print only what was asked for, and errors")
   static let removed = Option("--removed", "Include what authors deleted after it was archived")
   static let plain = Option("--plain", "Print linear text for screen readers; with --json, add plain_text")
   static let format = Option("--format", choices: DocumentFormat.names, "Print a document to take away")
@@ -54,7 +54,7 @@ struct Option: Sendable {
 
   /// The options that every command takes, before or after its name.
   static let global =
-    [json, Option("--no-mute", "List what mutes would hide"), help, version]
+    [json, quiet, Option("--no-mute", "List what mutes would hide"), help, version]
     + Setting.allCases.map(Option.init)
 }
 

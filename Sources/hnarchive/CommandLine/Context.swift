@@ -47,10 +47,15 @@ final class Context {
 
   func warn(_ text: String) { hint("hnarchive: warning: \(text)") }
 
-  /// Prints a command's one-line result, for people or as JSON.
+  /// Says in one line what a command has done, for people or as JSON.
   func report(_ text: String, json: JSONObject) throws {
+    if wantsJSON || !isQuiet { try answer(text, json: json) }
+  }
+
+  /// Prints a line that was asked for, which `--quiet` leaves in.
+  func answer(_ text: String, json: JSONObject) throws {
     console.clearProgress()
-    if wantsJSON { try console.print(json: json) } else if !isQuiet { try console.print(text) }
+    if wantsJSON { try console.print(json: json) } else { try console.print(text) }
   }
 
   func print(json row: some JSONRow) throws {

@@ -13,7 +13,7 @@ extension Command {
       """,
     options: [
       Option("--state-only", "Copy only your bookmarks, read marks and mutes, to FILE.state"),
-      Option("--force", "Replace a backup even if it has data that your files have lost"), .quiet,
+      Option("--force", "Replace a backup even if it has data that your files have lost"),
     ],
     examples: ["backup /mnt/backup/hn.db", "backup ~/Documents/hn.db --state-only"],
     activity: "Copying"

@@ -133,7 +133,7 @@ private func listTags(_ words: [String], _ context: Context) throws {
   let query = try Query(parsing: words.joined(separator: " "), calendar: context.calendar)
   let tags = try context.limited(try context.services.tags(ofBookmarksMatching: query))
   for (tag, count) in tags {
-    try context.report(count.grouped.rightAligned(in: 6) + "  " + tag, json: ["tag": tag, "count": count])
+    try context.answer(count.grouped.rightAligned(in: 6) + "  " + tag, json: ["tag": tag, "count": count])
   }
   if tags.isEmpty, !context.wantsJSON {
     context.hint("No tags; 'hnarchive bookmarks add ID --tag TAG' adds one.")

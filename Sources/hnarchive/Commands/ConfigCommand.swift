@@ -27,7 +27,7 @@ extension Command {
     guard let action = try words.first.map({ try Action.named($0, what: "action") }) else {
       for setting in Setting.allCases {
         let origin = settings.origin(of: setting)
-        try context.report(
+        try context.answer(
           Line(setting.rawValue).padded(to: 24).text + settings[setting]
             + (origin == .default ? "" : "  (\(origin.rawValue))"), json: json(setting))
       }
@@ -39,7 +39,7 @@ extension Command {
       throw Failure.usage("config \(action.rawValue) needs a key\(action == .set ? " and a value" : "")")
     }
     let setting = try Setting.named(words[1].map { $0 == "-" ? "_" : String($0) }.joined(), what: "setting")
-    guard action != .get else { return try context.report(settings[setting], json: json(setting)) }
+    guard action != .get else { return try context.answer(settings[setting], json: json(setting)) }
     var value = words[safe: 2]
     if let given = value {
       try setting.check(given, origin: setting.rawValue)

@@ -4,7 +4,7 @@ import Services
 
 extension Command {
   static let export = Command(
-    name: "export", summary: "Print every item as Firebase-shaped JSON Lines", options: [.removed, .quiet],
+    name: "export", summary: "Print every item as Firebase-shaped JSON Lines", options: [.removed],
     examples: ["export | gzip > items.jsonl.gz"]
   ) { context in
     try context.arguments.allowWords(0)

@@ -21,7 +21,6 @@ extension Command {
       Option(
         "--escapes", choices: Answer.names,
         "Whether \\n in a TSV file is a line break, as ClickHouse writes it"),
-      .quiet,
     ],
     examples: ["import items.jsonl.gz", "import --dry-run stories.csv"],
     activity: "Importing"

@@ -11,7 +11,7 @@ extension Command {
       If the site asks for a captcha, log in with a browser and give --cookie the value of its cookie 'user'. None of \
       the account commands has been tried on the live site.
       """,
-    options: [Option("--cookie", "Ask for the browser's cookie instead of a password"), .quiet],
+    options: [Option("--cookie", "Ask for the browser's cookie instead of a password")],
     examples: ["login pg", "login --cookie"]
   ) { context in
     let words = context.arguments.words
@@ -38,7 +38,7 @@ extension Command {
 
   static let logout = Command(
     name: "logout", summary: "Forget the site's cookie",
-    details: "The site is not told, because that could end your browser's session too.", options: [.quiet],
+    details: "The site is not told, because that could end your browser's session too.",
     examples: ["logout"]
   ) { context in
     try context.arguments.allowWords(0)

@@ -28,7 +28,7 @@ extension Command {
       Option(
         "--min-points", value: "N",
         "Embed the stories with N points or more (default: \(standardMinPoints)); 0 for all"),
-      Option("--max-time", value: "DURATION", "Stop embedding cleanly after 90s, 10m or 2h"), .quiet,
+      Option("--max-time", value: "DURATION", "Stop embedding cleanly after 90s, 10m or 2h"),
     ],
     examples: ["meaning enable", "meaning enable --min-points 0", "meaning status"],
     activity: "Working"

@@ -23,7 +23,7 @@ extension Command {
     guard action != .list else {
       try arguments.allowWords(1)
       let rules = try context.limited(try context.services.mutes())
-      for rule in rules { try context.report(rule.text, json: ["rule": rule.text, "kind": rule.kind]) }
+      for rule in rules { try context.answer(rule.text, json: ["rule": rule.text, "kind": rule.kind]) }
       if rules.isEmpty, !context.wantsJSON {
         context.hint("Nothing is muted; 'hnarchive mute add WORD' mutes a word.")
       }

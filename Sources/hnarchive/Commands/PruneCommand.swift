@@ -21,7 +21,7 @@ extension Command {
       Option("--comments-only", "Keep the stories, and remove only their comments"),
       Option("--removed", "Erase what authors deleted after it was archived, with its saved articles"),
       Option("--yes", "Do not ask"),
-      Option("--dry-run", "Only say what would go"), .quiet,
+      Option("--dry-run", "Only say what would go"),
     ],
     examples: ["prune --before 2024 --below-points 10 --dry-run", "prune --before 365d --comments-only"],
     activity: "Pruning"

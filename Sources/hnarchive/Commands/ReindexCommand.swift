@@ -10,7 +10,7 @@ extension Command {
       After an upgrade, each sync does some of this with the time that it has left. Searches go on answering \
       meanwhile. It can be stopped at any moment, and the next run goes on from there.
       """,
-    options: [Option("--max-time", value: "DURATION", "Stop cleanly after 90s, 10m or 2h"), .quiet],
+    options: [Option("--max-time", value: "DURATION", "Stop cleanly after 90s, 10m or 2h")],
     examples: ["reindex", "reindex --max-time 10m"],
     activity: "Opening the archive"
   ) { context in

@@ -14,7 +14,7 @@ extension Command {
     options: [
       Option("--state-only", "Restore only your bookmarks, read marks and mutes"),
       Option("--archive-only", "Restore only the archive, and leave your own data as it is"),
-      Option("--force", "Replace files that are there"), .quiet,
+      Option("--force", "Replace files that are there"),
     ],
     examples: ["restore /mnt/backup/hn.db", "restore /mnt/backup/hn.db --archive-only --force"],
     activity: "Copying"

@@ -59,7 +59,7 @@ private func answer(_ form: SearchForm, _ context: Context) throws {
   let services = context.services
   if context.arguments.has("--count") {
     let counted = try services.count(request)
-    try context.report(String(counted.rows[0]), json: ["count": counted.rows[0]])
+    try context.answer(String(counted.rows[0]), json: ["count": counted.rows[0]])
     return context.tell(about: counted)
   }
   let bends = !context.arguments.has("--exact")

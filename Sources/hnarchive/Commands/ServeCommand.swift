@@ -25,7 +25,7 @@ extension Command {
       Option(
         "--allow-host", value: "NAME", "Answer to this host name too, as behind a proxy; can be repeated"),
       Option("--token-file", value: "FILE", "Keep the token in this file, and have the APIs ask for it too"),
-      Option("--query-time", value: "DURATION", "Stop a query after so long (default: 10s)"), .quiet,
+      Option("--query-time", value: "DURATION", "Stop a query after so long (default: 10s)"),
     ],
     examples: ["serve --open", "serve --listen 0.0.0.0:4680 --read-only"]
   ) { context in

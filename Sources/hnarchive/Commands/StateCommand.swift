@@ -16,8 +16,7 @@ extension Command {
       """,
     keywords: Action.names,
     options: [
-      Option("--output", value: "FILE", "Export to a file, which is replaced only once the new one is whole"),
-      .quiet,
+      Option("--output", value: "FILE", "Export to a file, which is replaced only once the new one is whole")
     ],
     examples: ["state export --output laptop.state.jsonl", "state import laptop.state.jsonl"],
     activity: "Working"

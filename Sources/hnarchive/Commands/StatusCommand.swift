@@ -25,7 +25,7 @@ extension Command {
     if !context.wantsJSON { try context.console.print(Line("day (UTC)   stories  comments  coverage", .dim)) }
     try context.present(page) { row in
       let counts = row.stories.grouped.rightAligned(in: 9) + row.comments.grouped.rightAligned(in: 10)
-      try context.report("\(row.day)\(counts)  \(row.level.rawValue)", json: row.json)
+      try context.answer("\(row.day)\(counts)  \(row.level.rawValue)", json: row.json)
     }
   }
 }

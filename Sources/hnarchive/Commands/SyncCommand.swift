@@ -38,7 +38,7 @@ extension Command {
       Option("--max-time", value: "DURATION", "Stop cleanly after 90s, 10m or 2h"),
       Option(
         "--jitter", value: "DURATION",
-        "First wait for part of this time: always the same part for one archive"), .quiet,
+        "First wait for part of this time: always the same part for one archive"),
     ],
     examples: [
       "sync", "sync 8863", "sync --since 2025-09-01 --until 2025-09-30",

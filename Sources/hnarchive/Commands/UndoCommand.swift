@@ -10,7 +10,7 @@ extension Command {
       Run it again for the change before. Changes are kept for \(Services.historyDays) days. Marks made by \
       scrolling do not count.
       """,
-    options: [Option("--list", "List the changes that can be taken back, newest first"), .limit, .quiet],
+    options: [Option("--list", "List the changes that can be taken back, newest first"), .limit],
     examples: ["undo --list", "undo"]
   ) { context in
     try context.arguments.allowWords(0)
@@ -27,9 +27,15 @@ extension Command {
 private func list(_ context: Context) throws {
   let steps = try context.services.steps()
   for step in try context.limited(steps) {
-    try context.report("\(context.calendar.dateAndTime(step.time))  \(step.summary)", json: step.json)
+    try context.answer("\(context.calendar.dateAndTime(step.time))  \(step.summary)", json: step.json)
   }
-  if steps.isEmpty, !context.wantsJSON { context.hint("There is nothing to undo.") }
+  guard !context.wantsJSON else { return }
+  if steps.isEmpty { context.hint("There is nothing to undo.") }
+  for note in try context.services.undoneNotes() {
+    for line in "Undone earlier, the note on \(note.id): \(note.note)".lines {
+      try context.console.print(line)
+    }
+  }
 }
 
 extension Step {

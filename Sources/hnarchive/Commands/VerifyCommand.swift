@@ -7,7 +7,7 @@ extension Command {
   static let verify = Command(
     name: "verify", summary: "Check the files, and the search index against the items",
     details: "This reads and folds every item, so it takes up to half as long as importing them did.",
-    options: [Option("--repair", "Rebuild whatever can be derived from the items"), .quiet],
+    options: [Option("--repair", "Rebuild whatever can be derived from the items")],
     examples: ["verify --repair"],
     activity: "Checking"
   ) { context in

@@ -10,7 +10,7 @@ extension Command {
       name: mark.rawValue, summary: summary, forms: ["ID [--undo]"],
       details:
         "It needs 'hnarchive login'. It acts once, and reads the item's page to confirm. Already done is no failure.",
-      options: [Option("--undo", "Take it back"), .quiet], examples: ["\(mark.rawValue) 8863"],
+      options: [Option("--undo", "Take it back")], examples: ["\(mark.rawValue) 8863"],
       activity: "Asking the site"
     ) { context in
       let id = try Item.id(from: try context.arguments.onlyWord("an item id"))

@@ -66,7 +66,7 @@ private func list(_ context: Context) throws {
   for watch in watches {
     let line =
       Line(watch.name).padded(to: nameWidth + 2) + Line("\(watch.query)  (in \(watch.scope.rawValue))")
-    try context.report(line.text, json: watch.json)
+    try context.answer(line.text, json: watch.json)
   }
   if watches.isEmpty, !context.wantsJSON {
     context.hint("No watches yet; 'hnarchive watch add NAME QUERY' makes one.")
