@@ -53,7 +53,7 @@ struct FindingTests {
   @Test func aLongWaitShowsProgressOnATerminal() throws {
     let sandbox = try Sandbox(items: [.story(1)])
     let terminal = try Tmux(sandbox)
-    try terminal.enter("flock archive.db.lock hnarchive prune --before 2020")
+    try terminal.enter("flock archive.db.lock hnarchive prune --before 2020 --yes")
     try terminal.expect("Pruning: ")
     try terminal.press("C-c")
   }
