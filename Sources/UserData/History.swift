@@ -158,7 +158,7 @@ extension UserState {
       "UPDATE bookmark_part SET value = NULL WHERE \(Self.isBeyondUndo) AND changed < ?", oldestKeptTime)
     try connection.run(
       """
-      DELETE FROM reported WHERE watch IN (
+      DELETE FROM reported WHERE report = \(Report.atStart) AND watch IN (
         SELECT id FROM watch WHERE NOT active EXCEPT SELECT key FROM step_row WHERE kind = 'watch')
       """)
   }

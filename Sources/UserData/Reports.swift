@@ -40,20 +40,21 @@ extension UserState {
     return max(changedCount, try ReportedIds(ids).add(toReport: id, ofWatch: watch, in: connection))
   }
 
-  /// Visits what a watch had at its start and what it has reported, a block at a time.
-  func forEachReport(ofWatch watch: Int, visit: ([Int], Report?) throws -> Void) throws {
+  /// Visits what a watch had at its start and what it has reported, a block at a time. A removed watch gives only
+  /// its reports: they are few, and a machine that brings it back has the rest.
+  func forEachReport(of watch: StoredStart, visit: ([Int], Report?) throws -> Void) throws {
     let blocks = try connection.statement(
       """
       SELECT block, ids, token, changed FROM reported LEFT JOIN report ON report.id = reported.report
-      WHERE reported.watch = ? AND (reported.report = \(Report.atStart) OR active) ORDER BY block, token
+      WHERE reported.watch = ? AND (reported.report = \(Report.atStart) AND ? OR active) ORDER BY block, token
       """
-    ).bind(watch)
+    ).bind(watch.id).bind(watch.start.isActive)
     while try blocks.step() {
       let report = blocks.text(2).map { Report(token: $0, isActive: true, changed: blocks[3]) }
       try visit(ReportedIds.ids(inBlock: blocks[0], lowBits: blocks.lowBits(1)), report)
     }
     let undone = try connection.rows(
-      "SELECT token, changed FROM report WHERE watch = ? AND NOT active ORDER BY token", watch
+      "SELECT token, changed FROM report WHERE watch = ? AND NOT active ORDER BY token", watch.id
     ) { Report(token: $0.text(0) ?? "", isActive: false, changed: $0[1]) }
     for report in undone { try visit([], report) }
   }

@@ -32,8 +32,7 @@ extension UserState {
       }
       for stored in starts {
         try visit(.watch(stored.start))
-        guard stored.start.isActive else { continue }
-        try forEachReport(ofWatch: stored.id) { try visit(.reported($0, $1, by: stored.start)) }
+        try forEachReport(of: stored) { try visit(.reported($0, $1, by: stored.start)) }
       }
     }
   }

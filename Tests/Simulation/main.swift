@@ -2,11 +2,11 @@ import Basics
 import Platform
 
 let usage = """
-  usage: simulate COUNT [FIRST_SEED] [BINARY]
+  usage: simulate COUNT [FIRST_SEED] [BINARY | --machines]
 
   Drives COUNT random histories against a model of the site, and checks every claim after every step.
   Each is followed by one in which two or three machines edit, undo and merge.
-  With BINARY, that build of hnarchive is tried instead of this checkout's code.
+  With BINARY, that build of hnarchive is tried instead of this checkout's code. --machines runs only the second kind.
   """
 
 /// Prints the first history of each kind that fails. Returns the seeds that fail, by kind.
@@ -14,21 +14,21 @@ func simulate(seeds: Range<Int>, binary: String?) throws -> (failures: [String: 
   var failures: [String: [Int]] = [:]
   var steps = 0
   for seed in seeds {
-    let history = try History(seed: seed, binary: binary)
+    let history = try binary == "--machines" ? nil : History(seed: seed, binary: binary)
     let machines = try MachinesHistory(seed: seed)
     do {
-      try history.run()
-      if binary == nil { try machines.run() }
+      try history?.run()
+      if binary == nil || history == nil { try machines.run() }
     } catch {
       let kind = (error as? Violation)?.kind ?? "an unexpected error"
       if failures[kind] == nil {
         print(
           "Seed \(seed): \(error)\n"
-            + (machines.log.isEmpty ? history.log : machines.log).map { "  \($0)\n" }.joined())
+            + (machines.log.isEmpty ? history?.log ?? [] : machines.log).map { "  \($0)\n" }.joined())
       }
       failures[kind, default: []].append(seed)
     }
-    steps += history.log.count + machines.log.count
+    steps += (history?.log.count ?? 0) + machines.log.count
   }
   return (failures, steps)
 }

@@ -22,8 +22,9 @@ final class MachinesHistory {
 
   private var typed: Set<String> = []
   private var givenUp: Set<String> = []
-  /// Removed one by one, and never brought back by an undo.
-  private var removedForGood: Set<String> = []
+  /// Removed one by one. Only an undo may bring these back.
+  private var removedSingly: Set<String> = []
+  private var restored: Set<String> = []
   private var reported: [String: Set<Int>] = [:]
   private var removedQueries: Set<String> = []
   private var starts: [String: [(token: String, newestId: Int, matches: Set<Int>)]] = [:]
@@ -82,7 +83,7 @@ final class MachinesHistory {
     let after = try machines[number].sight().texts
     typed.formUnion(after)
     givenUp.formUnion(before.subtracting(after))
-    if !removes { removedForGood.formUnion(before.subtracting(after)) }
+    if !removes { removedSingly.formUnion(before.subtracting(after)) }
   }
 
   private func markOrMute(on number: Int) throws {
@@ -139,7 +140,7 @@ final class MachinesHistory {
     guard !past.isMerge else { return }
     let after = try machine.sight()
     givenUp.formUnion(before.texts.subtracting(after.texts))
-    removedForGood.subtract(after.texts.subtracting(before.texts))
+    restored.formUnion(after.texts.subtracting(before.texts))
     removedQueries.formUnion(Set(before.waiting.keys).subtracting(after.waiting.keys))
   }
 
@@ -185,7 +186,8 @@ final class MachinesHistory {
     for machine in machines {
       let texts = try machine.sight().texts
       try require(typed.subtracting(givenUp).isSubset(of: texts), "a tag or a note is lost in the end")
-      try require(texts.isDisjoint(with: removedForGood), "a removed tag or note is back")
+      try require(
+        texts.isDisjoint(with: removedSingly.subtracting(restored)), "a removed tag or note is back")
     }
   }
 
