@@ -27,7 +27,8 @@ typedef struct transfer {
   long token;
   hn_outcome refusal;
   bool (*allows_address)(const unsigned char *, size_t);
-  char *member_cookie;
+  bool is_private;
+  char *member_cookie, *security_policy;
   unsigned char *body;
   size_t count, capacity, limit;
   char error[CURL_ERROR_SIZE];
@@ -70,15 +71,21 @@ static size_t receive(char *data, size_t size, size_t count, void *context) {
   return count;
 }
 
+// Copies the line's value into `kept`, if the header has this name and its value starts with `prefix`.
+static void keep_header(char **kept, const char *line, size_t count, const char *name, const char *prefix) {
+  size_t start = strlen(name);
+  if (count <= start || strncasecmp(line, name, start)) return;
+  while (start < count && line[start] == ' ') start++;
+  if (count - start < strlen(prefix) || strncmp(line + start, prefix, strlen(prefix))) return;
+  free(*kept);
+  *kept = strndup(line + start, count - start);
+}
+
 static size_t receive_header(char *line, size_t size, size_t count, void *context) {
   transfer *t = context;
   count *= size;
-  size_t start = strlen("Set-Cookie:");
-  if (count <= start || strncasecmp(line, "Set-Cookie:", start)) return count;
-  while (start < count && line[start] == ' ') start++;
-  if (count - start < strlen("user=") || strncmp(line + start, "user=", strlen("user="))) return count;
-  free(t->member_cookie);
-  t->member_cookie = strndup(line + start, count - start);
+  if (t->is_private) keep_header(&t->member_cookie, line, count, "Set-Cookie:", "user=");
+  keep_header(&t->security_policy, line, count, "Content-Security-Policy:", "");
   return count;
 }
 
@@ -103,6 +110,7 @@ static void discard(hn_session *session, transfer *t) {
   curl.multi_remove_handle(session->multi, t->easy);
   curl.easy_cleanup(t->easy);
   free(t->member_cookie);
+  free(t->security_policy);
   free(t->body);
   free(t);
 }
@@ -134,6 +142,7 @@ bool hn_session_add(hn_session *session, const hn_request *request, long token) 
     return false;
   }
   t->token = token;
+  t->is_private = request->is_private;
   t->limit = request->size_limit;
   t->allows_address = request->allows_address;
   if ((t->next = session->transfers)) t->next->previous = t;
@@ -143,6 +152,7 @@ bool hn_session_add(hn_session *session, const hn_request *request, long token) 
   const long web = CURLPROTO_HTTP | CURLPROTO_HTTPS;
   bool ready = SET(URL, request->url) && SET(USERAGENT, request->user_agent) && SET(PRIVATE, t) &&
                SET(WRITEFUNCTION, receive) && SET(WRITEDATA, t) && SET(ERRORBUFFER, t->error) &&
+               SET(HEADERFUNCTION, receive_header) && SET(HEADERDATA, t) &&
                SET(NOSIGNAL, 1L) && SET(ACCEPT_ENCODING, "") && SET(TCP_KEEPALIVE, 1L) &&
                SET(PROTOCOLS, web) && SET(REDIR_PROTOCOLS, web) &&
                SET(FOLLOWLOCATION, request->max_redirects > 0 ? 1L : 0L) &&
@@ -157,7 +167,7 @@ bool hn_session_add(hn_session *session, const hn_request *request, long token) 
   }
   if (ready && request->is_private) {
     ready = SET(FOLLOWLOCATION, 0L) && SET(FRESH_CONNECT, 1L) && SET(FORBID_REUSE, 1L) &&
-            SET(HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1) && SET(HEADERFUNCTION, receive_header) && SET(HEADERDATA, t) &&
+            SET(HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1) &&
             (!strncasecmp(request->url, "https:", strlen("https:")) || SET(PROXY, "")) &&
             (!*request->cookie || SET(COOKIE, request->cookie)) && (!*request->form || SET(COPYPOSTFIELDS, request->form));
   }
@@ -201,6 +211,7 @@ bool hn_session_next(hn_session *session, hn_reply *reply) {
   bool has_no_connection = code == CURLE_COULDNT_CONNECT || code == CURLE_COULDNT_RESOLVE_HOST;
   reply->was_sent = seconds_until_sending > 0 && !has_no_connection;
   reply->member_cookie = t->member_cookie;
+  reply->security_policy = t->security_policy;
   if (code == CURLE_FILESIZE_EXCEEDED) t->refusal = HN_TOO_LARGE;
   reply->token = t->token;
   hn_outcome failure = t->refusal == HN_DONE ? HN_FAILED : t->refusal;

@@ -14,10 +14,18 @@ package enum Keyboard {
     if isSecret { asking.c_lflag = asking.c_lflag & ~tcflag_t(ECHO) | tcflag_t(ECHONL) }
     tcsetattr(STDIN_FILENO, TCSAFLUSH, &asking)
     defer { tcsetattr(STDIN_FILENO, TCSANOW, &usual) }
-    let prompt = Output(descriptor: STDERR_FILENO, name: "standard error")
+    try show(question)
+    return try line()
+  }
+
+  /// Nobody would see a question that went where standard error was redirected to.
+  private static func show(_ question: String) throws {
+    let screen = isatty(STDERR_FILENO) == 1 ? dup(STDERR_FILENO) : open("/dev/tty", O_WRONLY | O_CLOEXEC)
+    guard screen >= 0 else { throw Failure.system("cannot ask on the terminal", code: errno) }
+    defer { close(screen) }
+    let prompt = Output(descriptor: screen, name: "the terminal")
     try prompt.write(question.utf8)
     try prompt.flush()
-    return try line()
   }
 
   private static func line() throws -> String? {

@@ -4,29 +4,21 @@ import SQLite
 import Storage
 import UserData
 
-package struct PruneRequest: Sendable {
-  /// Which threads go, if any.
-  package var rule: PruneRule?
-  /// Whether to erase what authors deleted.
-  package var erases: Bool
-
-  package init(rule: PruneRule?, erases: Bool) {
-    self.rule = rule
-    self.erases = erases
-  }
+package enum PruneRequest: Sendable {
+  case threads(PruneRule)
+  /// What authors deleted.
+  case deletedWords
 }
 
 /// Bookmarked threads are spared.
 extension Services {
   package func countToPrune(_ request: PruneRequest) throws(ServiceError) -> PruneCounts {
     try withoutMutes.read { reader in
-      var counts = PruneCounts()
-      if let rule = request.rule {
-        counts = try reader.countToPrune(
-          by: rule, sparing: try everyBookmark(), onProgress: options.onProgress)
+      switch request {
+      case .threads(let rule):
+        try reader.countToPrune(by: rule, sparing: try everyBookmark(), onProgress: options.onProgress)
+      case .deletedWords: PruneCounts(erased: try reader.countToErase())
       }
-      if request.erases { counts.erased = try reader.countToErase() }
-      return counts
     }
   }
 
@@ -34,9 +26,11 @@ extension Services {
   package func prune(_ request: PruneRequest) throws -> (counts: PruneCounts, hasIndex: Bool) {
     do {
       let writer = try writer(for: .alone, waits: true, defersIndex: true)
-      var counts =
-        try request.rule.map { try writer.prune($0, sparing: everyBookmark) } ?? PruneCounts()
-      if request.erases { counts.erased = try writer.eraseRemovedContent() }
+      let counts =
+        switch request {
+        case .threads(let rule): try writer.prune(rule, sparing: everyBookmark)
+        case .deletedWords: PruneCounts(erased: try writer.eraseRemovedContent())
+        }
       return (counts, try writer.compact())
     } catch let error as DatabaseError where error.isOutOfSpace {
       let needed = location.spareRoom + SideFiles(of: location.path).logSize

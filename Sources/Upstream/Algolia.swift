@@ -58,7 +58,7 @@ package struct Algolia: Sendable {
       guard let hits = json["hits"]?.elements else {
         throw RequestFailure(.transient, "the reply has no hits")
       }
-      let items = hits.compactMap(Item.init(algolia:))
+      let items = hits.compactMap(Item.init(algolia:)).map(reply.attributed)
       let capacity = min(size, max(1, json["hitsPerPage"]?.integer ?? size))
       let lacking = json["lackingDays"]?.elements?.map { try? Calendar(now: 0).days($0.string ?? "") } ?? []
       return Page(
@@ -76,7 +76,7 @@ package struct Algolia: Sendable {
         throw RequestFailure(.transient, "the reply is not item \(id)")
       }
       // A removed item was once a stub without an author.
-      return item.by == nil ? nil : item
+      return item.by == nil ? nil : reply.attributed(item)
     }
   }
 }

@@ -16,6 +16,20 @@ extension Reply {
 
   /// Whether another archive, serving in the site's place, says that it merely lacks what was asked for.
   var isNotArchived: Bool { status == 404 && (try? JSONValue(parsing: body))?["archived"]?.boolean == false }
+
+  /// An earlier release's `serve` gives no provenance, and only this header tells it from the site.
+  private var isFromEarlierArchive: Bool {
+    securityPolicy?.contains(
+      "manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'") == true
+  }
+
+  /// A copy of unknown source and age is worth as much as a dump's.
+  func attributed(_ item: Item) -> Item {
+    guard item.provenance == nil, isFromEarlierArchive else { return item }
+    var copy = item
+    copy.provenance = Provenance(.dump, readAt: nil)
+    return copy
+  }
 }
 
 /// The official API: one item a request, and the truth about each.
@@ -32,33 +46,36 @@ package struct Firebase: Sendable {
 
   /// The value is nil if Firebase answers `null`, which it also does for items that exist.
   package func item(_ id: Int) -> Request<Item?> {
-    request("item/\(id)", what: "item \(id)") { json in
-      json.kind == .null ? .some(nil) : Item(firebase: json).flatMap { $0.id == id ? .some($0) : nil }
+    request("item/\(id)", what: "item \(id)") { json, reply in
+      guard json.kind != .null else { return .some(nil) }
+      return Item(firebase: json).flatMap { $0.id == id ? .some(reply.attributed($0)) : nil }
     }
   }
 
   package func highestId() -> Request<Int> {
-    request("maxitem", what: "an id") { $0.itemId ?? ($0.integer == 0 ? 0 : nil) }
+    request("maxitem", what: "an id") { json, _ in json.itemId ?? (json.integer == 0 ? 0 : nil) }
   }
 
   /// Firebase stores an empty list as `null`.
   package func feed(_ feed: Feed) -> Request<[Int]> {
-    request("\(feed.rawValue)stories", what: "a list of ids") {
-      $0.kind == .null ? [] : $0.elements?.compactMap(\.itemId)
+    request("\(feed.rawValue)stories", what: "a list of ids") { json, _ in
+      json.kind == .null ? [] : json.elements?.compactMap(\.itemId)
     }
   }
 
   package func profile(_ name: String) -> Request<Profile?> {
-    request("user/\(name.percentEncoded())", what: "the profile of \(name)") {
-      $0.kind == .null ? .some(nil) : Profile(firebase: $0).map { .some($0) }
+    request("user/\(name.percentEncoded())", what: "the profile of \(name)") { json, _ in
+      json.kind == .null ? .some(nil) : Profile(firebase: json).map { .some($0) }
     }
   }
 
-  private func request<Value>(_ path: String, what: String, read: @escaping @Sendable (JSONValue) -> Value?)
+  private func request<Value>(
+    _ path: String, what: String, read: @escaping @Sendable (JSONValue, Reply) -> Value?
+  )
     -> Request<Value>
   {
     Request(service: service, url: "\(base)/\(path).json") { reply in
-      guard let value = read(try reply.json(with: what)) else {
+      guard let value = read(try reply.json(with: what), reply) else {
         throw RequestFailure(.transient, "the reply is not \(what)")
       }
       return value

@@ -45,10 +45,11 @@ package struct Reply: Sendable {
   package let retryAfter: Int?
   /// The header that sets the site's session cookie.
   package let memberCookie: String?
+  let securityPolicy: String?
 
   package init(
     status: Int, body: [UInt8], contentType: String? = nil, redirect: String? = nil, seconds: Double = 0,
-    retryAfter: Int? = nil, memberCookie: String? = nil
+    retryAfter: Int? = nil, memberCookie: String? = nil, securityPolicy: String? = nil
   ) {
     self.status = status
     self.body = body
@@ -57,6 +58,7 @@ package struct Reply: Sendable {
     self.seconds = seconds
     self.retryAfter = retryAfter
     self.memberCookie = memberCookie
+    self.securityPolicy = securityPolicy
   }
 }
 

@@ -109,4 +109,33 @@ struct ForeignDumpTests {
     #expect(try sandbox.succeed("import", "x.db").errors == "")
     #expect(try sandbox.ids("show", "40000011") == [40_000_011, 40_000_013, 40_000_012])
   }
+
+  @Test(arguments: [12, 40, 280], [false, true])
+  func rowNumbersInFirebasesShapeAreRefusedToo(count: Int, isShuffled: Bool) throws {
+    let sandbox = try Sandbox()
+    let rows = (1...count).map {
+      Item.story($0, time: isShuffled ? mayDay + $0 * 23 % 29 * day : mayDay - $0 * 20)
+    }
+    let outcome = try sandbox.run("import", try sandbox.scratch.write("rows.jsonl", rows.jsonLines))
+    #expect(outcome.code == 1)
+    #expect(outcome.errors.contains("they run 1, 2, 3"))
+    #expect(try sandbox.storedIds() == [])
+  }
+
+  @Test(arguments: [12, 40])
+  func aFewRedatedStoriesAreNoRowNumbers(count: Int) throws {
+    let rows = (1...count).map { Item.story($0, time: mayDay + ([1, 2, 5, 9].contains($0) ? 2 * day : $0)) }
+    #expect(try Sandbox(items: rows).storedIds() == Array(1...count))
+  }
+
+  @Test(arguments: [
+    ("author,time,published_at", 2), ("author,timestamp,posted", 2), ("author,timestamp,created_utc", 2),
+    ("by,time,published_at", 1), ("by,time,posted_at", 1),
+  ])
+  func aTimeNamedForPostingWinsExceptOverFirebasesOwn(columns: String, winner: Int) throws {
+    let sandbox = try Sandbox()
+    let table = "id,title,points,\(columns)\n43000100,Kiln,9,ann,\(mayDay + 1),\(mayDay + 2)\n"
+    try sandbox.succeed("import", try sandbox.scratch.write("times.csv", table))
+    #expect(try sandbox.exported().map(\.time) == [mayDay + winner])
+  }
 }

@@ -1,4 +1,5 @@
 import HackerNews
+import JSON
 import Support
 import Testing
 
@@ -123,5 +124,35 @@ struct StaleCopyTests {
     let outcome = try sandbox.run("sync", flag, "99999999999999999999999h")
     #expect(outcome.code == 2)
     #expect(outcome.errors.contains("a year at most"))
+  }
+
+  @Test func anImportSaysOnceThatItFoundFrozenPoints() throws {
+    let frozen = items.map { $0.with { if $0.isPost { ($0.score, $0.descendants) = (1, 0) } } }
+    let file = try sandbox.scratch.write("dump.jsonl", frozen.jsonLines)
+    #expect(
+      try sandbox.succeed("import", file).errors
+        == "The points of 6 days look frozen near posting time; the next syncs settle them.\n")
+    #expect(try sandbox.succeed("import", file).errors == "")
+  }
+
+  @Test func anEarlierReleasesServerTakesNothingBack() throws {
+    let story = Item.story(601, "First title", time: mayDay + 6 * day - 9, kids: [602])
+    let comment = Item.comment(602, on: 601, time: mayDay + 6 * day - 8)
+    let current = [story.with { $0.title = "Second title" }, comment.with { $0.deleted = true }.redacted]
+    try server.put(current)
+    try sandbox.succeed("sync", "601")
+    let policy =
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+      + "manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    let pages = [story, comment].map { item -> (String, any JSONWritable) in
+      let headers: JSONObject = ["Content-Security-Policy": policy]
+      return (
+        "/v0/item/\(item.id).json", ["body": item.firebaseJSON.jsonText, "headers": headers] as JSONObject
+      )
+    }
+    try server.serve(Dictionary(uniqueKeysWithValues: pages))
+    try sandbox.succeed("sync", "601")
+    #expect(try stored(601)?.title == "Second title")
+    #expect(try stored(602)?.deleted == true)
   }
 }

@@ -76,4 +76,12 @@ struct MergeRuleTests {
       !story.contradicts(story.with { ($0.time, $0.title, $0.type) = (mayDay + 9 * hour, "Other", "job") }))
     #expect(!story.contradicts(story.with { $0.time = mayDay + 90 * day }))
   }
+
+  @Test(arguments: Source.allCases)
+  func aCopyWithoutAuthorAndTimeFillsOnlyIfItHasSomethingInCommon(source: Source) {
+    let bare = Item(id: 1).with { ($0.title, $0.url, $0.score) = ("Another", "https://b.example", 999) }
+    #expect(merge(story, source, with: bare, .dump) == nil)
+    #expect(merge(story, source, with: bare.with { $0.url = story.url }, .dump)?.score == 999)
+    #expect(merge(story, source, with: bare.with { $0.title = story.title }, .dump)?.score == 999)
+  }
 }

@@ -70,4 +70,18 @@ struct PointsTests {
     #expect(try matches(0, comments: 5) == [[2, 3]])
     #expect(try matches(10) == [])
   }
+
+  @Test(arguments: [(40, true), (8, false)])
+  func aRareStoryWithSomePointsDoesNotHideAFrozenDay(rarity: Int, isFrozen: Bool) throws {
+    let stories = (1...80).map { Item.story($0, score: $0.isMultiple(of: rarity) ? 7 : 1 + $0 % 3) }
+    #expect(try unsettled(stories) == [isFrozen, false])
+  }
+
+  @Test(arguments: [(1, true), (90, false)])
+  func aFewStoriesADayAreJudgedWithTheDaysAround(laterPoints: Int, isFrozen: Bool) throws {
+    let stories = (0..<21).map {
+      Item.story($0 + 1, score: $0 < 18 ? 1 : laterPoints, time: mayDay + $0 * 8 * hour)
+    }
+    #expect(try unsettled(stories) == [isFrozen, isFrozen])
+  }
 }

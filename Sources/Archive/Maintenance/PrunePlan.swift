@@ -28,8 +28,10 @@ package struct PruneCounts: Equatable, Sendable {
   package var rising = 0
   /// Stories below the bar that were spared, as a dump has frozen their day's points.
   package var unsettled = 0
+  /// Stories that were spared, as they have no points here, or a dump gave them too few for their comments.
+  package var unknownPoints = 0
 
-  package init() {}
+  package init(erased: Int = 0) { self.erased = erased }
 }
 
 /// What a prune would do. This only reads.
@@ -56,6 +58,7 @@ extension Connection {
   ) {
     onProgress(Progress("Choosing what goes"))
     let spared = try sparedIds(bookmarks)
+    let understated = try understatedStories(among: rule)
     let listedAt = "(SELECT nullif(as_of, 0) FROM listing WHERE day = story.day)"
     let highestId =
       try rule.before.map(highestId(inThreadsBefore:)) ?? integer("SELECT max(id) FROM item") ?? 0
@@ -65,7 +68,9 @@ extension Connection {
       SELECT item.id, coalesce(story.id, item.story, item.id), item.type IN ('story', 'job', 'poll'),
         item.type = 'comment',
         ?2 IS NOT NULL AND story.time > coalesce(\(listedAt), ?4) - ?5,
-        ?2 IS NOT NULL AND story.day IN (SELECT day FROM unsettled_day)
+        ?2 IS NOT NULL AND story.day IN (SELECT day FROM unsettled_day),
+        ?2 IS NOT NULL AND story.score IS NULL AND (NOT story.deleted OR EXISTS (
+          SELECT 1 FROM item AS reply WHERE reply.story = story.id))
       FROM item LEFT JOIN item AS story ON story.id = iif(item.type = 'comment', item.story, coalesce(item.story, item.id))
       WHERE item.id <= ?6 AND (?1 IS NULL OR coalesce(story.day, item.day) < ?1)
         AND (?2 IS NULL OR story.id AND coalesce(story.score, 0) < ?2)
@@ -78,10 +83,12 @@ extension Connection {
     var counts = PruneCounts()
     var rising: Set<Int> = []
     var unsettled: Set<Int> = []
+    var unknown: Set<Int> = []
     while try rows.step() {
       let id = rows[0]
       let story = rows[1]
       let canRise = rows[4] != 0
+      let hasUnknownPoints = rows[6] != 0 || understated.contains(story)
       guard !spared.contains(id), !spared.contains(story) else { continue }
       guard rows[5] == 0 else {
         unsettled.insert(story)
@@ -89,6 +96,10 @@ extension Connection {
       }
       guard !canRise else {
         rising.insert(story)
+        continue
+      }
+      guard !hasUnknownPoints else {
+        unknown.insert(story)
         continue
       }
       ids.append(id)
@@ -101,7 +112,21 @@ extension Connection {
     counts.items = ids.count
     counts.rising = rising.count
     counts.unsettled = unsettled.count
+    counts.unknownPoints = unknown.count
     return (ids, counts)
+  }
+
+  /// A dump's stories whose points cannot explain their comments, and so were probably read too early.
+  private func understatedStories(among rule: PruneRule) throws -> Set<Int> {
+    guard let bar = rule.belowPoints else { return [] }
+    let (chanceComments, commentsAPoint) = (10, 5)
+    let ids = try integers(
+      """
+      SELECT id FROM item AS post WHERE \(ArchiveReader.isLivePost) AND day < ? AND score < ? AND source = 0
+        AND max(coalesce(descendants, 0), (SELECT count(*) FROM item AS reply WHERE reply.story = post.id))
+          >= ? + ? * score
+      """, rule.before?.number ?? Int.max, bar, chanceComments, commentsAPoint)
+    return Set(ids)
   }
 
   /// A bound on the ids of the items from before a day, and of all replies to them.

@@ -38,6 +38,8 @@ typedef struct {
   const char *redirect_url;
   /// The "user=…" that the reply to a private request sets; else NULL.
   const char *member_cookie;
+  /// The Content-Security-Policy header, or NULL.
+  const char *security_policy;
   /// Whether the server may have got the request.
   bool was_sent;
   double seconds;

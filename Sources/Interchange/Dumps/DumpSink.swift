@@ -73,8 +73,8 @@ final class DumpSink {
     try reportDoubts()
     itemCount += 1
     if item.time == nil, item.isPost, item.title != nil { undatedCount += 1 }
-    if !record.isVerbatim { rowCounting.note(item, inRow: recordCount) }
-    if rowCounting.isEvident, rowCounting.count == itemCount { throw RowNumbers(name: name) }
+    rowCounting.note(item, inRow: recordCount, isVerbatim: record.isVerbatim)
+    if itemCount == RowCounting.openingCount, rowCounting.isEvident { throw RowNumbers(name: name) }
     try emit(.item(item))
     for fault in reading.faults { try emit(.badField(place: place(), reason: fault)) }
     return item
@@ -117,9 +117,10 @@ final class DumpSink {
 
   private func summary(format: String) throws -> DumpSummary {
     guard itemCount > 0 || recordCount + faultCount == 0 else { throw refusal }
+    if itemCount < RowCounting.openingCount, rowCounting.isEvident { throw RowNumbers(name: name) }
     return DumpSummary(
       format: format, itemCount: itemCount, undatedStories: undatedCount,
-      mayHaveRowNumbers: rowCounting.count > 1 && rowCounting.count == itemCount,
+      mayHaveRowNumbers: rowCounting.isSuspected,
       unreadColumns: columns.unreadNames, unreadTables: unreadTables)
   }
 

@@ -12,6 +12,8 @@ package struct ImportReport: Sendable {
   package var badFields = 0
   /// Files that could not be read, or not to their end, and those without any item.
   package var failedFiles = 0
+  /// The days whose points the files seem to have frozen.
+  package var unsettledDays = 0
   package var files: [(path: String, summary: DumpSummary)] = []
 
   package var hasFaults: Bool { badRecords + badFields + failedFiles > 0 }
@@ -44,7 +46,7 @@ package struct Importer {
 
   private func storeAll(with writer: ArchiveWriter, listener: Listener) throws -> ImportReport {
     var mayLinkComments = false
-    let report = try run(
+    var report = try run(
       preparing: { Arrival($0, from: .dump) }, against: writer.foreignIds, listener: listener
     ) {
       arrivals, report in
@@ -70,7 +72,7 @@ package struct Importer {
       }
     }
     if mayLinkComments { try writer.linkParentlessComments() }
-    try writer.judgeDumpedPoints()
+    report.unsettledDays = try writer.judgeDumpedPoints()
     try writer.refreshVocabularyIfStale()
     return report
   }

@@ -39,9 +39,9 @@ enum ItemField: Int, CaseIterable {
     case .time:
       """
       hntime createdati postedat posttime postedtime posteddate postdate dateposted timeposted submittedat \
-      submissiontime submissiondate submissiondatetime submissiontimestamp submittime commentedat time unixtime \
-      timestamp createdat timets timeiso createdtime createtime createts createdutc timestr? publishedat? \
-      datetime? created? posted? published? date?
+      submissiontime submissiondate submissiondatetime submissiontimestamp submittime commentedat createdutc \
+      posted? publishedat? published? time unixtime timestamp createdat timets timeiso createdtime createtime \
+      createts timestr? datetime? created? date?
       """
     case .title: "title linktext linktitle headline? posttitle?"
     case .url: "url link? href? uri? linkedurl? articleurl? externalurl? sourceurl? posturl?"

@@ -141,6 +141,9 @@ struct ItemReading {
 
   private mutating func readTime(order: Timestamp.FieldOrder?) -> Int? {
     if record.values.count(where: { $0.field == .time }) > 1 {
+      record.preferFirebaseTime()
+      // "published" can be a flag too.
+      record.passOver { $0.field == .time && $0.column.isVague && $0.cell.flag != nil }
       // A date in one column, and the time of day in another.
       let parts = record.cells(.time).compactMap(\.token)
       if let clock = parts.first(where: { $0.count <= 12 && $0.prefix(3).contains(":") }),

@@ -62,6 +62,15 @@ struct Record {
     fields = values.reduce(0) { $0 | 1 << $1.field.rawValue }
   }
 
+  /// Beside Firebase's own `id`, `by` and `time`, another time was added later, and may be the article's.
+  mutating func preferFirebaseTime() {
+    let own = values.filter(\.column.isFirebaseName).map(\.field)
+    guard own.contains(.id), own.contains(.by),
+      let place = values.firstIndex(where: { $0.field == .time && $0.column.isFirebaseName })
+    else { return }
+    values.insert(values.remove(at: place), at: 0)
+  }
+
   /// Whether it has what Hacker News has, and a list of links does not.
   var hasSiteFields: Bool {
     if hasSiteName { return true }

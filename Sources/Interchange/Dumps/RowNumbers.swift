@@ -12,22 +12,45 @@ struct RowNumbers: Error, CustomStringConvertible {
 
 /// Watches for ids that run 1, 2, 3 at dates when the site's were far higher.
 struct RowCounting {
-  private static let tellingCount = 20
+  /// A file is judged by so many items, before any is stored.
+  static let openingCount = 20
+  private static let tellingCount = 10
   /// A comment that was moved can be older than its story, but only a little.
   private static let longestMove = 10000
 
-  private(set) var count = 0
-  private var backwardSteps = 0
-  private var lastTime = 0
+  private var countsEveryRow = true
+  private var hasOwnShape = false
+  /// Those of the opening items that are too late for their ids.
+  private var times: [Int] = []
 
-  /// Whether so many ids have counted the rows, without following time, that they cannot be the site's.
-  var isEvident: Bool { count == Self.tellingCount && 4 * backwardSteps >= count }
+  /// Whether half of the dates are out of order, which a few re-dated stories do not explain.
+  var isEvident: Bool {
+    countsEveryRow && times.count >= Self.tellingCount && 2 * countInOrder <= times.count
+  }
 
-  mutating func note(_ item: Item, inRow row: Int) {
-    guard item.id == row, let time = item.time, time > Day.launch.advanced(by: 365).utcStart else { return }
-    count += 1
-    if time < lastTime - SiteTime.jitter { backwardSteps += 1 }
-    lastTime = time
+  /// Whether the ids run 1, 2, 3 in a file that is not written as Firebase and `export` write.
+  var isSuspected: Bool { countsEveryRow && hasOwnShape && times.count > 1 }
+
+  /// The length of the longest subsequence of times that never falls.
+  private var countInOrder: Int {
+    var lengths: [Int] = []
+    for time in times {
+      let longestBefore = zip(times, lengths).filter { earlier, _ in earlier <= time }.map(\.1).max()
+      lengths.append(1 + (longestBefore ?? 0))
+    }
+    return lengths.max() ?? 0
+  }
+
+  mutating func note(_ item: Item, inRow row: Int, isVerbatim: Bool) {
+    // Rows may be counted from 0.
+    countsEveryRow = countsEveryRow && (row - 1...row).contains(item.id)
+    hasOwnShape = hasOwnShape || !isVerbatim
+    guard times.count < Self.openingCount, let time = item.time else { return }
+    if time > Day.launch.advanced(by: 365).utcStart {
+      times.append(time)
+    } else if SiteTime.isPlausible(time) {
+      countsEveryRow = false
+    }
   }
 
   /// Why a reply's id cannot be the site's; nil if it may be.

@@ -11,9 +11,9 @@ extension Command {
     forms: ["[--before DATE] [--below-points N] [--comments-only]", "--removed"],
     details: """
       A thread goes if its story meets every condition given. Days are UTC days. On a terminal it first says what \
-      would go, and asks. Bookmarked threads are spared, and --below-points spares stories whose points were \
-      last read in their first 36 hours, or are frozen in a dump. A plain sync does not bring pruned items back; \
-      asking for their ids or days does.
+      would go, and asks. Bookmarked threads are spared, and --below-points spares stories whose points are \
+      unknown, were last read in their first 36 hours, or look frozen in a dump. A plain sync does not bring pruned \
+      items back; asking for their ids or days does.
       """,
     options: [
       Option("--before", value: "DATE", "Threads from before this UTC day"),
@@ -33,6 +33,9 @@ extension Command {
         "prune has no option '--min-points'; --below-points N keeps the threads with N or more")
     }
     try arguments.forbid(["--history-min-points", "--no-mute"], with: "prune")
+    if arguments.has("--removed") {
+      try arguments.forbid(["--before", "--below-points", "--comments-only"], with: "--removed")
+    }
     let rule = PruneRule(
       before: try arguments["--before"].map(context.calendar.inUTC.days)?.lowerBound,
       belowPoints: try arguments.number("--below-points"), commentsOnly: arguments.has("--comments-only"))
@@ -47,7 +50,7 @@ extension Command {
     if removesItems, !context.location.hasState {
       context.warn("there is no \(context.location.statePath), so no bookmark is spared")
     }
-    let request = PruneRequest(rule: removesItems ? rule : nil, erases: arguments.has("--removed"))
+    let request = removesItems ? PruneRequest.threads(rule) : .deletedWords
     if !isDryRun, !arguments.has("--yes"), Keyboard.isTerminal { try context.confirm(request) }
     let counts = try isDryRun ? context.services.countToPrune(request) : context.prune(request)
     let freed = isDryRun ? 0 : max(0, sizeBefore - context.location.size)
@@ -58,15 +61,15 @@ extension Command {
         "items": counts.items, "stories": counts.stories, "comments": counts.comments,
         "erased": counts.erased,
         "freed_bytes": freed, "dry_run": isDryRun, "still_rising": counts.rising,
-        "unsettled": counts.unsettled,
+        "unsettled": counts.unsettled, "unknown_points": counts.unknownPoints,
       ])
-    if counts.rising > 0, !context.wantsJSON {
-      context.hint("Spared \(counts.rising.counting("story", "stories")) whose points may still rise.")
-    }
-    if counts.unsettled > 0, !context.wantsJSON {
-      context.hint(
-        "Spared \(counts.unsettled.counting("story", "stories")) whose points are frozen in a dump; 'hnarchive sync' settles them."
-      )
+    let spared = [
+      (counts.rising, "may still rise"),
+      (counts.unsettled, "are frozen in a dump; 'hnarchive sync' settles them"),
+      (counts.unknownPoints, "are unknown, or too few for the comments"),
+    ]
+    for (count, reason) in spared where count > 0 && !context.wantsJSON {
+      context.hint("Spared \(count.counting("story", "stories")) whose points \(reason).")
     }
   }
 }
@@ -74,12 +77,11 @@ extension Command {
 extension PruneRequest {
   /// As in "2 stories and 9 comments from before 2024-01-01 (UTC)".
   fileprivate func describe(_ counts: PruneCounts) -> String {
-    let threads = rule.map { rule in
-      "\(counts.stories.counting("story", "stories")) and \(counts.comments.counting("comment"))"
-        + (rule.before.map { " from before \($0) (UTC)" } ?? "")
+    guard case .threads(let rule) = self else {
+      return "the words of \(counts.erased.counting("deleted item"))"
     }
-    let words = erases ? "the words of \(counts.erased.counting("deleted item"))" : nil
-    return [threads, words].compactMap(\.self).joined(separator: ", and ")
+    return "\(counts.stories.counting("story", "stories")) and \(counts.comments.counting("comment"))"
+      + (rule.before.map { " from before \($0) (UTC)" } ?? "")
   }
 }
 

@@ -61,9 +61,15 @@ final class ImportPrinter {
       context.hint(
         "\(undated.counting("story has", "stories have")) no time here; 'day' lists only stories with one.")
     }
+    if report.unsettledDays > 0 {
+      context.hint(
+        "The points of \(report.unsettledDays.counting("day")) look frozen near posting time; the next syncs settle them."
+      )
+    }
     var json: JSONObject = [
       "read": report.read, "added": report.added, "updated": report.updated, "bad": report.badRecords,
       "failed_files": report.failedFiles, "bad_fields": report.badFields, "dry_run": isDryRun,
+      "unsettled_days": report.unsettledDays,
     ]
     json.add(
       "files",
