@@ -41,13 +41,12 @@ extension UserState {
     }
   }
 
-  /// A rule that another machine removed is removed in every spelling that is older.
-  func applyRemovalsToOtherSpellings() throws {
+  /// The last change to any spelling of a rule decides, so the others are off from then on.
+  func retireOlderSpellings() throws {
     let rules = Dictionary(grouping: try storedMutes()) { (try? MuteRule(parsing: $0.text))?.conditions }
     for (conditions, spellings) in rules where conditions != nil {
-      guard let removal = spellings.filter({ !$0.isActive }).map(\.changed).max() else { continue }
-      let older = spellings.filter { $0.isActive && $0.changed < removal }
-      _ = try merge(older.map(\.text), into: .mute, false, removal)
+      guard let last = spellings.map(\.changed).max() else { continue }
+      _ = try merge(spellings.filter { $0.changed < last }.map(\.text), into: .mute, false, last)
     }
   }
 }

@@ -42,7 +42,7 @@ extension UserState {
     try transaction {
       var count = 0
       try forEachChange { count += try merge(one: $0) }
-      try applyRemovalsToOtherSpellings()
+      try retireOlderSpellings()
       try applyRemovalsByName()
       return count
     }

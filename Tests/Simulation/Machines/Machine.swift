@@ -48,6 +48,11 @@ final class Machine {
     return try (matches ?? self.matches).filter { try !lookup.contains($0) }
   }
 
+  /// Every tag and note, those of removed bookmarks too.
+  func keptTexts() throws -> Set<String> {
+    Set(try connection.rows("SELECT value FROM bookmark_part WHERE active") { $0.text(0) ?? "" })
+  }
+
   /// The state as another machine reads it from a file.
   func exported() throws -> [StateChange] {
     try Files.write(exportPath) { try StateFile.write(to: $0, forEachChange: state.forEachChange) }

@@ -132,6 +132,7 @@ final class MachinesHistory {
   private func undo(on number: Int) throws {
     let machine = machines[number]
     let before = try machine.sight()
+    let textsBefore = try machine.keptTexts()
     let undone = try machine.state.undo()
     log.append("\(number): undo \(undone?.step.summary ?? "nothing")")
     guard let past = machine.past.popLast() else { return try require(undone == nil, "undo invents a step") }
@@ -140,7 +141,7 @@ final class MachinesHistory {
     guard !past.isMerge else { return }
     let after = try machine.sight()
     givenUp.formUnion(before.texts.subtracting(after.texts))
-    restored.formUnion(after.texts.subtracting(before.texts))
+    restored.formUnion(try machine.keptTexts().subtracting(textsBefore))
     removedQueries.formUnion(Set(before.waiting.keys).subtracting(after.waiting.keys))
   }
 
