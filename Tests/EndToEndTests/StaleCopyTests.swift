@@ -133,6 +133,9 @@ struct StaleCopyTests {
       try sandbox.succeed("import", file).errors
         == "The points of 6 days look frozen near posting time; the next syncs settle them.\n")
     #expect(try sandbox.succeed("import", file).errors == "")
+    for words in [["day", "--min-points", "300"], ["search", "points:300.."], ["catchup"]] {
+      #expect(try sandbox.run(words + ["--json"]).errors.contains("a dump that froze them early"), "\(words)")
+    }
   }
 
   @Test func anEarlierReleasesServerTakesNothingBack() throws {
