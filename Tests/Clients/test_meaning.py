@@ -314,7 +314,7 @@ def test_search_and_import_go_on_without_the_model(enabled, trouble):
             database.execute("UPDATE meaning SET model = 'another'")
     found = enabled.attempt("search", "--loose", "doctors in prisons")
     assert (found.returncode, "Doctor sentenced" in found.stdout, trouble in found.stderr) == (0, True, True)
-    assert enabled.attempt("search", "part").stderr == ""
+    assert enabled.attempt("search", "part", "--limit", 0).stderr == ""
     added = enabled.attempt("import", enabled.write([story(301, "Later", score=500)]))
     assert (added.returncode, trouble in added.stderr, counts(enabled)) == (0, True, (204, 1))
 
