@@ -18,7 +18,7 @@ package final class ArchiveReader {
   private let fileWatches: [FileWatch]
   /// The rules are parsed again only when they have changed.
   private var lastMutes = (rules: [String](), filter: MuteFilter([]))
-  /// Each keystroke of a search asks for the coverage of the same thousands of days.
+  /// Each search asks for the coverage of the same thousands of days.
   var lastCoverage: (days: ClosedRange<Day>, dataVersion: Int?, coverage: [DayCoverage])?
 
   /// Files of an older format are upgraded first.

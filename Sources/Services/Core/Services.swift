@@ -34,6 +34,7 @@ package struct Services: Sendable {
   package let location: ArchiveLocation
   package let modelSource: ModelSource
 
+  let typingDoubts = TypingDoubts()
   private let liveSettings: LiveSettings
   private let readers = Pool<ArchiveReader>()
   /// Apart from the others, so that a keystroke gets the connection that remembers the last one's work.

@@ -86,7 +86,8 @@ extension Services {
       closing.append(.moreLooseHits)
     }
     var results = try results(result, of: request, closing: closing, in: reader)
-    let doubts = request.offset == 0 ? try reader.searchNotices(for: request, calendar: calendar) : []
+    let doubts =
+      request.offset == 0 ? try typingDoubts.notices(for: request, calendar: calendar, in: reader) : []
     results.page.notices.insert(contentsOf: try reader.notices(about: request) + leading + doubts, at: 0)
     return results
   }
