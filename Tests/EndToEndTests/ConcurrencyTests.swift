@@ -92,7 +92,7 @@ struct ConcurrencyTests {
         for worker in workers { worker.join() }
       }
       try eventually("the threads to work and the archive to grow") {
-        try rounds.withLock { $0.allSatisfy { $0 >= 3 } } && services.status().counts.items > itemsBefore
+        try rounds.withLock { $0.allSatisfy { $0 >= 5 } } && services.status().counts.items > itemsBefore
       }
     }
     #expect(problems.withLock { $0.uniqued } == [])
