@@ -139,7 +139,7 @@ let package = Package(
       dependencies: [
         "Archive", "Basics", "HackerNews", "Interchange", "JSON", "Platform", "SQLite", "SearchText",
         "Settings", "Storage", "Support", "Sync", "Upstream", "UserData",
-      ], path: "Tests/Simulation"),
+      ], path: "Tests/Simulation", exclude: ["seeds.txt"]),
     .target(name: "Support", dependencies: ["HackerNews", "JSON"], path: "Tests/Support"),
     .target(
       name: "FuzzTargets",

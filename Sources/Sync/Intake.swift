@@ -91,7 +91,7 @@ struct Intake {
     let changes = try store(arrivals)
     let siteTime = try session.siteTime
     for change in changes {
-      if change.isSecondHandDraft {
+      if change.isSecondHandDraft || change.isDisputedBySecondHand {
         try writer.owed.add(Debt(change.after.id, .reread), now: now, delay: Schedule.editWindow)
       }
       guard let age = age(of: change.after, siteTime: siteTime),
@@ -176,6 +176,11 @@ extension ItemChange {
   fileprivate var isSecondHandDraft: Bool {
     guard let readAt = offered.provenance?.readAt, let time = after.time else { return false }
     return abs(readAt - time) < Schedule.editWindow && after.text == offered.text
+  }
+
+  /// Whether another archive has other words than those that were kept, so that only the site can say which are later.
+  fileprivate var isDisputedBySecondHand: Bool {
+    offered.provenance != nil && offered.isLive && after.isLive && after.text != offered.text
   }
 }
 

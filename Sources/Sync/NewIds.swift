@@ -48,17 +48,28 @@ struct NewIds {
   func fetchWanted(siteTime: Int) throws {
     while let run = try writer.owed.wanted.highest {
       let slice = max(run.lowerBound, run.upperBound - Crawler.sliceSize + 1)...run.upperBound
-      let ids = try slice.reversed().filter { try isWorthFetching($0, siteTime: siteTime) }
+      var ids: [Int] = []
+      var dumpedDays: Set<Day> = []
+      for id in slice.reversed() {
+        let stored = try writer.stored(id)
+        if isWorthFetching(stored, siteTime: siteTime) {
+          ids.append(id)
+        } else if let stored, stored.source == .dump, stored.item.isComment, let day = stored.item.utcDay {
+          dumpedDays.insert(day)
+        }
+      }
       try session.crawler.owe(ids.map { Debt($0, .new, duties: .link) }) {
         try writer.owed.wanted.remove(slice)
+        // A dump may have been taken while the threads were open.
+        for day in dumpedDays { try writer.noteOpen(day) }
       }
       try session.wait { session.crawler.hasRoom }
     }
   }
 
   /// A stored item is read again for its place in its thread, unless that has closed or it starts one.
-  private func isWorthFetching(_ id: Int, siteTime: Int) throws -> Bool {
-    guard let stored = try writer.stored(id) else { return true }
+  private func isWorthFetching(_ stored: StoredItem?, siteTime: Int) -> Bool {
+    guard let stored else { return true }
     if stored.source == .firebase, stored.item.isPost { return false }
     return stored.item.time.map { siteTime - $0 < Schedule.threadLife } ?? true
   }

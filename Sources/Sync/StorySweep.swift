@@ -1,14 +1,20 @@
 import Archive
 import Basics
 import HackerNews
+import Upstream
 
 /// Lists stories from Algolia, day by day: all of the last days' for their scores, and the notable ones of
 /// all time, first to fill them in and then ever less often for late risers. A day whose points a dump has
 /// frozen is listed whole.
 struct StorySweep {
+  private struct Sought: Hashable {
+    let minPoints: Int
+    var purpose = Intake.Purpose.upkeep
+  }
+
   private struct DueDay {
     let day: Day
-    let minPoints: Int
+    let sought: Sought
     /// Whether the archive may lack its notable stories, rather than only have old scores.
     let isMissing: Bool
   }
@@ -37,21 +43,20 @@ struct StorySweep {
     let due = try dueDays()
     guard !due.isEmpty else { return true }
     let index = try session.findAlgoliaIndex()
-    let stretches = Dictionary(grouping: due, by: \.minPoints).flatMap { minPoints, days in
+    let stretches = Dictionary(grouping: due, by: \.sought).flatMap { sought, days in
       days.map(\.day).sorted().runs.flatMap { Array($0).chunks(of: Self.stretchLength) }
-        .map { (days: $0[$0.startIndex]...$0[$0.endIndex - 1], minPoints: minPoints) }
+        .map { (days: $0[$0.startIndex]...$0[$0.endIndex - 1], sought: sought) }
     }
 
     var open = 0
     var daysDone = 0
     var shortfalls: [(days: ClosedRange<Day>, reason: String)] = []
     session.beginPhase("Notable stories", unit: "days") { (daysDone, due.count) }
-    for (days, minPoints) in stretches.sorted(by: { $0.days.lowerBound > $1.days.lowerBound }) {
+    for (days, sought) in stretches.sorted(by: { $0.days.lowerBound > $1.days.lowerBound }) {
       try session.wait { open < Self.stretchesAtATime }
       open += 1
-      AlgoliaScan(days.utcTimesFromLaunch, of: .stories(minPoints: minPoints), for: .upkeep, session: session)
-      {
-        scan in
+      let stories = Algolia.Selection.stories(minPoints: sought.minPoints)
+      AlgoliaScan(days.utcTimesFromLaunch, of: stories, for: sought.purpose, session: session) { scan in
         open -= 1
         daysDone += days.count
         if let reason = scan.shortfall { return shortfalls.append((days, reason)) }
@@ -83,9 +88,12 @@ struct StorySweep {
     return try session.writer.coverage(of: firstDay...days.upperBound).reversed().compactMap { coverage in
       let listing = coverage.listing
       let bar = listing.prunedBelow ?? 0
-      guard bar != .max else { return nil }
-      if coverage.hasUnsettledPoints { return DueDay(day: listing.day, minPoints: bar, isMissing: false) }
-      guard days.contains(listing.day) else { return nil }
+      if coverage.hasUnsettledPoints {
+        // Of a day that was pruned whole, only what has been imported since is wanted.
+        let sought = bar == .max ? Sought(minPoints: 0, purpose: .recheck) : Sought(minPoints: bar)
+        return DueDay(day: listing.day, sought: sought, isMissing: false)
+      }
+      guard bar != .max, days.contains(listing.day) else { return nil }
       let hasNotable =
         coverage.isComplete || listing.hasAll || (listing.isSettled && listing.reaches(max(notable, bar)))
       let isMissing = listing.day < followedFrom && !hasNotable
@@ -93,9 +101,8 @@ struct StorySweep {
         guard Schedule.isStale(listing, now: session.now), rechecks < Self.recheckLimit else { return nil }
         rechecks += 1
       }
-      return DueDay(
-        day: listing.day, minPoints: max(bar, minPoints(for: listing, notable: notable)), isMissing: isMissing
-      )
+      let sought = Sought(minPoints: max(bar, minPoints(for: listing, notable: notable)))
+      return DueDay(day: listing.day, sought: sought, isMissing: isMissing)
     }
   }
 

@@ -2,47 +2,59 @@ import Basics
 import Platform
 
 let usage = """
-  usage: simulate COUNT [FIRST_SEED] [BINARY | --machines]
+  usage: simulate COUNT [FIRST_SEED] [--binary PATH | --machines]
 
   Drives COUNT random histories against a model of the site, and checks every claim after every step.
   Each is followed by one in which two or three machines edit, undo and merge.
-  With BINARY, that build of hnarchive is tried instead of this checkout's code. --machines runs only the second kind.
+  --binary runs only the first kind, against that build of hnarchive. --machines runs only the second kind.
   """
 
+struct Plan {
+  var binary: String?
+  var hasSite = true
+  var hasMachines = true
+
+  init?(options: [String]) {
+    switch (options.first, options.count) {
+    case (nil, _): break
+    case ("--machines", 1): hasSite = false
+    case ("--binary", 2): (binary, hasMachines) = (options[1], false)
+    default: return nil
+    }
+  }
+}
+
 /// Prints the first history of each kind that fails. Returns the seeds that fail, by kind.
-func simulate(seeds: Range<Int>, binary: String?) throws -> (failures: [String: [Int]], steps: Int) {
+func simulate(seeds: Range<Int>, plan: Plan) throws -> (failures: [String: [Int]], steps: Int) {
   var failures: [String: [Int]] = [:]
   var steps = 0
   for seed in seeds {
-    let history = try binary == "--machines" ? nil : History(seed: seed, binary: binary)
-    let machines = try MachinesHistory(seed: seed)
+    let site = try plan.hasSite ? History(seed: seed, binary: plan.binary) : nil
+    let machines = try plan.hasMachines ? MachinesHistory(seed: seed) : nil
     do {
-      try history?.run()
-      if binary == nil || history == nil { try machines.run() }
+      try site?.run()
+      try machines?.run()
     } catch {
       let kind = (error as? Violation)?.kind ?? "an unexpected error"
-      if failures[kind] == nil {
-        print(
-          "Seed \(seed): \(error)\n"
-            + (machines.log.isEmpty ? history?.log ?? [] : machines.log).map { "  \($0)\n" }.joined())
-      }
+      let log = [machines?.log, site?.log].compactMap(\.self).first { !$0.isEmpty } ?? []
+      if failures[kind] == nil { print("Seed \(seed): \(error)\n" + log.map { "  \($0)\n" }.joined()) }
       failures[kind, default: []].append(seed)
     }
-    steps += (history?.log.count ?? 0) + machines.log.count
+    steps += (site?.log.count ?? 0) + (machines?.log.count ?? 0)
   }
   return (failures, steps)
 }
 
-let words = Array(CommandLine.arguments.dropFirst())
-guard let count = words.first?.wholeNumber, let firstSeed = (words[safe: 1] ?? "1").wholeNumber,
-  words.count <= 3
-else {
+let words = CommandLine.arguments.dropFirst()
+let numbers = words.prefix(2).prefix { $0.wholeNumber != nil }.compactMap(\.wholeNumber)
+guard let count = numbers.first, let plan = Plan(options: Array(words.dropFirst(numbers.count))) else {
   print(usage)
   exit(2)
 }
+let firstSeed = numbers[safe: 1] ?? 1
 signal(SIGPIPE, SIG_IGN)
 CurrentProcess.keepFreedMemory()
-let (failures, steps) = try simulate(seeds: firstSeed..<(firstSeed + count), binary: words[safe: 2])
+let (failures, steps) = try simulate(seeds: firstSeed..<(firstSeed + count), plan: plan)
 for (kind, seeds) in failures.sorted(by: { $0.key < $1.key }) {
   print("\(kind): \(seeds.count.counting("history", "histories")), such as seeds \(seeds.prefix(5))")
 }

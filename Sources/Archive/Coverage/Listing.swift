@@ -46,11 +46,13 @@ package struct Listing: Equatable, Sendable {
     checked = now
   }
 
-  /// Notes that stories with fewer than `bar` points have gone, or without a bar, any story.
-  mutating func notePruned(below bar: Int?) {
+  /// Notes that stories with fewer than `bar` points have gone, or without a bar, any story. Unless the points can
+  /// be trusted, a story above the bar may have gone too, and the day has to be listed again.
+  mutating func notePruned(below bar: Int?, trustsPoints: Bool) {
     hasAll = false
     prunedBelow = max(prunedBelow ?? 0, bar ?? .max)
-    points = bar.flatMap { bar in points.map { max($0, bar) } }
+    guard let bar, let listedPoints = points, trustsPoints else { return points = nil }
+    points = max(listedPoints, bar)
   }
 
   /// Keeps what the ids proved of the stories, for when comments are about to go.

@@ -121,7 +121,7 @@ extension ArchiveWriter {
     let wholeDays = try connection.ledger.wholeDays(among: first.advanced(by: -1)...last.advanced(by: 1))
     for stretch in wholeDays.sorted().runs { try updateListings(of: stretch) { $0.noteWholeDay() } }
     for day in Set(items.filter(\.isPost).compactMap(\.utcDay)) {
-      try updateListings(of: day...day) { $0.notePruned(below: rule.belowPoints) }
+      try notePruned(day, by: rule)
       if rule.belowPoints == nil { try unsettledDays.settle(day) }
     }
   }
@@ -132,8 +132,14 @@ extension ArchiveWriter {
       let days = ClosedRange(from: .launch, through: min(before, Day(utc: siteTime)).advanced(by: -1))
     else { return }
     try inBatches(of: ArraySlice(days)) { batch in
-      for stretch in batch.runs { try updateListings(of: stretch) { $0.notePruned(below: rule.belowPoints) } }
+      for day in batch { try notePruned(day, by: rule) }
     }
+  }
+
+  private func notePruned(_ day: Day, by rule: PruneRule) throws {
+    // Another archive can list every story of a day and yet have only a dump's points for them.
+    let restsOnDump = try listing(of: day).reaches(0) && !dumpedStoryIds(on: day).isEmpty
+    try updateListings(of: day...day) { $0.notePruned(below: rule.belowPoints, trustsPoints: !restsOnDump) }
   }
 
   private func erase(_ items: ArraySlice<Item>) throws {
