@@ -19,6 +19,13 @@ extension Item {
     return by?.lowercased() != other.by?.lowercased()
   }
 
+  /// Whether the times differ by more than a time zone, or the loss of the seconds or of the time of day, explains.
+  func isOfOtherMoment(than other: Item) -> Bool {
+    guard let gap = timeGap(to: other), time?.isMultiple(of: 3600) == false else { return false }
+    let zoneStep = 15 * 60
+    return (60...(zoneStep - 60)).contains(gap % zoneStep)
+  }
+
   /// What tells it from another item, as in "a story by ash of 2006-10-09".
   package var identity: String {
     let lastResort = by == nil && time == nil ? redacted.plainTitle : nil

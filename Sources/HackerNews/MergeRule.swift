@@ -19,6 +19,8 @@ package struct MergeRule {
   /// Nil if the copies are of different items, and the offered one is refused.
   package func merge(_ old: Item, with new: Item) -> (item: Item, provenance: Provenance)? {
     guard !old.contradicts(new) else { return prevails ? (new, offered) : nil }
+    // A deleted item has only its time to be known by, so a dump's words are kept for it only if that agrees.
+    if prevails, new.deleted, stored.source == .dump, old.isOfOtherMoment(than: new) { return (new, offered) }
     // Two archives' clocks need not agree, so only the site itself brings a deleted item back.
     let wouldUndelete = old.deleted && !new.deleted && !isFirstHand
     guard prevails, !wouldUndelete else { return (fill(old, from: new, corrects: false), stored) }

@@ -25,6 +25,7 @@ struct FollowUps {
     for change in changes {
       guard let debt = settled[change.after.id] else { continue }
       debts += try thread(around: change.offered, debt: debt, now: now, siteTime: siteTime)
+      try notePrunedReplies(of: change.after, debt: debt, now: now)
       if debt.duties.contains(.link) { debts += try links(of: change.after) }
       if let before = change.before { debts += try moves(from: before, to: change.after) }
     }
@@ -48,6 +49,14 @@ struct FollowUps {
       defer { threadDuties[debt.id, default: []].formUnion(debt.duties) }
       return !threadDuties[debt.id, default: []].isSuperset(of: debt.duties)
     }
+  }
+
+  /// A thread that is fetched without what was pruned from it is not whole as of any time.
+  private func notePrunedReplies(of item: Item, debt: Debt, now: Int) throws {
+    guard debt.duties.contains(.descend), !debt.duties.contains(.restore), let root = item.root,
+      try item.kids?.contains(where: writer.wasPruned) == true
+    else { return }
+    try writer.recordWholeThread(root, at: now, siteTime: 0)
   }
 
   /// A new reply changes its parent's order and its story's count.

@@ -165,7 +165,8 @@ struct Intake {
   }
 
   private func noteOpenDays(among items: [Item]) throws {
-    let closedBefore = (session.siteTop?.time ?? now) - Schedule.threadLife
+    // A clock that runs ahead must not close threads, so the newest item that is known has a say too.
+    let closedBefore = try (session.siteTop?.time ?? min(now, session.siteTime)) - Schedule.threadLife
     let open = items.filter { $0.isComment && $0.time ?? 0 > closedBefore }
     for day in Set(open.compactMap(\.utcDay)) { try writer.noteOpen(day) }
   }
