@@ -1,6 +1,26 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
+/// The folders in Sources are the layers, which scripts/lint enforces.
+func module(_ path: String, uses names: [String], embeds files: [String] = [], links: [LinkerSetting] = [])
+  -> Target
+{
+  .target(
+    name: String(path.split(separator: "/").last ?? ""), dependencies: names.map { .byName(name: $0) },
+    path: "Sources/" + path, resources: files.isEmpty ? nil : files.map { .embedInCode($0) },
+    linkerSettings: links)
+}
+
+func systemLibrary(_ name: String, pkgConfig: String? = nil) -> Target {
+  .systemLibrary(name: name, path: "Sources/System/Shims/" + name, pkgConfig: pkgConfig)
+}
+
+let assets = [
+  "style.css", "page.js", "keys.js", "search.js", "move.js", "thread.js", "icon.svg", "icon-192.png",
+  "icon-512.png",
+  "app.webmanifest",
+]
+
 let package = Package(
   name: "hnarchive",
   platforms: [.macOS(.v15)],
@@ -8,89 +28,72 @@ let package = Package(
     .executableTarget(
       name: "hnarchive",
       dependencies: [
-        "Account", "Archive", "Basics", "Embedding", "HTTP", "HackerNews", "Interchange", "JSON", "MCP",
-        "Platform", "Presentation", "Reader", "SearchText", "Services", "Settings", "Storage", "Sync", "Web",
-        "Website",
+        "Account", "Basics", "Documents", "HTTP", "HackerNews", "Import", "JSON", "MCP", "Platform", "Reader",
+        "SearchText", "Server", "Services", "Settings", "TerminalText", "Wording",
+      ], path: "Sources/FrontEnds/hnarchive"),
+    module(
+      "FrontEnds/Server",
+      uses: [
+        "Basics", "Checksums", "Documents", "HTTP", "HackerNews", "JSON", "Platform", "SearchText",
+        "Services", "Wording",
+      ], embeds: assets.map { "Assets/" + $0 }),
+    module(
+      "FrontEnds/Reader",
+      uses: [
+        "Basics", "CTerminal", "HackerNews", "Platform", "SearchText", "Services", "Settings", "TerminalText",
+        "Wording",
       ]),
-    .target(
-      name: "Account",
-      dependencies: [
-        "Basics", "HackerNews", "JSON", "Platform", "Services", "Settings", "Sync", "Upstream", "WebPage",
-        "Website",
+    module(
+      "FrontEnds/MCP",
+      uses: ["Basics", "HackerNews", "JSON", "Platform", "SearchText", "Services", "Wording"]),
+
+    module(
+      "Presenting/Documents",
+      uses: ["Basics", "HackerNews", "Import", "JSON", "Platform", "SearchText", "Services"]),
+    module("Presenting/TerminalText", uses: ["Basics", "HackerNews", "Platform", "SearchText", "Services"]),
+    module("Presenting/Wording", uses: ["Basics", "HackerNews", "Services"]),
+
+    module(
+      "Core/Services",
+      uses: [
+        "Account", "Archive", "Basics", "Embedding", "HackerNews", "Import", "JSON", "Platform", "SQLite",
+        "Search", "SearchText", "Settings", "Storage", "Sync", "Upstream", "UserData", "Website",
       ]),
-    .target(
-      name: "Web",
-      dependencies: [
-        "Basics", "Checksums", "HTTP", "HackerNews", "Interchange", "Platform", "Presentation", "PublicAPIs",
-        "SearchText", "Services", "Settings", "WebAssets",
+
+    module(
+      "Filling/Account",
+      uses: [
+        "Basics", "HackerNews", "JSON", "PageParser", "Platform", "Settings", "Sync", "Upstream", "Website",
       ]),
-    .target(
-      name: "WebAssets",
-      resources: [
-        .embedInCode("style.css"), .embedInCode("page.js"), .embedInCode("keys.js"),
-        .embedInCode("search.js"), .embedInCode("move.js"),
-        .embedInCode("thread.js"), .embedInCode("icon.svg"), .embedInCode("icon-192.png"),
-        .embedInCode("icon-512.png"), .embedInCode("app.webmanifest"),
+    module(
+      "Filling/Website",
+      uses: ["Archive", "Basics", "HackerNews", "PageParser", "Platform", "Settings", "Sync", "Upstream"]),
+    module("Filling/Sync", uses: ["Archive", "Basics", "HackerNews", "Platform", "Settings", "Upstream"]),
+    module(
+      "Filling/Import",
+      uses: [
+        "Archive", "Basics", "CZlib", "HackerNews", "JSON", "PageParser", "Platform", "SearchText",
+        "UserData",
       ]),
-    .target(
-      name: "PublicAPIs",
-      dependencies: ["Basics", "HTTP", "HackerNews", "JSON", "Platform", "SearchText", "Services"]),
-    .target(
-      name: "MCP",
-      dependencies: ["Basics", "HackerNews", "JSON", "Platform", "Presentation", "SearchText", "Services"]),
-    .target(name: "HTTP", dependencies: ["Basics", "CMicroHTTP", "Platform"]),
-    .target(
-      name: "Website",
-      dependencies: [
-        "Archive", "Basics", "HackerNews", "Platform", "Settings", "Sync", "Upstream", "WebPage",
-      ]),
-    .target(name: "WebPage", dependencies: ["Basics", "CPageParser", "HackerNews", "Platform"]),
-    .target(
-      name: "Reader",
-      dependencies: [
-        "Basics", "CTerminal", "HackerNews", "Platform", "Presentation", "SearchText", "Services", "Settings",
-      ]),
-    .target(
-      name: "Presentation", dependencies: ["Basics", "HackerNews", "Platform", "SearchText", "Services"]),
-    .target(
-      name: "Services",
-      dependencies: [
+    module("Filling/PageParser", uses: ["Basics", "CPageParser", "HackerNews", "Platform"]),
+    module("Filling/Upstream", uses: ["Basics", "CCurl", "HackerNews", "JSON", "Platform"]),
+
+    module(
+      "Stores/Search",
+      uses: [
         "Archive", "Basics", "Embedding", "HackerNews", "JSON", "Platform", "SQLite", "SearchText",
-        "Settings", "Storage", "Sync", "Upstream", "UserData", "Website",
+        "UserData",
       ]),
-    .target(
-      name: "Sync", dependencies: ["Archive", "Basics", "HackerNews", "Platform", "Settings", "Upstream"]),
-    .target(
-      name: "Interchange",
-      dependencies: [
-        "Archive", "Basics", "CZlib", "HackerNews", "JSON", "Platform", "SearchText", "Services", "UserData",
-        "WebPage",
-      ]),
-    .target(name: "Upstream", dependencies: ["Basics", "CCurl", "HackerNews", "JSON", "Platform"]),
-    .target(
-      name: "Archive",
-      dependencies: [
+    module(
+      "Stores/Archive",
+      uses: [
         "Basics", "Embedding", "HackerNews", "JSON", "Platform", "SQLite", "Schema", "SearchText", "Storage",
         "UserData",
       ]),
-    .target(
-      name: "UserData",
-      dependencies: ["Basics", "HackerNews", "JSON", "Platform", "SQLite", "SearchText", "Storage"]),
-    .target(
-      name: "Embedding", dependencies: ["Basics", "CNumerics", "Checksums", "JSON", "Platform"],
-      resources: [.embedInCode("decompositions.txt")]),
-    .target(name: "Storage", dependencies: ["Basics", "Platform", "SQLite", "Schema"]),
-    .target(name: "SearchText", dependencies: ["Basics", "CStemmer", "Characters", "HackerNews"]),
-    .target(name: "Settings", dependencies: ["Basics", "HackerNews", "JSON", "Platform"]),
-    .target(
-      name: "HackerNews", dependencies: ["Basics", "Characters", "JSON"],
-      resources: [.embedInCode("entities.txt")]),
-    .target(name: "Characters", dependencies: ["Basics", "CUTF8proc"]),
-    .target(name: "SQLite", dependencies: ["Basics", "CSQLite", "Platform"]),
-    .target(name: "Checksums", dependencies: ["Basics", "CNumerics"]),
-    .target(name: "JSON", dependencies: ["Basics"]),
-    .target(name: "Platform", dependencies: ["Basics", "CPlatform"]),
-    .target(name: "Basics"),
+    module(
+      "Stores/UserData",
+      uses: ["Basics", "HackerNews", "JSON", "Platform", "SQLite", "SearchText", "Storage"]),
+    module("Stores/Storage", uses: ["Basics", "Platform", "SQLite", "Schema"]),
     .target(
       name: "Schema", path: "Schema",
       resources: [
@@ -98,52 +101,57 @@ let package = Package(
         .embedInCode("state_001.sql"), .embedInCode("state_002.sql"), .embedInCode("state_003.sql"),
         .embedInCode("search_index.sql"), .embedInCode("meaning.sql"),
       ]),
-    .target(name: "CPlatform"),
-    .target(name: "CNumerics"),
-    .target(name: "CCurl"),
-    .target(name: "CMicroHTTP"),
-    .target(name: "CPageParser", dependencies: ["CGumbo"]),
-    .target(
-      name: "CTerminal",
-      linkerSettings: [
+
+    module("Values/Embedding", uses: ["Basics", "CNumerics", "Characters", "Checksums", "JSON", "Platform"]),
+    module("Values/SearchText", uses: ["Basics", "CStemmer", "Characters", "HackerNews"]),
+    module("Values/Settings", uses: ["Basics", "HackerNews", "JSON", "Platform"]),
+    module("Values/HackerNews", uses: ["Basics", "Characters", "JSON"], embeds: ["entities.txt"]),
+    module("Values/Characters", uses: ["Basics", "CUTF8proc"]),
+    module("Values/JSON", uses: ["Basics"]),
+
+    module("System/HTTP", uses: ["Basics", "CMicroHTTP", "Platform"]),
+    module("System/SQLite", uses: ["Basics", "CSQLite", "Platform"]),
+    module("System/Checksums", uses: ["CDigests"]),
+    module("System/Platform", uses: ["Basics", "CPlatform"]),
+    module("System/Basics", uses: []),
+    module("System/Shims/CPlatform", uses: []),
+    module("System/Shims/CNumerics", uses: []),
+    module("System/Shims/CCurl", uses: []),
+    module("System/Shims/CMicroHTTP", uses: []),
+    module("System/Shims/CPageParser", uses: ["CGumbo"]),
+    module(
+      "System/Shims/CTerminal", uses: [],
+      links: [
         .linkedLibrary("ncursesw", .when(platforms: [.linux])),
         .linkedLibrary("tinfo", .when(platforms: [.linux])),
         .linkedLibrary("ncurses", .when(platforms: [.macOS])),
       ]),
-    .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
-    .systemLibrary(
-      name: "CGumbo", pkgConfig: "gumbo",
-      providers: [.apt(["libgumbo-dev"]), .yum(["gumbo-parser-devel"]), .brew(["gumbo-parser"])]),
-    .systemLibrary(
-      name: "CStemmer",
-      providers: [.apt(["libstemmer-dev"]), .yum(["libstemmer-devel"]), .brew(["snowball"])]),
-    .systemLibrary(
-      name: "CUTF8proc",
-      providers: [.apt(["libutf8proc-dev"]), .yum(["utf8proc-devel"]), .brew(["utf8proc"])]),
-    .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
+    systemLibrary("CSQLite"), systemLibrary("CGumbo", pkgConfig: "gumbo"), systemLibrary("CStemmer"),
+    systemLibrary("CUTF8proc"), systemLibrary("CDigests"), systemLibrary("CZlib"),
 
     .testTarget(
       name: "UnitTests",
       dependencies: [
-        "Account", "Archive", "Basics", "FuzzTargets", "HTTP", "HackerNews", "Interchange", "JSON",
-        "Platform", "Presentation", "Reader", "SQLite", "SearchText", "Services", "Settings", "Storage",
-        "Support", "Sync", "Upstream", "UserData", "Web", "WebPage",
+        "Account", "Archive", "Basics", "FuzzTargets", "HTTP", "HackerNews", "Import", "JSON", "PageParser",
+        "Platform", "Reader", "SQLite", "Search", "SearchText", "Server", "Services", "Settings", "Storage",
+        "Support", "Sync", "TerminalText", "Upstream", "UserData",
       ]),
     .testTarget(
       name: "EndToEndTests",
       dependencies: [
-        "Basics", "HackerNews", "JSON", "Platform", "SearchText", "Services", "Settings", "Support",
+        "Basics", "Documents", "HackerNews", "JSON", "Platform", "SearchText", "Services", "Settings",
+        "Support",
       ]),
     .executableTarget(
       name: "simulate",
       dependencies: [
-        "Archive", "Basics", "HackerNews", "Interchange", "JSON", "Platform", "SQLite", "SearchText",
-        "Settings", "Storage", "Support", "Sync", "Upstream", "UserData",
+        "Archive", "Basics", "HackerNews", "Import", "JSON", "Platform", "SQLite", "SearchText", "Settings",
+        "Storage", "Support", "Sync", "Upstream", "UserData",
       ], path: "Tests/Simulation", exclude: ["seeds.txt"]),
     .target(name: "Support", dependencies: ["HackerNews", "JSON"], path: "Tests/Support"),
     .target(
       name: "FuzzTargets",
-      dependencies: ["Basics", "HackerNews", "Interchange", "JSON", "Presentation", "SearchText", "WebPage"],
+      dependencies: ["Basics", "HackerNews", "Import", "JSON", "PageParser", "SearchText", "TerminalText"],
       path: "Tests/FuzzTargets"
     ),
   ]
@@ -159,9 +167,9 @@ if Context.environment["HNARCHIVE_FUZZ"] != nil {
 // Thread Sanitizer's build is slow, and its one test needs no front end.
 if Context.environment["HNARCHIVE_THREAD_TEST"] != nil {
   let unneeded = [
-    "hnarchive", "Account", "Reader", "Presentation", "Interchange", "UnitTests", "FuzzTargets", "simulate",
-    "Web",
-    "WebAssets", "PublicAPIs", "MCP", "HTTP", "CMicroHTTP",
+    "hnarchive", "Reader", "Server", "MCP", "Documents", "TerminalText", "Wording", "HTTP", "CMicroHTTP",
+    "UnitTests",
+    "FuzzTargets", "simulate",
   ]
   package.targets.removeAll { unneeded.contains($0.name) }
 }

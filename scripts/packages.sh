@@ -25,6 +25,7 @@ package_name() {
     dnf:libgumbo-dev) echo gumbo-parser-devel ;;
     dnf:libstemmer-dev) echo libstemmer-devel ;;
     dnf:libutf8proc-dev) echo utf8proc-devel ;;
+    dnf:libmd-dev) echo libmd-devel ;;
     dnf:libmicrohttpd-dev) echo libmicrohttpd-devel ;;
     dnf:pkg-config) echo pkgconf-pkg-config ;;
     dnf:shellcheck) echo ShellCheck ;;
@@ -37,6 +38,7 @@ package_name() {
     pacman:libgumbo-dev) echo gumbo-parser ;;
     pacman:libstemmer-dev) echo libstemmer ;;
     pacman:libutf8proc-dev) echo libutf8proc ;;
+    pacman:libmd-dev) echo libmd ;;
     pacman:libmicrohttpd-dev) echo libmicrohttpd ;;
     pacman:pkg-config) echo pkgconf ;;
     pacman:groff-base) echo groff ;;
@@ -67,6 +69,7 @@ missing_package() {
     brew:libgumbo-dev) brew list gumbo-parser &>/dev/null || echo gumbo-parser ;;
     brew:libstemmer-dev) brew list snowball &>/dev/null || echo snowball ;;
     brew:libutf8proc-dev) brew list utf8proc &>/dev/null || echo utf8proc ;;
+    brew:libmd-dev) brew list libmd &>/dev/null || echo libmd ;;
     brew:libmicrohttpd-dev) brew list libmicrohttpd &>/dev/null || echo libmicrohttpd ;;
     brew:lib* | brew:*-dev | brew:tzdata | brew:groff-base | brew:python3-*) ;;
     brew:*) command -v "$package" >/dev/null || echo "$package" ;;
@@ -149,7 +152,7 @@ need_python() {
 need_build_packages() {
   command -v swift >/dev/null || fail "Swift 6 is needed; see https://www.swift.org/install"
   need_packages libsqlite3-dev libcurl4-openssl-dev zlib1g-dev libncurses-dev libgumbo-dev libstemmer-dev \
-    libutf8proc-dev libmicrohttpd-dev pkg-config tzdata
+    libutf8proc-dev libmd-dev libmicrohttpd-dev pkg-config tzdata
 }
 
 # Gathers those libraries' archives that this system has, in a folder that the linker searches first. A library
@@ -159,7 +162,8 @@ gather_static_libraries() {
   rm -rf "$folder"
   mkdir -p "$folder"
   for archive in "$(pkg-config --variable=libdir gumbo)/libgumbo.a" "$(cc -print-file-name=libstdc++.a)" \
-    "$(cc -print-file-name=libstemmer.a)" "$(cc -print-file-name=libutf8proc.a)"; do
+    "$(cc -print-file-name=libstemmer.a)" "$(cc -print-file-name=libutf8proc.a)" \
+    "$(cc -print-file-name=libmd.a)"; do
     [[ ! -f $archive ]] || ln -s "$archive" "$folder"
   done
   # The folder that pkg-config names would come first, so this one is named too.

@@ -66,7 +66,7 @@ struct ArticleTests {
         "\(words)")
     }
     try sandbox.succeed("prune", "--removed")
-    #expect(try sandbox.shell("grep -aic walrus archive.db").output == "0\n")
+    #expect(try sandbox.shell("grep -aic walrus archive.db", code: 1).output == "0\n")
     try sandbox.succeed("verify")
   }
 

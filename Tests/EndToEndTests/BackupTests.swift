@@ -157,8 +157,7 @@ struct BackupTests {
   ])
   func aRestoreThatCannotBeWholeTouchesNothing(prefix: String, code: Int32, message: String) throws {
     try sandbox.succeed("bookmarks", "add", "5")
-    let outcome = try sandbox.shell(prefix + " restore copy.db --force")
-    #expect(outcome.code == code)
+    let outcome = try sandbox.shell(prefix + " restore copy.db --force", code: code)
     #expect(outcome.errors.contains(message), "\(outcome.errors)")
     #expect(try sandbox.ids("search", "is:bookmarked") == [9, 5])
     #expect(try names("archive").allSatisfy { !$0.contains("partial") })

@@ -8,7 +8,8 @@ import Testing
 private let sqlite344 = projectRoot + "/.build/sqlite-3.44/lib"
 
 /// Whether this user can have a small disk of their own, as a tmpfs in a private mount namespace.
-private let canMount = (try? Sandbox().shell("mkdir disk; unshare -rm mount -t tmpfs none disk"))?.code == 0
+private let canMount =
+  (try? Sandbox().shell("mkdir disk; unshare -rm mount -t tmpfs none disk", code: nil))?.code == 0
 
 struct BadDayTests {
   @Test(arguments: ["archive.db", "archive.db.state"])
@@ -27,8 +28,10 @@ struct BadDayTests {
   func aFirstRunThatRanOutOfSpaceCanBeRepeated(kilobytes: Int) throws {
     let sandbox = try Sandbox()
     #expect(
-      try sandbox.shell("ulimit -f $1; hnarchive import \"$2\"", String(kilobytes), fixture("site.jsonl"))
-        .code == 1)
+      try sandbox.shell(
+        "ulimit -f $1; hnarchive import \"$2\"", String(kilobytes), fixture("site.jsonl"), code: nil
+      )
+      .code == 1)
     try sandbox.succeed("import", fixture("site.jsonl"))
     try sandbox.succeed("verify")
   }

@@ -92,8 +92,7 @@ struct BookmarkTests {
   @Test func aFailedExportOrImportChangesNothing() throws {
     try sandbox.scratch.write("out.json", "earlier")
     try sandbox.succeed("bookmarks", "add", "1", "--note", String(repeating: "long ", count: 20000))
-    let full = try sandbox.shell("ulimit -f 64; hnarchive bookmarks export --output out.json")
-    #expect(full.code == 1)
+    let full = try sandbox.shell("ulimit -f 64; hnarchive bookmarks export --output out.json", code: 1)
     #expect(full.errors.contains("out.json"))
     #expect(try contents(of: sandbox.scratch.path("out.json")) == "earlier")
     #expect(try sandbox.run("bookmarks", "import", "out.json").code == 1)

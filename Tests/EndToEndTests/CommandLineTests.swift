@@ -11,14 +11,16 @@ struct CommandLineTests {
     ("day --top x", "--top needs a whole number"), ("day --top", "needs a value"),
     ("day --unread=1", "takes no value"),
     ("day --sort pionts", "did you mean 'points'"), ("day --tz Mars/Base", "Mars/Base"),
-    ("day --depth 1", "belongs to 'show'"),
+    ("day --depth 1", "it takes --min-points"),
     ("show abc", "'abc' is not an item id"), ("show", "needs an item id"),
     ("show 1 2", "unexpected argument '2'"),
     ("feed tpo", "did you mean 'top'"), ("search", "needs a query"), ("search points>x", "points>x"),
-    ("sync 1 --all", "not both"), ("sync --stories-only", "needs --day"), ("sync --max-time soon", "soon"),
+    ("sync 1 --all", "cannot be used with --all"), ("sync --stories-only", "needs --day"),
+    ("sync --max-time soon", "soon"),
     ("sync --since 2024 --until 2023", "is after"), ("sync --concurrency 0", "--concurrency"),
     ("prune", "--before"),
-    ("bookmarks ad 1", "did you mean 'add'"), ("bookmarks add 1 --format json", "cannot be used"),
+    ("bookmarks ad 1", "did you mean 'add'"),
+    ("bookmarks add 1 --format json", "bookmarks add has no option"),
     ("mark red 1", "'read'"),
   ])
   func aMistakeExitsWithTwoAndIsNamed(line: String, message: String) throws {
@@ -43,10 +45,11 @@ struct CommandLineTests {
 
   @Test func everyCommandHasHelpWithAnExample() throws {
     let sandbox = try Sandbox()
-    let overview = try sandbox.succeed().output
-    let rows = overview.lines.drop { $0 != "Commands:" }.dropFirst().prefix { !$0.isEmpty }
-    #expect(rows.count >= 16)
-    for name in rows.compactMap({ $0.split(separator: " ").first }).map(String.init) {
+    let headings = try sandbox.succeed("help", "--man").output.lines.compactMap { $0.removingPrefix(".SS ") }
+    let names = headings.filter { $0.allSatisfy(\.isLetter) }
+    #expect(names.count > 30)
+    #expect(try sandbox.succeed().output == sandbox.succeed("help").output)
+    for name in names {
       let help = try sandbox.succeed("help", name).output
       #expect(help.cut(at: "Examples:")?.after.contains("hnarchive " + name) == true)
       #expect(try name == "help" || sandbox.succeed(name, "--help").output == help)

@@ -63,7 +63,7 @@ struct ConcurrencyTests {
 
   @Test func aFetchStaysOutWhileAnotherProgramHasTheArchiveToItself() throws {
     try sandbox.succeed("sync", "1")
-    #expect(try sandbox.shell("flock archive.db.lock hnarchive sync 1").code == 75)
+    try sandbox.shell("flock archive.db.lock hnarchive sync 1", code: 75)
   }
 
   @Test func eightThreadsShareTheServicesDuringASync() throws {
@@ -96,7 +96,7 @@ struct ConcurrencyTests {
       }
     }
     #expect(problems.withLock { $0.uniqued } == [])
-    #expect(try services.bookmarks().rows.count == rounds.withLock { $0.reduce(0, +) })
+    #expect(try services.bookmarks(BookmarksRequest()).rows.count == rounds.withLock { $0.reduce(0, +) })
   }
 }
 
@@ -126,11 +126,11 @@ private struct BusyUser {
     let rules = try [MuteRule(parsing: "word\(number)"), MuteRule(parsing: "story")]
     _ = try services.setMutes(rules, isOn: round % 2 == 0)
     try check("a mute is kept", try services.mutes().contains(rules[0]) == (round % 2 == 0))
-    var form = SearchForm()
-    form.progress = .typing
+    var form = SearchRequest()
+    form.stage = .typing
     for text in ["s", "sto", "story n", "story number\(story.id) "] {
       form.text = text
-      let search = try form.request(calendar: services.calendar)
+      let search = try form.parsed(in: services.calendar)
       _ = try services.search(search)
       try check("a search without mutes finds stories", try !unmuted.search(search).page.rows.isEmpty)
     }
@@ -141,7 +141,7 @@ private struct BusyUser {
     try check(
       "marks are seen at once",
       try services.entry(for: Item(id: id)) == Entry(Item(id: id), isRead: true, isBookmarked: true))
-    _ = try services.feed(.top)
+    _ = try services.feed(FeedRequest(.top))
     _ = try services.catchup(CatchupRequest())
   }
 

@@ -62,14 +62,12 @@ struct FileTests {
     let sandbox = try Sandbox()
     try sandbox.scratch.write("all.jsonl", [Item].site(count: 3000, spacing: 1).jsonLines)
     let cut = try sandbox.shell(
-      "gzip all.jsonl; head -c 20000 all.jsonl.gz > cut.gz; hnarchive import cut.gz")
-    #expect(cut.code == 1)
+      "gzip all.jsonl; head -c 20000 all.jsonl.gz > cut.gz; hnarchive import cut.gz", code: 1)
     #expect(cut.errors.contains("cut short"))
     #expect(try sandbox.status("items") ?? 0 > 1000)
     let huge = try sandbox.shell(
-      #"(echo '{"id":5001}'; printf '{"id":5002,"text":"'; head -c 70000000 /dev/zero | tr '\0' x; echo '"}'; echo '{"id":5003}') | hnarchive import - nowhere.csv --json"#
-    )
-    #expect(huge.code == 1)
+      #"(echo '{"id":5001}'; printf '{"id":5002,"text":"'; head -c 70000000 /dev/zero | tr '\0' x; echo '"}'; echo '{"id":5003}') | hnarchive import - nowhere.csv --json"#,
+      code: 1)
     #expect(huge.errors.contains("line 2: the record is larger than 64 MB"))
     #expect(huge.errors.contains("nowhere.csv"))
     #expect(try huge.rows[0]["added"]?.integer == 2)
@@ -91,8 +89,7 @@ struct FileTests {
     let before = try sandbox.exported()
     try sandbox.scratch.write(
       "big.jsonl", Array([Item].site(count: 20000, spacing: 1).dropFirst(100)).jsonLines)
-    let outcome = try sandbox.shell("ulimit -f 600; hnarchive import big.jsonl")
-    #expect(outcome.code == 1, "\(outcome.errors)")
+    let outcome = try sandbox.shell("ulimit -f 600; hnarchive import big.jsonl", code: 1)
     #expect(outcome.errors.contains("full"), "\(outcome.errors)")
     #expect(try sandbox.exported() == before)
     try sandbox.succeed("verify")
@@ -107,9 +104,8 @@ struct FileTests {
       [ $UID != 0 ] || bound='setpriv --bounding-set -dac_override,-dac_read_search'
       $bound hnarchive --db ro/archive.db search lighthouse --count
       $bound hnarchive --db ro/archive.db bookmarks add 1
-      """)
+      """, code: 1)
     #expect(outcome.output == "1\n", "\(outcome)")
-    #expect(outcome.code == 1, "\(outcome)")
     #expect(outcome.errors.contains("read-only"), "\(outcome)")
   }
 

@@ -16,7 +16,7 @@ struct OwnDataTests {
   func yourOwnDataNeedsNoArchive(mishap: String) throws {
     try sandbox.succeed("bookmarks", "add", "9", "--note", "Mine")
     try sandbox.script(mishap)
-    let archive = try sandbox.shell("cksum archive.db").output
+    let archive = try sandbox.shell("[ ! -e archive.db ] || cksum archive.db").output
     try sandbox.succeed("bookmarks", "add", "5", "--tag", "sea")
     try sandbox.succeed("mute", "add", "crypto")
     try sandbox.succeed("mark", "read", "7")
@@ -32,7 +32,7 @@ struct OwnDataTests {
         try sandbox.succeed("--db", backup, "state", "export").output
           == sandbox.succeed("state", "export").output)
     }
-    #expect(try sandbox.shell("cksum archive.db").output == archive)
+    #expect(try sandbox.shell("[ ! -e archive.db ] || cksum archive.db").output == archive)
 
     try sandbox.script("rm -f archive.db; hnarchive import \"$1\"", fixture("site.jsonl"))
     #expect(try sandbox.ids("search", "is:bookmarked") == [9, 5])

@@ -19,9 +19,8 @@ struct PruneQuestionTests {
       """
       { until grep -qs 'y/n' screen; do sleep 0.05; done; echo "$1"; } |
         script -qefc 'hnarchive prune --before 2025 \(redirection)' screen
-      """, answer)
+      """, answer, code: removes ? 0 : 1)
     #expect(outcome.output.contains("Remove 1 story and 1 comment from before 2025-01-01 (UTC)?"))
-    #expect(outcome.code == (removes ? 0 : 1))
     #expect(try sandbox.storedIds() == (removes ? [] : [1, 2]))
   }
 

@@ -1,4 +1,5 @@
 import Basics
+import Documents
 import HackerNews
 import JSON
 import Support

@@ -107,10 +107,22 @@ final class Sandbox {
     return outcome
   }
 
-  /// Runs a bash script in the sandbox's folder, with `hnarchive` on the path.
-  @discardableResult func shell(_ script: String, _ arguments: String...) throws -> Outcome {
-    try start(["bash", "-e", "-o", "pipefail", "-c", script, "bash"] + arguments, program: "/usr/bin/env")
-      .wait()
+  /// Runs a bash script in the sandbox's folder, with `hnarchive` on the path. It must end with `code`, unless that is nil.
+  @discardableResult func shell(
+    _ script: String, _ arguments: String..., code: Int32? = 0,
+    sourceLocation: SourceLocation = #_sourceLocation
+  ) throws -> Outcome {
+    try shell(script, with: arguments, code: code, at: sourceLocation)
+  }
+
+  private func shell(_ script: String, with arguments: [String], code: Int32?, at place: SourceLocation)
+    throws -> Outcome
+  {
+    let outcome = try start(
+      ["bash", "-e", "-o", "pipefail", "-c", script, "bash"] + arguments, program: "/usr/bin/env"
+    ).wait()
+    if let code { try #require(outcome.code == code, "\(script): \(outcome)", sourceLocation: place) }
+    return outcome
   }
 
   /// The ids that a command lists. It must succeed, or a crash would pass for an empty list.
@@ -134,11 +146,7 @@ final class Sandbox {
   )
     throws -> String
   {
-    let outcome = try start(
-      ["bash", "-e", "-o", "pipefail", "-c", text, "bash"] + arguments, program: "/usr/bin/env"
-    ).wait()
-    try #require(outcome.code == 0, "\(outcome)", sourceLocation: sourceLocation)
-    return outcome.output
+    try shell(text, with: arguments, code: 0, at: sourceLocation).output
   }
 
   /// Puts the files of a released format in place.

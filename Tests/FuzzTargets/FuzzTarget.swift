@@ -1,16 +1,16 @@
 import Basics
 import HackerNews
-import Interchange
+import Import
 import JSON
-import Presentation
+import PageParser
 import SearchText
-import WebPage
+import TerminalText
 
 /// The code that reads untrusted bytes, with what must hold for any input.
 package enum FuzzTarget: String, CaseIterable, Sendable {
   case query, folding, markup, dump, bookmarks, page
 
-  private static let calendar = Calendar(now: 1_714_600_000)
+  private static let calendar = LocalCalendar(now: 1_714_600_000)
 
   /// Says what went wrong; nil if nothing did.
   package func violation(by bytes: [UInt8]) -> String? {
@@ -64,7 +64,7 @@ package enum FuzzTarget: String, CaseIterable, Sendable {
     var theme = Theme(calendar: calendar)
     theme.highlighter = Highlighter((try? Query(parsing: "a* OR p", calendar: calendar)) ?? Query())
     _ = theme.highlighter.snippet(of: item)
-    var prose = Prose(theme: theme, width: 12)
+    var prose = ProseLayout(theme: theme, width: 12)
     prose.fitsScreen = true
     for line in prose.lines(html: html) {
       if line.text.unicodeScalars.contains(where: { $0.properties.generalCategory == .control }) {

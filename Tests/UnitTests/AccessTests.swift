@@ -1,21 +1,21 @@
 import Basics
 import HTTP
+import Server
 import Support
 import Testing
-import Web
 
 /// What a server off loopback does, with requests that cross no socket.
 struct AccessTests {
   private static let token = "0123456789abcdef"
   private let archive: TestArchive
-  private let site: Site
+  private let site: Responder
 
   init() throws {
     archive = try TestArchive([.story(1, "One")])
     let access = Access(
-      listeningOn: Authority(host: "0.0.0.0", port: 4680), names: ["attic"], token: try Token(Self.token),
+      listeningOn: Authority(host: "0.0.0.0", port: 4680), names: ["attic"], token: Token(Self.token),
       hasOpenAPIs: false)
-    site = Site(services: archive.services, access: access, options: Site.Options())
+    site = Responder(services: archive.services, access: access, options: Responder.Options())
   }
 
   private func get(_ target: String, from client: String, cookie: String? = nil) -> Response {

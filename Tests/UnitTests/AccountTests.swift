@@ -47,10 +47,11 @@ struct AccountTests {
   func whatIsNoCookieIsRefused(text: String) { #expect(Cookie(pasted: text) == nil) }
 }
 
-/// Real pages are not in the repository. `HNARCHIVE_RECORDED_PAGES` names a folder of them.
-@Suite(.enabled(if: recordedPages != nil)) struct RecordedPageTests {
+/// The pages are invented, unless `HNARCHIVE_RECORDED_PAGES` names a folder of real ones with the same names.
+struct SitePageTests {
   func page(_ name: String, inTable: Bool = false) throws -> SitePage {
-    let html = try contents(of: "\(recordedPages ?? "")/\(name).html")
+    let html =
+      try recordedPages.map { try contents(of: "\($0)/\(name).html") } ?? #require(InventedPages.all[name])
     return try SitePage(html: inTable ? "<table>\(html)</table>" : html)
   }
 

@@ -69,7 +69,7 @@ struct CancellationTests {
     #expect(isLogInUse == 0)
   }
 
-  private func ids(of request: SearchRequest, from services: Services) throws -> [Int] {
+  private func ids(of request: ParsedSearch, from services: Services) throws -> [Int] {
     try services.search(request).page.whole().rows.map(\.entry.item.id)
   }
 }

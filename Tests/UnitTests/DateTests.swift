@@ -5,7 +5,7 @@ import Support
 import Testing
 
 struct DateTests {
-  let calendar = Calendar(now: mayDay + 12 * hour)
+  let calendar = LocalCalendar(now: mayDay + 12 * hour)
 
   @Test(arguments: [
     ("2024-05-01", "2024-05-01"), ("2024/5/1", "2024-05-01"), ("today", "2024-05-01"),
@@ -20,7 +20,7 @@ struct DateTests {
 
   @Test(arguments: ["1d", "1w", "1m", "1y"])
   func aClockThatWasNeverSetHasRecentDaysWestOfGreenwich(text: String) throws {
-    let unset = Calendar(now: 0) { _ in -8 * hour }
+    let unset = LocalCalendar(now: 0) { _ in -8 * hour }
     #expect(try unset.days(text) == unset.today...unset.today)
   }
 
@@ -50,8 +50,8 @@ struct DateTests {
     ("Asia/Kolkata", "2024-05-01", 24),
   ])
   func localDaysHaveTheirRealLength(zone: String, date: String, hours: Int) throws {
-    let timeZone = try TimeZone.named(zone, environment: [:])
-    let local = Calendar(now: mayDay) { timeZone.offset(at: $0) }
+    let timeZone = try Zone.named(zone, environment: [:])
+    let local = LocalCalendar(now: mayDay) { timeZone.offset(at: $0) }
     let times = local.times(of: try local.days(date))
     #expect(times.count == hours * hour)
     #expect(local.day(of: times.lowerBound).description == date)

@@ -1,7 +1,7 @@
 import Archive
 import Basics
 import HackerNews
-import Interchange
+import Import
 import JSON
 import SQLite
 import Support

@@ -1,6 +1,6 @@
 import Basics
 import HackerNews
-import Interchange
+import Import
 import Support
 import Testing
 

@@ -66,9 +66,12 @@ struct IndexUpgradeTests {
     #expect(try connection.rows(pages) { $0.text(0) } == before)
   }
 
-  @Test func aSearchForALinkUpgradesASmallIndexItself() throws {
+  @Test func aSearchForALinkSaysThatTheIndexIsOldUntilItIsUpgraded() throws {
     let archive = try outdatedArchive(count: 3)
-    #expect(try archive.services.count(try archive.request("https://a.example/part/~1")).rows == [1])
+    let request = try archive.request("https://a.example/part/~1")
+    #expect(try archive.services.count(request).notices.contains(.indexIsOutdated))
+    try archive.writer.upgradeIndex()
+    #expect(try archive.services.count(request).rows == [1])
   }
 
   @Test func wrongFactsAreFoundAndRepaired() throws {
@@ -98,6 +101,7 @@ struct IndexUpgradeTests {
     #expect(
       try !readOnly.search(archive.request("https://a.example/")).page.notices.contains(.indexIsOutdated))
 
+    try archive.writer.upgradeIndex()
     let hits = try archive.services.search(archive.request("müller", in: .all, by: .oldest)).page.rows
     #expect(hits.map(\.snippet) == ["Müller & café", "Müller Åse https://a.example/å"])
     #expect(try archive.search("uuml OR aring", in: .all) == [])
@@ -117,7 +121,7 @@ struct IndexUpgradeTests {
     let refusal =
       "the search index of \(archive.location.path) is from a newer hnarchive; it was left untouched"
     #expect(throws: ServiceError.failed(refusal)) { try archive.services.search(archive.request("walrus")) }
-    #expect(throws: UnusableFile.self) { try archive.services.writer(for: .shortFetch, waits: false) }
+    #expect(throws: UnusableFile.self) { try ArchiveWriter.open(archive.location, for: .shortFetch) }
     #expect(try connection.integer("PRAGMA data_version") == before)
     #expect(try archive.reader.item(1)?.title == "Walrus")
   }

@@ -1,5 +1,6 @@
 import Archive
 import HackerNews
+import Search
 import SearchText
 import Services
 import Support
@@ -20,7 +21,7 @@ struct LooseSearchTests {
     try archive.writer.refreshVocabularyIfStale()
   }
 
-  func loose(_ text: String, in scope: SearchRequest.Scope? = nil) throws -> SearchResult {
+  func loose(_ text: String, in scope: SearchScope? = nil) throws -> SearchResult {
     var request = try archive.request(text, in: scope)
     request.matching = .loose
     return try archive.searcher.search(request)

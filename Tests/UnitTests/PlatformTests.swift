@@ -54,7 +54,7 @@ struct TimeZoneTests {
     "Africa/Casablanca", "Antarctica/Troll", "Etc/GMT+12",
   ])
   func offsetsAreThoseOfLibc(name: String) throws {
-    let zone = try TimeZone.named(name, environment: [:])
+    let zone = try Zone.named(name, environment: [:])
     // Every half hour of a listed year and of one that only the closing rule covers, and a thin spread of the rest.
     let times =
       [mayDay, 4_000_000_000].flatMap { stride(from: $0, to: $0 + 366 * day, by: 1800) }
@@ -75,7 +75,7 @@ struct TimeZoneTests {
     let whole = try bytes(of: "/usr/share/zoneinfo/Europe/Berlin")
     for length in [0, 20, 60, whole.count - 60] {
       try scratch.write("Cut", bytes: Array(whole.prefix(length)))
-      #expect(throws: Failure.self) { try TimeZone.named("Cut", environment: ["TZDIR": scratch.folder]) }
+      #expect(throws: Failure.self) { try Zone.named("Cut", environment: ["TZDIR": scratch.folder]) }
     }
   }
 }

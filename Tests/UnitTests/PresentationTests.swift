@@ -1,16 +1,16 @@
 import Archive
 import HackerNews
 import Platform
-import Presentation
 import SearchText
 import Support
+import TerminalText
 import Testing
 
 struct PresentationTests {
-  var theme = Theme(calendar: Calendar(now: mayDay + hour))
+  var theme = Theme(calendar: LocalCalendar(now: mayDay + hour))
 
   func prose(_ html: String, width: Int = 40) -> [String] {
-    Prose(theme: theme, width: width).lines(html: html).map(\.text)
+    ProseLayout(theme: theme, width: width).lines(html: html).map(\.text)
   }
 
   @Test func entitiesAreDecodedOnceAndAfterTags() {

@@ -6,7 +6,7 @@ import Support
 import Testing
 
 struct QueryTests {
-  let calendar = Calendar(now: mayDay)
+  let calendar = LocalCalendar(now: mayDay)
 
   @Test(arguments: [
     ("Don’t call C/C++ from C#9, F# or g++!", "dont call c c++ from c# 9 f# or g++"),
@@ -91,7 +91,7 @@ struct QueryTests {
     ("99y", "1970-01-01"),
   ])
   func recentPeriodsEndToday(text: String, first: String) throws {
-    #expect(try Calendar(now: mayDay - 31 * day).days(text).spelled == first + "..2024-03-31")
+    #expect(try LocalCalendar(now: mayDay - 31 * day).days(text).spelled == first + "..2024-03-31")
   }
 
   @Test func everyStartOfAQueryCanBeSearchedFor() throws {

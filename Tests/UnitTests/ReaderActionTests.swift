@@ -1,5 +1,6 @@
 import HackerNews
 import Reader
+import Services
 import Support
 import Testing
 
@@ -25,7 +26,7 @@ struct ReaderActionTests {
     #expect(reader.effects == [])
     try reader.answer()
     #expect(reader.text.hasPrefix(" Earlier walrus"))
-    #expect(try reader.archive.services.bookmarkedIds() == [4])
+    #expect(try reader.archive.services.bookmarks(BookmarksRequest()).rows.map(\.bookmark.id) == [4])
     #expect(reader.effects == [.browse(stories[3].discussionURL)])
   }
 
@@ -37,7 +38,7 @@ struct ReaderActionTests {
       ])
     reader.press("U", "U")
     #expect(reader.text.contains("Undone: added bookmark 1."))
-    #expect(try reader.archive.services.bookmarkedIds() == [])
+    #expect(try reader.archive.services.bookmarks(BookmarksRequest()).rows.map(\.bookmark.id) == [])
     #expect(try reader.archive.search("is:read") == [1])
   }
 
@@ -66,7 +67,9 @@ struct ReaderActionTests {
   }
 
   @Test func watchesHaveAListThatCanBeMarkedAsSeen() throws {
-    _ = try reader.archive.services.addWatch(named: "tusks", query: "walrus", scope: nil)
+    var watch = WatchRequest()
+    (watch.name, watch.query) = ("tusks", "walrus")
+    _ = try reader.archive.services.add(watch)
     try reader.archive.store([.story(5, "A new walrus")])
     reader.press("W")
     #expect(reader.selection.contains("A new walrus"))

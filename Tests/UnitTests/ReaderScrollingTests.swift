@@ -26,7 +26,7 @@ struct ReaderScrollingTests {
     let reader = try TestReader(Self.walruses(450))
     try reader.archive.services.edit(BookmarkEdit(ids: Array(1...450)))
     reader.press("9")
-    try reader.archive.services.removeBookmarks(Array(301...450))
+    try reader.archive.services.removeBookmarks(Array(301...450), isConfirmed: false)
     for id in (1...450).reversed() {
       try #require(reader.selection.contains("Walrus \(id)."))
       reader.press(.down)

@@ -50,9 +50,9 @@ struct ResearchPropertyTests {
     let services = Services(settings: try Settings(flags: flags, environment: environment))
     for length in PeriodLength.allCases {
       let periods = try periodNames(of: live, length: length, zone: zone)
-      for scope in [SearchRequest.Scope.stories, .comments, .all] {
-        var request = TrendRequest(queries: queries.map(\.text))
-        (request.length, request.scope) = (length, scope)
+      for scope in [SearchScope.stories, .comments, .all] {
+        var request = TrendRequest()
+        (request.queries, request.length, request.scope) = (queries.map(\.text), length, scope)
         let trend = try services.trend(request)
         func counts(_ test: (Item) -> Bool) -> [Int] {
           let names = zip(live, periods).filter { item, _ in item.isIn(scope) && test(item) }.map(\.1)
@@ -77,14 +77,15 @@ struct ResearchPropertyTests {
       }
     }
     for subject in TopRequest.Subject.allCases {
-      for scope in [SearchRequest.Scope.stories, .comments] {
+      for scope in [SearchScope.stories, .comments] {
         let query = queries[(seed + subject.rawValue.count) % queries.count]
         let matches = live.filter { $0.isIn(scope) && query.test($0) }
         let expected = Dictionary(grouping: matches) { name(subject, of: $0) }.mapValues { items in
           [items.count, items.filter(\.isPost).map(\.points).reduce(0, +)]
         }
-        let request = TopRequest(subject, among: try archive.request(query.text, in: scope))
-        let rows = try archive.services.top(request).rows
+        var request = TopRequest()
+        (request.subject, request.matches.text, request.matches.scope) = (subject, query.text, scope)
+        let rows = try archive.services.top(request).page.rows
         #expect(Dictionary(uniqueKeysWithValues: rows.map { ($0.name, [$0.count, $0.points]) }) == expected)
         #expect(rows.map(\.count) == rows.map(\.count).sorted(by: >))
       }
@@ -104,7 +105,7 @@ struct ResearchPropertyTests {
 extension Item {
   fileprivate func has(_ word: String) -> Bool { (isPost ? title : text)?.contains(word) == true }
 
-  fileprivate func isIn(_ scope: SearchRequest.Scope) -> Bool {
+  fileprivate func isIn(_ scope: SearchScope) -> Bool {
     scope == .all || isPost == (scope == .stories)
   }
 }

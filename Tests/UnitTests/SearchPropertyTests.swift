@@ -4,6 +4,7 @@ import Support
 import Testing
 
 @testable import Archive
+@testable import Search
 
 /// Holds search against a plain scan that shares no code with it.
 struct SearchPropertyTests {
@@ -85,7 +86,7 @@ struct SearchPropertyTests {
     func sorted(by number: (Item) -> Int?) -> [Int] {
       found.map { (story(of: $0, among: items).flatMap(number) ?? 0, $0.id) }.sorted(by: >).map(\.1)
     }
-    let orders: [(SearchRequest.Order, [Int])] = [
+    let orders: [(SearchOrder, [Int])] = [
       (.recent, found.map(\.id)), (.oldest, found.reversed().map(\.id)), (.popular, sorted(by: \.score)),
       (.comments, sorted(by: \.descendants)),
     ]
@@ -176,8 +177,8 @@ struct SearchPropertyTests {
   }
 
   /// A searcher that has seen the keystrokes before must answer as a new one does.
-  @Test(arguments: 1...2, [SearchRequest.Scope.stories, .comments])
-  func typingChangesNoAnswer(seed: Int, scope: SearchRequest.Scope) throws {
+  @Test(arguments: 1...2, [SearchScope.stories, .comments])
+  func typingChangesNoAnswer(seed: Int, scope: SearchScope) throws {
     var random = Seeded(seed)
     let archive = try TestArchive((1...900).map { item($0, &random) })
     try archive.writer.refreshVocabulary()
@@ -186,9 +187,9 @@ struct SearchPropertyTests {
       let text = (1...3).map { _ in
         random.chance(60) ? random.pick(words) : term(&random, items: [:], read: []).text
       }.joined(separator: " ")
-      let order = random.pick([SearchRequest.Order.popular, .recent, .oldest])
+      let order = random.pick([SearchOrder.popular, .recent, .oldest])
       for length in 1...text.count {
-        var request = SearchRequest(
+        var request = ParsedSearch(
           try Query(parsing: String(text.prefix(length)), calendar: archive.calendar, isUnfinished: true),
           scope: scope, order: order)
         request.limit = random.pick([3, 3, 10, 400])

@@ -1,5 +1,6 @@
 import Archive
 import HackerNews
+import Search
 import SearchText
 import Services
 import Support
@@ -223,8 +224,8 @@ struct SearchTests {
     #expect(try archive.search(query, in: .comments) == [])
   }
 
-  @Test(arguments: [SearchRequest.Order.popular, .comments])
-  func anOldCommentOfTheTopStoryComesBeforeTenThousandNewerOnes(order: SearchRequest.Order) throws {
+  @Test(arguments: [SearchOrder.popular, .comments])
+  func anOldCommentOfTheTopStoryComesBeforeTenThousandNewerOnes(order: SearchOrder) throws {
     let stories = [Item.story(1, score: 900).with { $0.descendants = 900 }, .story(2, score: 5)]
     let archive = try TestArchive(stories + (3...10100).map { .comment($0, on: $0 == 3 ? 1 : 2, "kiln") })
     var request = try archive.request("kiln", in: .comments, by: order)

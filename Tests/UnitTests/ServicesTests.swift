@@ -106,11 +106,11 @@ struct ServicesTests {
 
   @Test func aStateFileThatIsReplacedIsTheOneReadAndWritten() throws {
     try services.edit(BookmarkEdit(ids: [1]))
-    #expect(try services.bookmarks().rows.map(\.bookmark.id) == [1])
+    #expect(try services.bookmarks(BookmarksRequest()).rows.map(\.bookmark.id) == [1])
     try SideFiles(of: archive.location.statePath).removeWithDatabase()
-    #expect(try services.bookmarks().rows.isEmpty)
+    #expect(try services.bookmarks(BookmarksRequest()).rows.isEmpty)
     try services.edit(BookmarkEdit(ids: [2]))
-    #expect(try services.bookmarks().rows.map(\.bookmark.id) == [2])
+    #expect(try services.bookmarks(BookmarksRequest()).rows.map(\.bookmark.id) == [2])
     #expect(try archive.state().bookmarks().map(\.id) == [2])
   }
 
@@ -145,10 +145,10 @@ struct ServicesTests {
   @Test func errorsSayWhatKindTheyAre() throws {
     #expect(throws: ServiceError.itemNotArchived(99)) { try services.thread(ThreadRequest(id: 99)) }
     #expect(throws: ServiceError.storyHasNoArticle(1)) { try services.article(of: services.item(1)) }
-    let malformed = #expect(throws: ServiceError.self) {
-      try SearchForm(text: "points:many").request(calendar: archive.calendar)
+    let malformed = #expect(throws: Failure.self) {
+      try SearchRequest(text: "points:many").parsed(in: archive.calendar)
     }
-    #expect(malformed?.kind == .invalidRequest)
+    #expect(malformed.map(services.classify)?.kind == .invalidRequest)
     let path = archive.scratch.path("none.db")
     let empty = Services(
       settings: try Settings(flags: [.db: path], environment: ["HOME": archive.scratch.folder]))

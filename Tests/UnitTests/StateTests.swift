@@ -1,7 +1,7 @@
 import Archive
 import Basics
 import HackerNews
-import Interchange
+import Import
 import Platform
 import SearchText
 import Services
@@ -13,14 +13,12 @@ import UserData
 struct StateTests {
   func exported(_ archive: TestArchive) throws -> String {
     let path = archive.scratch.path("state.jsonl")
-    try Files.write(path) {
-      try StateFile.write(to: $0, forEachChange: archive.services.forEachStateChange)
-    }
+    try Files.write(path, fill: archive.services.exportState)
     return try contents(of: path)
   }
 
   func merge(_ text: String, into archive: TestArchive) throws {
-    _ = try archive.services.merge(try StateFile.read(try ByteSource(name: "file", bytes: Array(text.utf8))))
+    _ = try archive.services.importState(from: try archive.scratch.write("other.jsonl", text))
   }
 
   @Test func aLaterTagDoesNotBringAnOldNoteBack() throws {

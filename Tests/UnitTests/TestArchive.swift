@@ -1,5 +1,6 @@
 import Archive
 import HackerNews
+import Search
 import SearchText
 import Services
 import Settings
@@ -16,7 +17,7 @@ final class TestArchive {
   let reader: ArchiveReader
   let searcher: Searcher
   let services: Services
-  let calendar = Calendar(now: mayDay + 10 * day)
+  let calendar = LocalCalendar(now: mayDay + 10 * day)
 
   init(_ items: [Item] = []) throws {
     scratch = try Scratch()
@@ -36,15 +37,15 @@ final class TestArchive {
 
   func state() throws -> UserState { try UserState(location) { 1000 } }
 
-  func request(_ text: String, in scope: SearchRequest.Scope? = nil, by order: SearchRequest.Order? = nil)
-    throws -> SearchRequest
+  func request(_ text: String, in scope: SearchScope? = nil, by order: SearchOrder? = nil)
+    throws -> ParsedSearch
   {
-    var request = SearchRequest(try Query(parsing: text, calendar: calendar), scope: scope, order: order)
+    var request = ParsedSearch(try Query(parsing: text, calendar: calendar), scope: scope, order: order)
     request.limit = .max
     return request
   }
 
-  func search(_ text: String, in scope: SearchRequest.Scope? = nil, by order: SearchRequest.Order? = nil)
+  func search(_ text: String, in scope: SearchScope? = nil, by order: SearchOrder? = nil)
     throws -> [Int]
   {
     try searcher.search(try request(text, in: scope, by: order)).ids

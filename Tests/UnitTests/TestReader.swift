@@ -1,10 +1,10 @@
 import Archive
 import HackerNews
-import Presentation
 import Reader
 import SearchText
 import Services
 import Support
+import TerminalText
 
 /// The reader without a terminal. Searches are answered only when a test says so.
 final class TestReader: SearchQueue {
@@ -12,7 +12,7 @@ final class TestReader: SearchQueue {
   private(set) var effects: [Effect] = []
   private var navigator: Navigator?
   private var size = (columns: 80, rows: 24)
-  private var requests: [SearchRequest] = []
+  private var requests: [ParsedSearch] = []
   private var answered = 0
 
   init(_ items: [Item], columns: Int = 80, rows: Int = 24, isCompact: Bool = false) throws {
@@ -57,7 +57,7 @@ final class TestReader: SearchQueue {
 
   func type(_ text: String) { for scalar in text.unicodeScalars { press(Key(typed: scalar)) } }
 
-  func submit(_ request: SearchRequest) -> Int {
+  func submit(_ request: ParsedSearch) -> Int {
     requests.append(request)
     return requests.count
   }

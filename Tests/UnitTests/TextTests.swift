@@ -1,9 +1,9 @@
 import Basics
 import HackerNews
 import Platform
-import Presentation
 import SearchText
 import Support
+import TerminalText
 import Testing
 
 struct TextTests {

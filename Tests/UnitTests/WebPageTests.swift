@@ -1,9 +1,9 @@
 import Basics
 import HackerNews
+import PageParser
 import Support
 import Testing
 import Upstream
-import WebPage
 
 struct WebPageTests {
   func article(_ bytes: [UInt8], type: String? = "text/html") -> Article {

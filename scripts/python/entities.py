@@ -1,4 +1,4 @@
-"""Prints Sources/HackerNews/entities.txt: each of HTML's named references, and its characters in hex.
+"""Prints Sources/Values/HackerNews/entities.txt: each of HTML's named references, and its characters in hex.
 
 The standard has closed this list for good.
 """

@@ -1,5 +1,5 @@
 import HackerNews
-import Interchange
+import Import
 import Platform
 import SQLite
 import Storage

@@ -1,0 +1,113 @@
+import Basics
+import HackerNews
+import JSON
+
+package struct ThreadRequest: ServiceRequest {
+  package static let fields: [Field<Self>] = [
+    Field(\.id, .id),
+    Field(
+      \.depth,
+      .number("depth", "Only replies down to this depth; 0 is the story alone")
+        .forTools("Only replies down to this depth; 1 gives the top-level comments")),
+    Field(\.onlyUnread, .new), Field(\.showsDead, .flag("dead", "Include dead comments")), Field(.removed),
+    Field(limit: \.limit), Field(.noMute),
+  ]
+
+  /// A story, or a comment to be shown in its place.
+  package var id = 0
+  /// How far below that item replies are listed.
+  package var depth = Int.max
+  /// Whether only unread comments are listed, with their ancestors.
+  package var onlyUnread = false
+  package var showsDead = false
+  package var limit = Int.max
+
+  package init() {}
+  package init(id: Int) { self.id = id }
+}
+
+extension Parameter<Bool> {
+  package static let new = flag("new", "Only unread comments, with their ancestors")
+    .forTools("Only comments that the user has not read")
+}
+
+extension Services {
+  /// The rows that were asked for, and the discussion that they are taken from.
+  package func thread(_ request: ThreadRequest) throws(ServiceError) -> (
+    page: Page<Discussion.Row>, discussion: Discussion
+  ) {
+    guard let discussion = try read({ try $0.discussion(around: request.id, showsDead: request.showsDead) })
+    else { throw .itemNotArchived(request.id) }
+    var page = Page(
+      rows: discussion.rows(for: request), mutedCount: discussion.mutedCount,
+      notices: discussion.notices(askedFor: request.id))
+    if request.onlyUnread, !page.rows.contains(where: { $0.entry.item.isComment && !$0.entry.isRead }) {
+      page.notices.append(.noUnreadComments)
+    }
+    page.cut(at: request.limit)
+    return (page, discussion)
+  }
+
+  /// All of the thread that an item is in. If that would hide the item, only the part around it.
+  package func wholeThread(containing id: Int) throws(ServiceError) -> Discussion {
+    let discussion = try read { reader -> Discussion? in
+      guard let item = try reader.item(id) else { return nil }
+      let whole = try reader.discussion(around: item.root ?? id, showsDead: item.dead)
+      if let whole, whole.rows.contains(where: { $0.entry.item.id == id }) { return whole }
+      return try reader.discussion(around: id)
+    }
+    guard let discussion else { throw .itemNotArchived(id) }
+    return discussion
+  }
+
+  /// A story's first comment, unless that is gone or muted.
+  package func firstComment(on story: Item) throws(ServiceError) -> Entry? {
+    try read { reader in
+      guard let first = try story.kids?.first.flatMap(reader.entry) else { return nil }
+      return first.item.isLive && !reader.mutes.hides(first) ? first : nil
+    }
+  }
+
+  /// How many of the comments that a story's thread shows are unread.
+  package func unreadCommentCount(in story: Int) throws(ServiceError) -> Int {
+    try read { try $0.unreadCommentCount(in: story) }
+  }
+}
+
+extension Discussion {
+  /// The comments that count as new: the unread ones, once any other has been read.
+  package var newIds: Set<Int> {
+    let comments = rows.filter { $0.entry.item.isComment && !$0.isPlaceholder }.map(\.entry)
+    return comments.contains(where: \.isRead) ? Set(comments.filter { !$0.isRead }.map(\.item.id)) : []
+  }
+
+  fileprivate func notices(askedFor id: Int) -> [Notice] {
+    if lacksItems { return [.threadLacksComments(id: id)] }
+    return hasGuessedOrder ? [.replyOrderIsGuessed(id: id)] : []
+  }
+
+  fileprivate func rows(for request: ThreadRequest) -> [Row] {
+    let focusDepth = rows.first { $0.entry.item.id == request.id }?.depth ?? 0
+    // Walking backwards, the next row that is kept is a descendant exactly if it is deeper.
+    var nextDepth = 0
+    return rows.reversed().filter { row in
+      let isComment = row.entry.item.isComment
+      if isComment, row.depth - focusDepth > request.depth { return false }
+      let isUnread = !row.entry.isRead && !row.isPlaceholder
+      let isWanted = !request.onlyUnread || !isComment || isUnread
+      let leadsToWanted = row.depth <= focusDepth || nextDepth > row.depth
+      guard isWanted || leadsToWanted else { return false }
+      nextDepth = row.depth
+      return true
+    }.reversed()
+  }
+}
+
+extension Discussion.Row: JSONRow {
+  package func json(calendar: LocalCalendar) -> JSONObject {
+    var object = entry.json(calendar: calendar)
+    object.add("depth", depth)
+    if isPlaceholder, entry.item.isLive { object.add("muted", true) }
+    return object
+  }
+}

@@ -1,0 +1,58 @@
+import Basics
+import Documents
+import HackerNews
+import Services
+
+extension Visit {
+  private static let catchupLength = 300
+
+  func catchupPage() throws -> View {
+    var request = try read(CatchupRequest.self)
+    request.limit = try pageLength(default: Self.catchupLength)
+    let page = try services.catchup(request).whole()
+    let bar = request.minPoints(under: services.settings)
+    let tabs = (DayRequest.thresholds.dropFirst() + [bar]).uniqued.sorted().map {
+      ("\($0)+", address.with(.minPoints, String($0)), $0 == bar)
+    }
+    let hasMore = page.notices.contains(.mayHaveMore(nextOffset: nil))
+    let done = doneButton(for: page.rows, verb: "read")
+    let content: HTML = """
+      <h1>Catch-up</h1><p class="lead">What you have not read, however long you were away.</p>
+      <div class="bar">\(HTML.tabs("Points", tabs))</div>\(notices(of: page))\(page.rows.filter { $0.count > 0 }.map(section))\
+      \(done.map { HTML.notice(hasMore ? "More follow once these are read." : "That is all.", action: $0) })
+      """
+    return View(title: "Catch-up", section: .catchup, content: content)
+  }
+
+  /// Marks just what the page lists, whatever a sync has added since.
+  func doneButton(for sections: [CatchupSection], verb: String) -> HTML? {
+    var receipt = CatchupReceipt()
+    for section in sections { receipt.add(section) }
+    guard receipt.count > 0 else { return nil }
+    let label = receipt.count == 1 ? "Mark it as \(verb)" : "Mark these \(receipt.count.grouped) as \(verb)"
+    return form(to: "/catchup/done", #"\#(sections.receiptFields)<button data-key="M">\#(label)</button>"#)
+  }
+
+  private func section(_ section: CatchupSection) -> HTML {
+    var rows = RowWriter(self)
+    var heading: HTML = "<h2>\(section.heading)</h2>"
+    let list: HTML
+    switch section {
+    case .stories(let listed):
+      rows.showsDates = false
+      heading = self.heading(for: listed.day)
+      list = rows.list(listed.stories.map { rows.row($0) })
+    case .grownThreads(let threads):
+      list = rows.list(
+        threads.map { thread in
+          let label = thread.newComments.count.counting("new comment")
+          let link = HTML.link(label, to: .item(thread.saved.bookmark.id).with(.new))
+          return rows.row(
+            thread.saved.entry, story: thread.saved.story, below: #"<p class="facts">\#(link)</p>"#)
+        })
+    case .replies(let hits): list = rows.list(hits)
+    case .watch(let news): list = RowWriter(self, highlighter: news.highlighter).list(news.hits)
+    }
+    return #"<section class="day"><header>\#(heading)</header>\#(list)</section>"#
+  }
+}

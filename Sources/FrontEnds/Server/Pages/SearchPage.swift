@@ -1,0 +1,151 @@
+import Basics
+import Documents
+import HTTP
+import HackerNews
+import SearchText
+import Services
+
+/// What the page's script asks for at a keystroke: first the matches alone, and if those are few or approximate,
+/// the whole answer.
+enum SearchPass: String {
+  case exact, helpful
+}
+
+extension Request {
+  var searchPass: SearchPass? { headers["x-search-pass"].flatMap(SearchPass.init) }
+}
+
+extension Visit {
+  func search() throws -> Response {
+    var visit = self
+    // In the page's menu, a loose search is one of the orders.
+    if arguments.text(of: .searchOrder) == "loose" {
+      visit.address = address.without(.searchOrder, .exact, .count).with(.loose)
+      visit.arguments = Arguments(page: visit.address.fields, calendar: calendar)
+    }
+    let page = try visit.searchPage()
+    let response = request.searchPass == nil ? visit.response(page) : Response(page.status, html: page.main)
+    return response.with("Vary", "X-Search-Pass")
+  }
+
+  private func searchPage() throws -> View {
+    let text = arguments.text(of: .query) ?? ""
+    var status = Response.Status.ok
+    let results: HTML
+    do {
+      results = try self.results()
+    } catch {
+      status = .badRequest
+      let notice = try mistake(in: error)
+      results = #"<div id="results">\#(notice)</div>"#
+    }
+    return View(
+      title: text.trimmed.nonEmpty ?? "Search", feed: text.isEmpty ? nil : feedAddress, query: text,
+      status: status, content: #"<h1 class="unseen">Search</h1>\#(searchOptions)\#(results)"#)
+  }
+
+  private var feedAddress: Address {
+    address.at("/search.atom").without(.prefix, .offset, .after, .searchOrder, .count)
+  }
+
+  private func results() throws -> HTML {
+    var asked = try read(SearchRequest.self)
+    guard !asked.isBlank else { return #"<div id="results">\#(Self.searchHelp)</div>"# }
+    asked.limit = try pageLength(default: asked.limit)
+    if asked.stage == .unfinished { asked.stage = .typing }
+    let isQuick = request.searchPass == .exact
+    var search = try asked.parsed(in: calendar)
+    if !isQuick { search.allowsApproximation = false }
+    let found = try hits(for: search)
+    var page = try found.page.whole()
+    let isApproximate = page.notices.contains(.approximateHits)
+    page.notices.removeAll { $0 == .approximateHits }
+    let hasMoreHelp = isQuick && Services.hasMoreHelp(for: search, hitCount: page.rows.count)
+    let count = arguments.has(.count) ? try services.count(search).rows.first : nil
+    let lists = try hitLists(page.rows, of: found)
+    return """
+      <div id="results"\(if: hasMoreHelp, " data-has-more-help")\(if: isApproximate, " data-is-approximate")>\
+      \(if: !page.rows.isEmpty, resultActions(count: count, for: search))\
+      <div id="list">\(notices(of: page))\(lists)\(moreLink(after: page, of: found))</div></div>
+      """
+  }
+
+  private func hits(for search: ParsedSearch) throws -> SearchResults {
+    if arguments.has(.after) { return try services.search(search, after: shownHits) }
+    if request.searchPass == .exact { return try services.search(search) }
+    return try services.searchHelpfully(search, bends: !arguments.has(.exact))
+  }
+
+  private func hitLists(_ hits: [Hit], of found: SearchResults) throws -> HTML {
+    let rows = RowWriter(self, highlighter: found.highlighter)
+    let loose = hits.filter(\.isUnasked)
+    let heading: HTML =
+      "<header><h2>Loose matches <span>other spellings, or other or fewer words</span></h2></header>"
+    let exact = try rows.longList(hits.filter { !$0.isUnasked })
+    return """
+      \(exact)\
+      \(if: !loose.isEmpty, #"<section class="day">\#(heading)\#(rows.list(loose))</section>"#)
+      """
+  }
+
+  private func moreLink(after page: Page<Hit>, of found: SearchResults) -> HTML? {
+    for case .mayHaveMore in page.notices {
+      var next = address(after: page).without(.count)
+      for case .respelled(_, let shown) in page.notices { next = next.with(.query, shown) }
+      return .more("More results", at: next)
+    }
+    guard page.notices.contains(.moreLooseHits) else { return nil }
+    let loose = address.without(.searchOrder, .count).with(.loose)
+    return #"<p class="aside">\#(HTML.link("All loose matches", to: loose))</p>"#
+  }
+
+  private func resultActions(count: Int?, for search: ParsedSearch) -> HTML {
+    let scoped = Address("/trend").with(.query, arguments.text(of: .query)).with(
+      .scope, arguments.text(of: .scope))
+    let counted: HTML =
+      count.map { "<b>\($0.counting("match", "matches"))</b>" } ?? .link("Count", to: address.with(.count))
+    let hasTrend = search.scope != .articles && arguments.has(.query)
+    return """
+      <p class="facts actions">\(if: search.matching == .exact, counted)\(if: hasTrend, .link("Trend", to: scoped))\
+      \(if: hasTrend && mayWrite, .link("Watch", to: scoped.at("/watches")))\(feedLink(feedAddress))</p>
+      """
+  }
+
+  private var searchOptions: HTML {
+    let scopes = [
+      ("", "Stories"), ("comments", "Comments"), ("all", "Stories and comments"),
+      ("articles", "Saved articles"),
+    ]
+    let orders = [
+      ("", "Default sort"), ("popular", "Popular"), ("recent", "Newest"), ("oldest", "Oldest"),
+      ("relevance", "Relevant"), ("comments", "Most discussed"), ("loose", "Loose fit"),
+    ]
+    var periods = Period.recent
+    if let since = arguments.text(of: .since)?.lowercased(), !periods.contains(where: { $0.0 == since }) {
+      periods.append((since, "From \(since)"))
+    }
+    let labels = ["until": "Until", "min_points": "Points from", "limit": "At most"]
+    let switches = [
+      "exact": "Exact only", "no_mute": "With muted", "removed": "With deleted", "full": "Whole texts",
+    ]
+    let others = address.fields.compactMap { name, value -> HTML? in
+      guard let label = labels[name].map({ "\($0) \(value)" }) ?? switches[name] else { return nil }
+      return
+        #"<label class="check"><input type="checkbox" form="search" name="\#(name)" value="\#(value)" checked>\#(label)</label>"#
+    }
+    let order = arguments.has(.loose) ? "loose" : (try? arguments[.searchOrder])?.rawValue
+    return """
+      <div class="line options">\(HTML.select("in", label: "What to search", form: "search", chosen: arguments.text(of: .scope), scopes))\
+      \(HTML.select("sort", label: "Order", form: "search", chosen: order, orders))\
+      \(HTML.select("since", label: "Period", form: "search", chosen: arguments.text(of: .since), periods.map { ($0.since, $0.label) }))\(others)\
+      <noscript><button form="search">Search</button></noscript></div>
+      """
+  }
+
+  private static var searchHelp: HTML {
+    let rows = QueryGuide.examples.map { query, meaning -> HTML in
+      #"<dt><a href="\#(Address("/search").with(.query, query))"><code>\#(query)</code></a></dt><dd>\#(meaning)</dd>"#
+    }
+    return #"<h2>What you can type</h2><dl class="table">\#(rows)</dl>"#
+  }
+}

@@ -1,0 +1,93 @@
+import Basics
+import Documents
+import HackerNews
+import Services
+
+extension Visit {
+  func threadPage() throws -> View {
+    let request = try read(ThreadRequest.self)
+    let (page, discussion) = try services.thread(request)
+    let top = discussion.rows.first.flatMap { $0.depth == 0 ? $0.entry : nil }
+    let focus = discussion.rows.first { $0.entry.item.id == request.id }?.entry.item ?? Item(id: request.id)
+    let tree = CommentTree(visit: self, discussion: discussion, focus: focus.id)
+    let comments = page.rows.filter { $0.depth > 0 && $0.entry.item.type != "pollopt" }
+    let title = focus.name(in: top?.item)
+    let isPart = focus.container != nil || request.onlyUnread || request.depth < .max || request.limit < .max
+    let whole = top.map { top -> HTML in
+      let link: HTML =
+        #"<a href="\#(Address.item(top.item.id))\#(if: focus.isComment, "#\(focus.id)")">Show all of it</a>"#
+      return #"<p class="aside">This is a part of the thread. \#(link)</p>"#
+    }
+    let isSilent =
+      comments.isEmpty && page.notices.isEmpty && page.mutedCount == 0 && !isPart && focus.type != "job"
+    let markButton: HTML =
+      "<noscript>\(button("Mark read", to: "/read", ["id": String(request.id)]))</noscript>"
+    let opening = try top.map { try head(of: $0, in: discussion) } ?? "<h1>\(title)</h1>"
+    let content: HTML = """
+      \(opening)\(notices(of: page))\(limitHint(for: page))\
+      \(isPart ? whole : nil)\(if: !comments.isEmpty, toolbar(for: page.rows, newCount: tree.newCount))\
+      \(withBookmarkButtons(#"<div class="thread">\#(tree.html(of: comments))</div>"#))\
+      \(if: isSilent, .emptyState("No comments."))\(if: comments.isEmpty && top?.isRead == false, markButton)
+      """
+    return View(title: title, content: content)
+  }
+
+  private func head(of entry: Entry, in discussion: Discussion) throws -> HTML {
+    let story = entry.item
+    let rows = RowWriter(self)
+    let counts = [story.score?.counting("point"), story.descendants.map { max(0, $0).counting("comment") }]
+    let facts = counts.compactMap { count in count.map { count -> HTML in "<span>\(count)</span>" } }
+    let actions = try links(of: story, hasComments: discussion.rows.count > 1)
+    return """
+      <article class="story\(if: entry.isRead, " read")" id="\(story.id)"><div><h1>\(rows.headline(story))</h1>\
+      <p class="facts">\(facts)\(rows.byline(story))\(rows.moment(of: story))\(rows.labels(story))</p>\
+      <div class="text">\(rows.prose.html(ofMarkup: story.text))</div>\(pollOptions(in: discussion))\
+      <p class="facts actions">\(actions)</p></div>\(withBookmarkButtons(bookmarkButton(for: entry)))</article>
+      """
+  }
+
+  private func links(of story: Item, hasComments: Bool) throws -> [HTML] {
+    let here = Address.item(story.id)
+    let hasArticle = (try? services.article(of: story))?.status == .saved
+    let counts = try services.relatedCounts(of: story)
+    let related = [
+      counts.flatMap { $0.submissions > 0 ? $0.submissions.counting("other submission") : nil },
+      counts.flatMap { $0.mentions > 0 ? $0.mentions.counting("mention") : nil },
+    ].compactMap(\.self).joined(separator: ", ")
+    let editor = here.at("/bookmarks/edit").with(.back, address.description)
+    let links: [HTML?] = [
+      hasArticle ? .link("Saved article", to: here.at("/article")) : nil,
+      .link(related.isEmpty ? "Related" : "Related: " + related, to: here.at("/related")),
+      hasComments
+        ? .link(
+          "Search the thread",
+          to: Address("/search").with(.query, "story:\(story.id) ").with(.scope, "comments")) : nil,
+      mayWrite ? .link("Tag", to: editor) : nil, mayWrite ? .link("Mute", to: here.at("/mutes")) : nil,
+      .outsideLink("On Hacker News", to: story.discussionURL),
+    ]
+    return links.compactMap(\.self)
+  }
+
+  private func pollOptions(in discussion: Discussion) -> HTML {
+    let options = discussion.rows.map(\.entry.item).filter { $0.type == "pollopt" }
+    let votes = max(1, options.reduce(0) { $0 + max(0, $1.points) })
+    let rows = options.map { option -> HTML in
+      let count = max(0, option.points)
+      return """
+        <li><span>\(Markup.plainLine(option.text ?? ""))</span><span>\(count.counting("vote"))</span>\
+        <progress max="\(votes)" value="\(count)" aria-hidden="true"></progress></li>
+        """
+    }
+    return "\(if: !rows.isEmpty, #"<ul class="poll">\#(rows)</ul>"#)"
+  }
+
+  private func toolbar(for rows: [Discussion.Row], newCount: Int) -> HTML {
+    let unread = rows.filter { !$0.isPlaceholder && !$0.entry.isRead }.map(\.entry.item.id)
+    let onlyNew = HTML.link("Only the \(newCount.grouped) new", to: address.with(.new))
+    let refresh = rows.first.flatMap { fetchButton(for: .syncThread($0.entry.item.id), label: "Fetch again") }
+    return """
+      <div class="bar comments"><h2>Comments</h2>\(if: newCount > 0 && !arguments.has(.new), onlyNew)\(refresh)\
+      \(if: !unread.isEmpty, button("Mark all read", to: "/read", key: "M", ["id": unread.fieldValue]))</div>
+      """
+  }
+}

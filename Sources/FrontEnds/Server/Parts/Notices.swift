@@ -1,0 +1,69 @@
+import Basics
+import Documents
+import HackerNews
+import Services
+
+/// Words notices for a page, where a remedy can be a link or a button.
+extension Visit {
+  func notices<Row>(of page: Page<Row>) -> HTML {
+    "\(notices(page.notices))\(mutedHint(count: page.mutedCount))"
+  }
+
+  func notices(_ notices: [Notice]) -> [HTML] {
+    notices.compactMap { notice in
+      switch notice {
+      case .mayHaveMore, .moreLooseHits, .onlyTopOfEachDay: return nil
+      case .noStories, .noMatches, .caughtUp, .nothingRelated, .noUnreadComments:
+        return .emptyState(notice.text)
+      case .onlyCommentsMatch(let count, let isLowerBound):
+        let comments = (isLowerBound ? "at least " : "") + count.counting("comment does", "comments do")
+        return .notice("No story matches, but \(HTML.link(comments, to: address.with(.scope, "comments"))).")
+      case .needsOtherScope(.comments):
+        let link = HTML.link("search the comments", to: address.with(.scope, "comments"))
+        return .notice("Only comments can pass that filter; \(link).")
+      default: return advice(notice.text, remedy: notice.remedy)
+      }
+    }
+  }
+
+  /// For a page that does not go on as it is scrolled.
+  func limitHint<Row>(for page: Page<Row>) -> HTML? {
+    guard page.notices.contains(.mayHaveMore(nextOffset: nil)) else { return nil }
+    let link = HTML.link("Show all", to: address.without(.limit))
+    return #"<p class="aside">The limit has cut this list. \#(link)</p>"#
+  }
+
+  func mutedHint(count: Int) -> HTML {
+    guard count > 0 else { return "" }
+    let link = HTML.link("Show", to: address.with(.noMute))
+    return #"<p class="aside">Your mutes hide \#(count.counting("item")) here. \#(link)</p>"#
+  }
+
+  /// Sets the remedy's command as code, and offers a button for it if the server may fetch that.
+  func advice(_ text: String, remedy: Remedy?) -> HTML {
+    guard let remedy, let (before, after) = text.cut(at: "'\(remedy.command)'") else {
+      return .notice("\(text)")
+    }
+    return .notice(
+      "\(before)<code tabindex=\"0\">\(remedy.command)</code>\(after)", action: fetchButton(for: remedy))
+  }
+
+  func fetchButton(for remedy: Remedy, label: String = "Fetch now") -> HTML? {
+    guard options.mayFetch else { return nil }
+    switch remedy {
+    case .syncThread(let id): return button(label, to: "/fetch", key: "F", ["id": String(id)])
+    case .syncMember(let name): return button(label, to: "/fetch", ["user": name])
+    case .syncDays(let days?, storiesOnly: true) where days.count <= FormAction.mostDaysToFetch:
+      return button(label, to: "/fetch", ["day": days.spelled])
+    default: return nil
+    }
+  }
+}
+
+extension HTML {
+  static func notice(_ text: HTML, action: HTML? = nil) -> HTML {
+    #"<div class="notice"><p>\#(text)</p>\#(action)</div>"#
+  }
+
+  static func emptyState(_ text: String) -> HTML { #"<p class="empty">\#(text)</p>"# }
+}

@@ -1,0 +1,108 @@
+import Basics
+import Documents
+import HackerNews
+import SearchText
+import Services
+
+/// Writes the stories and comments of a list.
+struct RowWriter {
+  private static let daysToldAsAge = 7
+
+  let visit: Visit
+  var prose = ProseWriter()
+  /// Under a day's heading, a row needs only the time of day.
+  var showsDates = true
+  /// In a thread, most comments are of one day.
+  var showsClock = false
+
+  init(_ visit: Visit, highlighter: Highlighter? = nil) {
+    self.visit = visit
+    prose.highlighter = highlighter
+  }
+
+  func list(_ rows: [HTML]) -> HTML {
+    "\(if: !rows.isEmpty, visit.withBookmarkButtons(#"<ul class="rows">\#(rows)</ul>"#))"
+  }
+
+  func list(_ hits: [Hit]) -> HTML { list(hits.map(row)) }
+
+  func longList(_ hits: [Hit]) throws -> HTML { list(try visit.render(hits, by: row)) }
+
+  func row(_ hit: Hit) -> HTML {
+    let item = hit.entry.item
+    let isWhole = visit.arguments.has(.full) && item.text != nil
+    let whole: HTML? = isWhole ? #"<div class="text">\#(prose.html(ofMarkup: item.text))</div>"# : nil
+    let saysMore = hit.snippet != item.plainTitle ?? ""
+    let excerpt = whole ?? (saysMore ? self.excerpt(hit.snippet, of: item) : "")
+    return row(hit.entry, story: hit.story, excerpt: excerpt)
+  }
+
+  func row(_ entry: Entry, rank: Int? = nil, story: Item? = nil, excerpt: HTML = "", below: HTML = "") -> HTML
+  {
+    let item = entry.item
+    let points = item.score.map { score -> HTML in #"\#(score)<span class="unseen"> points</span>"# }
+    // In one of the site's own lists the rank leads, and the points join the facts.
+    let lead = rank.map { rank -> HTML in "\(rank)." } ?? points
+    let score =
+      rank == nil ? nil : item.score.map { score -> HTML in "<span>\(score.counting("point"))</span>" }
+    let body: HTML =
+      item.isComment
+      ? #"<p class="on">\#(byline(item)) <a class="open" href="/item?id=\#(item.id)">\#(place(in: story))</a></p>"#
+      : #"<p class="title">\#(headline(item))</p>"#
+    let facts: HTML = item.isComment ? "" : "\(score)\(threadLink(item))\(byline(item))"
+    return """
+      <li class="row\(if: item.isComment, " reply")\(if: entry.isRead, " read")" id="\(item.id)">\
+      <span class="points">\(lead)</span><div>\(body)\(excerpt)<p class="facts">\(facts)\(moment(of: item))\
+      \(labels(item))<span class="seen">read</span></p>\(below)</div>\(visit.bookmarkButton(for: entry))</li>
+      """
+  }
+
+  func excerpt(_ text: String, of item: Item) -> HTML {
+    guard !text.isEmpty else { return "" }
+    return #"<a class="excerpt" href="/item?id=\#(item.id)" tabindex="-1">\#(prose.marked(text))</a>"#
+  }
+
+  /// A story's title, which leads to its link or else to its thread, and its site.
+  func headline(_ item: Item) -> HTML {
+    let option = item.type == "pollopt" ? item.text.map(Markup.plainLine) : nil
+    let title = prose.marked(option ?? item.name(in: nil))
+    guard let address = item.url.flatMap(WebAddress.init) else {
+      return #"<a href="/item?id=\#(item.id)">\#(title)</a>"#
+    }
+    let site = address.site
+    let link = HTML.outsideLink(title, to: address, attributes: #" class="link""#)
+    return
+      #"\#(link) <a class="site" href="/search?q=site:\#(site.percentEncoded())">\#(prose.marked(site))</a>"#
+  }
+
+  func byline(_ item: Item) -> HTML? {
+    item.by?.nonEmpty.map { #"<a class="by" href="/user?id=\#($0.percentEncoded())">\#($0)</a>"# }
+  }
+
+  func moment(of item: Item) -> HTML? {
+    guard let time = item.time else { return nil }
+    let calendar = visit.calendar
+    let age = calendar.now - time
+    let full = calendar.dateAndTime(time)
+    guard showsDates else { return "<time>\(String(full.suffix(5)))</time>" }
+    let isRecent = (0..<Self.daysToldAsAge * Day.seconds).contains(age)
+    let date = calendar.day(of: time).inFewLetters + (showsClock ? ", " + full.suffix(5) : "")
+    return #"<time title="\#(full)">\#(isRecent ? age.asAge : date)</time>"#
+  }
+
+  func labels(_ item: Item) -> [HTML] {
+    let kind = item.type == "job" || item.type == "poll" ? item.type : nil
+    return [kind, item.dead ? "dead" : nil, item.deleted ? "deleted" : nil].compactMap { label in
+      label.map { #"<span class="label">\#($0)</span>"# }
+    }
+  }
+
+  private func threadLink(_ item: Item) -> HTML {
+    let label =
+      item.descendants == nil
+      ? "thread" : item.commentCount == 0 ? "no comments" : item.commentCount.counting("comment")
+    return #"<a class="open" href="/item?id=\#(item.id)">\#(label)</a>"#
+  }
+
+  private func place(in story: Item?) -> String { story?.plainTitle.map { "on \($0)" } ?? "commented" }
+}

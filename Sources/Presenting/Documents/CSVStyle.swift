@@ -1,0 +1,47 @@
+import Basics
+import HackerNews
+import Import
+
+/// A row for each item, with its whole text, and nothing else.
+struct CSVStyle: DocumentStyle {
+  let extraColumn: String?
+
+  var listFrame: (opening: [String], closing: [String]) { ([], []) }
+  var closing: [String] { [] }
+
+  func opening(title: String) -> [String] {
+    let names = "id,type,title,url,hn_url,by,time,score,comments,parent,story,text"
+    return [CSVText.row([names] + (extraColumn.map { [$0] } ?? []))]
+  }
+
+  func heading(_ text: String) -> [String] { [] }
+
+  func text(_ blocks: [Block]) -> [String] { [] }
+
+  func lines(of row: DocumentRow) -> [String] {
+    let item = row.item
+    let references = [item.container, item.story].map { $0.map(String.init) }
+    let fields =
+      CSVText.fields(of: item, title: item.plainTitle) + references + [CSVText.field(item.plainText)]
+    let extra = row.extra.flatMap { Int($0) }.map(String.init) ?? CSVText.field(row.extra)
+    return [CSVText.row(fields + (extraColumn == nil ? [] : [extra]))]
+  }
+
+  func lines(ofThread row: Discussion.Row, submitter: String?) -> [String] {
+    lines(of: DocumentRow(row.entry.item, extra: String(row.depth)))
+  }
+}
+
+extension CSVText {
+  /// Its id, type, title, link, page on the site, author, time, points and comments.
+  static func fields(of item: Item, title: String?) -> [String?] {
+    [
+      String(item.id), field(item.type), field(title), field(item.url.flatMap(WebAddress.init)?.text),
+      item.discussionURL, field(item.by), item.time.map(Timestamp.iso), item.score.map(String.init),
+      item.descendants.map { String(max(0, $0)) },
+    ]
+  }
+
+  /// Without the line feed that follows its carriage return.
+  static func row(_ fields: [String?]) -> String { fields.map { $0 ?? "" }.joined(separator: ",") + "\r" }
+}

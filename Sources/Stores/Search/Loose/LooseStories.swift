@@ -1,0 +1,186 @@
+import Archive
+import Basics
+import HackerNews
+import SearchText
+
+/// Ranks stories by how well they fit a query, at a cost that does not grow with the archive.
+///
+/// Each sense's stories are listed best first, and the lists share a budget. What they show gives each story an
+/// estimate, and the best estimates are then worked out from the stories themselves.
+struct LooseStories {
+  /// How many entries all lists together may have.
+  private static let listBudget = 30000
+  private static let rescoredLimit = 300
+  /// How many stories that have all the words are rescored whatever the lists showed.
+  private static let wholeMatchLimit = 50
+  /// How many stories are read to find those.
+  private static let wholeMatchBudget = 6000
+  /// A close story has this much of the query, and this much of the best story's fit.
+  private static let closeFit = (least: 0.3, shareOfBest: 0.55)
+
+  private var query: LooseQuery
+  private let exactClauses: [Query.Clause]
+  private let visibility: Visibility
+  private let cache: SearchCache
+  private let storyCount: Int
+
+  init(_ query: Query, visibility: Visibility, cache: SearchCache) throws {
+    let lexicon = try cache.lexicon(.stories)
+    self.query = try LooseQuery(query, lexicon: lexicon)
+    self.visibility = visibility
+    self.cache = cache
+    exactClauses = query.distinctClauses
+    storyCount = lexicon.size
+  }
+
+  /// Everything that is looked for, apart from stop words.
+  var phrases: [Phrase] { query.senses.filter(query.isTelling).flatMap(\.reading.phrases) }
+
+  mutating func ranked(limit: Int, matching: ParsedSearch.Matching, meaning: MeaningSearch?) throws -> [Int] {
+    let lists = try readLists()
+    let fit = LooseFit(query, storyCount: storyCount)
+    let estimated = estimates(from: lists.rowids, weights: fit.weights, limit: max(limit, Self.rescoredLimit))
+    let wholeMatches =
+      try matches(of: exactClauses, limit: Self.wholeMatchLimit)
+      + (lists.areWhole ? [] : matchesOfEveryWord())
+    // A quoted phrase is enough to be found by, even if every other word is wrong.
+    let hasPhrase = query.strict.contains { !$0.soughtPhrases.isEmpty }
+    let phraseMatches = try hasPhrase ? matches(of: query.strict, limit: Self.wholeMatchLimit) : []
+    let chosen = (wholeMatches + phraseMatches + estimated.prefix(Self.rescoredLimit)).uniqued
+    let byWords = try chosen.compactMap { try cache.hit($0)?.item }.map {
+      RatedStory($0, fit: fit.fit(of: $0))
+    }.bestFirst
+    let best = try meaning.map { try blend(byWords, with: $0, fit: fit) } ?? byWords
+    guard matching != .loose else {
+      let listed = (best.map(\.story.id) + estimated).uniqued
+      guard listed.count < limit else { return listed }
+      return try (listed + matches(of: hasPhrase ? query.strict : exactClauses, limit: limit)).uniqued
+    }
+    let bestFit = matching == .similar ? 0 : byWords.map(\.fit).max() ?? 0
+    let least = max(hasPhrase ? 0 : Self.closeFit.least, Self.closeFit.shareOfBest * bestFit)
+    let closeSimilarity = meaning?.bars.close ?? .infinity
+    return best.filter { $0.fit >= least || $0.similarity ?? 0 >= closeSimilarity }.map(\.story.id)
+  }
+
+  /// The stories that words have found, and the nearest by meaning, rated by both.
+  private func blend(_ found: [RatedStory], with meaning: MeaningSearch, fit: LooseFit) throws -> [RatedStory]
+  {
+    var similarities = try meaning.similarities(
+      passing: query.strict, visibility: visibility, found: found.map(\.story))
+    // A story without a vector is taken to be less near than most that words have found.
+    let known = found.compactMap { similarities[$0.story.id] }.sorted()
+    let guess = known[safe: known.count / 4] ?? 0
+    let knownShare = query.knownShare
+    var rated = found.map {
+      RatedStory(
+        $0.story, fit: $0.fit, similarity: similarities.removeValue(forKey: $0.story.id) ?? guess,
+        knownShare: knownShare)
+    }
+    let bar = meaning.bars.listed
+    for (id, similarity) in similarities where similarity >= bar {
+      guard let story = try cache.hit(id)?.item, visibility.shows(story) else { continue }
+      rated.append(RatedStory(story, fit: fit.fit(of: story), similarity: similarity, knownShare: knownShare))
+    }
+    return rated.bestFirst
+  }
+
+  /// A list for each sense. The rare ones come first, and leave what they do not need to the common ones.
+  private mutating func readLists() throws -> (rowids: [[Int]], areWhole: Bool) {
+    var lists = [[Int]](repeating: [], count: query.senses.count)
+    var areWhole = true
+    var budget = Self.listBudget
+    let telling = query.senses.indices.filter { query.isTelling(query.senses[$0]) }
+    let rarestFirst = telling.sorted { query.senses[$0].reading.items < query.senses[$1].reading.items }
+    for (done, position) in rarestFirst.enumerated() {
+      let reading = query.senses[position].reading
+      let share = budget / (rarestFirst.count - done)
+      let found = try scan(query.strict, requiring: [reading.phrases]).run(limit: share, budget: share)
+      lists[position] = found.rowids
+      budget -= found.rowids.count
+      if found.stoppedAt != nil || found.rowids.count == share { areWhole = false }
+      query.senses[position].reading.items = max(reading.items, found.rowids.count)
+    }
+    return (lists, areWhole)
+  }
+
+  /// The ids of the best of the listed stories, best first.
+  private func estimates(from lists: [[Int]], weights: [[Double]], limit: Int) -> [Int] {
+    var estimates: [Estimate] = []
+    for place in query.words.indices {
+      var ofWord: [Estimate] = []
+      for (position, sense) in query.senses.enumerated() where sense.places.contains(place) {
+        let weight = weights[position][place - sense.places.lowerBound]
+        ofWord = ofWord.merging(lists[position].map { Estimate(rowid: $0, fit: weight) }, combining: max)
+      }
+      estimates = estimates.merging(ofWord, combining: +)
+    }
+    let scored = estimates.lazy.map {
+      (score: $0.fit + LooseFit.prior(points: SearchIndex.points(ofRowid: $0.rowid)), rowid: $0.rowid)
+    }
+    return scored.first(limit) { ($0.score, $1.rowid) > ($1.score, $0.rowid) }.map {
+      SearchIndex.id(ofRowid: $0.rowid)
+    }
+  }
+
+  private func matches(of clauses: [Query.Clause], limit: Int) throws -> [Int] {
+    try Scan(clauses, in: .storiesByPoints, visibility: visibility, cache: cache)
+      .run(limit: limit, budget: max(limit, Self.wholeMatchBudget)).ids
+  }
+
+  /// Finds the story with few points whose words are all too common for their lists to reach it.
+  private func matchesOfEveryWord() throws -> [Int] {
+    let known = query.senses.filter {
+      query.isTelling($0) && $0.reading.items > 0 && $0.reading.kind != .split
+    }
+    let byWord = query.words.indices.map { place in
+      known.filter { $0.places.contains(place) }.flatMap(\.reading.phrases)
+    }
+    let required = byWord.enumerated().filter { !$1.isEmpty && !query.words[$0].isStopWord }.map(\.element)
+    guard required.count > 1 else { return [] }
+    return try scan(query.strict, requiring: required).run(
+      limit: Self.wholeMatchLimit, budget: Self.wholeMatchBudget
+    ).ids
+  }
+
+  /// The stories that pass `clauses`, and have one of each group of phrases in their title or site.
+  private func scan(_ clauses: [Query.Clause], requiring groups: [[Phrase]]) throws -> Scan {
+    let words = groups.map { Query.Clause($0.map { Query.Term(.text($0)) }) }
+    var scan = try Scan(clauses, in: .storiesByPoints, visibility: visibility, cache: cache)
+    guard !scan.isDirect else {
+      return try Scan(clauses + words, in: .storiesByPoints, visibility: visibility, cache: cache)
+    }
+    let titles = cache.target(.storiesByPoints, titlesOnly: true)
+    for expression in words.compactMap({ MatchExpression($0, in: titles) }) { scan.narrow(to: expression) }
+    return scan
+  }
+}
+
+/// A story's fit, as far as the lists show it.
+private struct Estimate {
+  let rowid: Int
+  let fit: Double
+}
+
+extension [Estimate] {
+  /// Both must be in the order of their rowids.
+  fileprivate func merging(_ others: [Estimate], combining combine: (Double, Double) -> Double) -> [Estimate]
+  {
+    guard !isEmpty, !others.isEmpty else { return isEmpty ? others : self }
+    var merged: [Estimate] = []
+    merged.reserveCapacity(count + others.count)
+    var (own, other) = (0, 0)
+    while own < count, other < others.count {
+      let (left, right) = (self[own], others[other])
+      if left.rowid == right.rowid {
+        merged.append(Estimate(rowid: left.rowid, fit: combine(left.fit, right.fit)))
+      } else {
+        merged.append(left.rowid < right.rowid ? left : right)
+      }
+      if left.rowid <= right.rowid { own += 1 }
+      if right.rowid <= left.rowid { other += 1 }
+    }
+    merged += self[own...]
+    merged += others[other...]
+    return merged
+  }
+}
