@@ -43,6 +43,7 @@ def test_every_tool_through_the_sdk(synced, mode, version):
         "article": ({"id": 9}, "  One file holds the index"),
         "related": ({"id": 1}, "similar"),
         "trend": ({"query": ["rust", "sqlite"], "by": "year"}, "2020 | rust: 1 (100.00%) | sqlite: 0"),
+        "top": ({"list": "authors", "query": "rust"}, "user_"),
         "bookmarks": ({"query": "trip"}, "note: For the trip"),
         "status": ({}, "Items: 29"),
     }

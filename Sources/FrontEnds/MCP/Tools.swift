@@ -5,7 +5,7 @@ import Services
 import Wording
 
 extension Tool {
-  static let all: [Tool] = [search, thread, day, user, article, related, trend, bookmarks, status]
+  static let all: [Tool] = [search, thread, day, user, article, related, trend, top, bookmarks, status]
 
   private static let search = Tool(
     "search", SearchRequest.self, "Search the archived Hacker News stories, comments or saved articles.",
@@ -110,6 +110,21 @@ extension Tool {
         let total = "of \(period.total) \(trend.noun)" + (period.isThin ? ", not wholly archived" : "")
         return ItemText.entry(heading: [period.name] + counts + [total], text: nil)
       })
+  }
+
+  private static let top = Tool(
+    "top", TopRequest.self, "List the commonest sites, authors or links among a query's matches.",
+    pageLength: 30
+  ) { request, answer, services in
+    request.limit = answer.reach
+    let (page, scope) = try services.top(request)
+    answer.add(page) { row in
+      ItemText.entry(
+        heading: [
+          row.name, row.count.counting("match", "matches"),
+          scope == .comments ? nil : row.points.counting("point"),
+        ], text: nil)
+    }
   }
 
   private static let bookmarks = Tool(

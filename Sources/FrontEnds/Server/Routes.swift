@@ -22,6 +22,7 @@ extension Visit {
     case ("mutes", nil): return response(try mutesPage())
     case ("search", nil): return try search()
     case ("trend", nil): return try trend()
+    case ("top", let name): return response(try topPage(listing: name))
     case ("item", nil): return response(try threadPage())
     case ("user", nil): return response(try memberPage())
     case ("article", nil): return response(try articlePage())

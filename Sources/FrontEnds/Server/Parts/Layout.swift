@@ -13,6 +13,7 @@ struct View {
     case bookmarks = "Bookmarks"
     case watches = "Watches"
     case trends = "Trends"
+    case top = "Top"
     case mutes = "Mutes"
     case status = "Status"
     case keys = "Keys"
