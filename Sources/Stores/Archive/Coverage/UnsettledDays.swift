@@ -67,7 +67,7 @@ package struct UnsettledDays {
       """, day.number, listedPoints, storyLimit
     ) { DumpedStory(points: $0[0], counted: $0.integer(1), archived: $0[2]) }
     if Self.lacksSuccesses(stories.map(\.points)) { return true }
-    if bar == nil, !stories.isEmpty, stories.allSatisfy(\.hasFewPoints),
+    if listedPoints == .max, !stories.isEmpty, stories.allSatisfy(\.hasFewPoints),
       Self.lacksSuccesses(try dumpedPoints(around: day))
     {
       return true
