@@ -48,6 +48,7 @@ struct HelpAndConfigTests {
     }
     for (typed, completed) in [
       ("search a --cou", "search a --count"), ("bookmarks import tmux.c", "tmux.conf"),
+      ("bookmarks add --no", "add --note"), ("config set acc", "set accent"),
     ] {
       try terminal.press("C-u")
       try terminal.run("send-keys", "-l", "--", "hnarchive " + typed)

@@ -18,6 +18,21 @@ struct OptionTests {
     ("sync 2024-05-01", "'2024-05-01' is a date, not an item id; write --day 2024-05-01"),
     ("show yesterday", "'yesterday' is a date, not an item id; 'hnarchive day yesterday' lists its stories"),
     ("thread 9", "unknown command 'thread'; did you mean 'show'?"),
+    ("unmute rust", "unknown command 'unmute'; did you mean 'mute remove'?"),
+    ("sync all", "'all' is not an item id; write --all"),
+    (
+      "sync --day 2024-05-01 --day 2024-05-02",
+      "--day can be given only once; a range is written 2024-05-01..2024-05-02"
+    ),
+    ("bookmarks add 9 --note a --note b", "--note can be given only once"),
+    ("search rust -o x.csv", "search has no option '-o'; write --output x.csv"),
+    ("search rust -s recent", "search has no option '-s'; write --sort recent"),
+    ("bookmarks tag 9 foo", "unknown action 'tag'; write: bookmarks add 9 --tag TAG"),
+    ("bookmarks export --format csv --json", "--json cannot be used with --format"),
+    ("watch add w rust -n 2", "watch add has no option '-n'; it takes --in, --json"),
+    ("serve --port 8080", "serve has no option '--port'; write --listen 127.0.0.1:8080"),
+    ("config set foo 1", "unknown setting 'foo'; see 'hnarchive help settings'"),
+    ("mark 9", "unknown mark '9'; use one of: read, unread"),
     ("9", "unknown command '9'; did you mean 'show 9'?"),
     ("search rust --tag db", "search has no option '--tag'; write tag:db in the query"),
     ("search rust --user pg", "search has no option '--user'; write by:pg in the query"),
@@ -84,6 +99,12 @@ struct OptionTests {
       #expect(try sandbox.script("hnarchive \(line) --output \(file)") == "Wrote \(file).\n")
       #expect(try contents(of: sandbox.scratch.path(file)) == sandbox.script("hnarchive \(line) \(option)"))
     }
+  }
+
+  @Test func aCountHasAFormatAndAFileToo() throws {
+    let count = try sandbox.ids("search", "rust").count
+    #expect(try sandbox.script("hnarchive search rust --count --format json") == "{\"count\":\(count)}\n")
+    #expect(try sandbox.script("hnarchive search rust --count -q --output n.txt; cat n.txt") == "\(count)\n")
   }
 
   @Test func aFileThatCannotBeWrittenMarksNothingAndTheArchiveIsNoOutput() throws {

@@ -15,7 +15,8 @@ package enum IdList {
         guard case .text(let bytes) = line else { throw Failure(ByteSource.tooLarge) }
         found += try ids(inLine: bytes, atMost: mostIds + 1 - found.count)
       } catch {
-        throw Failure.usage("\(source.name), line \(source.lineNumber): \(error)")
+        throw Failure.usage(
+          "\(source.name), line \(source.lineNumber): \(error). A list from hnarchive needs --json")
       }
       guard found.count <= mostIds else {
         throw Failure.usage("\(source.name) has more than \(mostIds.grouped) ids")

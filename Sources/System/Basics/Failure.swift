@@ -19,12 +19,14 @@ package struct Failure: Error, Equatable, CustomStringConvertible {
   }
 
   /// A usage error for a word that is not one of `choices`, with the nearest one or else the whole list.
-  package static func unknown(_ what: String, _ word: String, among choices: [String]) -> Failure {
+  package static func unknown(
+    _ what: String, _ word: String, among choices: [String], see topic: String = "help"
+  ) -> Failure {
     if let nearest = Spelling.nearest(to: word, among: choices) {
       return usage("unknown \(what) '\(word)'; did you mean '\(nearest)'?")
     }
     let advice =
-      choices.count <= 12 ? "use one of: \(choices.joined(separator: ", "))" : "see 'hnarchive help'"
+      choices.count <= 12 ? "use one of: \(choices.joined(separator: ", "))" : "see 'hnarchive \(topic)'"
     return usage("unknown \(what) '\(word)'; \(advice)")
   }
 }
@@ -33,8 +35,11 @@ extension CaseIterable where Self: RawRepresentable<String> {
   @inlinable package static var names: [String] { allCases.map(\.rawValue) }
 
   /// The case that the user named, or a usage error that calls the word a `what`.
-  package static func named(_ name: String, what: String) throws(Failure) -> Self {
-    guard let found = Self(rawValue: name.lowercased()) else { throw .unknown(what, name, among: names) }
+  package static func named(_ name: String, what: String, see topic: String = "help") throws(Failure) -> Self
+  {
+    guard let found = Self(rawValue: name.lowercased()) else {
+      throw .unknown(what, name, among: names, see: topic)
+    }
     return found
   }
 }

@@ -31,7 +31,9 @@ package struct ConfigFile {
         continue
       }
       do {
-        values[try Setting.named(key, what: "setting")] = value.nonEmpty.map { ($0, "\(key) (\(place))") }
+        values[try Setting.named(key, what: "setting", see: "help settings")] = value.nonEmpty.map {
+          ($0, "\(key) (\(place))")
+        }
       } catch {
         warnings.append("\(place): \(error)")
       }

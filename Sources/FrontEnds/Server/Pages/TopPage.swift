@@ -34,6 +34,8 @@ extension Visit {
   private func table(of subject: TopRequest.Subject) throws -> HTML {
     var asked = try taking(subject.rawValue, for: TopRequest.signatures[0]).read(TopRequest.self)
     asked.limit = try pageLength(default: asked.limit)
+    // The form offers both, and comments have no points.
+    if try asked.matches.parsed(in: calendar).scope == .comments { asked.order = .count }
     let (page, scope) = try services.top(asked)
     let filter = [.sites: "site:", .authors: "by:"][subject] ?? ""
     let rows = page.rows.map { row -> HTML in

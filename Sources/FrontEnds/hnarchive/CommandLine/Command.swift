@@ -10,7 +10,7 @@ struct Command: Sendable {
   var forms = [""]
   var details = ""
   let examples: [String]
-  /// What to type in place of an option that it does not have. VALUE stands for the option's value.
+  /// What to type in place of an option or an action that it does not have. VALUE stands for what follows.
   var advice: [String: String] = [:]
   /// Whether `-` stands for the ids on standard input.
   var readsIds = false
@@ -19,7 +19,7 @@ struct Command: Sendable {
   /// The first is the one that nothing else chooses. Only the command that runs has them made.
   @VariantList let variants: @Sendable () -> [Variant]
 
-  var options: [Signature] { variants().flatMap(\.usage.all).filter { $0.place == .option }.byName }
+  var options: [Signature] { variants().flatMap(\.options).byName }
 
   /// The words that can be its first argument.
   var keywords: [String] {

@@ -72,10 +72,13 @@ struct Invocation {
     guard let word = words.first, !actions.isEmpty else { return (standard.action, words[...]) }
     if actions.contains(word.lowercased()) { return (word.lowercased(), words.dropFirst()) }
     // "bookmarks rm 123" is a slip, not a search.
-    let isBeforeIds =
-      words.count > 1 && words.dropFirst().allSatisfy { $0 == "-" || (try? Item.id(from: $0)) != nil }
+    let areIds = words.dropFirst().map { $0 == "-" || (try? Item.id(from: $0)) != nil }
+    if areIds.first == true, let advice = command.advice[word] {
+      throw Failure.usage("unknown action '\(word)'; \(advice.filled(with: words[1]))")
+    }
     let meant = Suggestions.action(for: word, among: actions)
-    if standard.takesQuery, meant == nil || !isBeforeIds { return (standard.action, words[...]) }
+    let isSlip = meant != nil && !areIds.isEmpty && !areIds.contains(false)
+    if standard.takesQuery, !isSlip { return (standard.action, words[...]) }
     throw meant.map { Failure.usage("unknown action '\(word)'; did you mean '\($0)'?") }
       ?? .unknown("action", word, among: actions)
   }
@@ -110,10 +113,11 @@ struct Invocation {
       if takesQuery, !flag.hasPrefix("--"), !Suggestions.isOption(flag, before: rest.first, among: options) {
         return false
       }
-      let owner = named ?? .browse
-      throw owner.refusal(
-        of: flag, value: assignment?.after ?? rest.first, as: named?.name ?? "hnarchive",
-        with: named?.variants() ?? [])
+      let all = named?.variants() ?? []
+      let chosen = all.filter { $0.action != nil && $0.action == words.first }
+      let subject = named.map { chosen.first?.title(in: $0) ?? $0.name } ?? "hnarchive"
+      throw (named ?? .browse).refusal(
+        of: flag, value: assignment?.after ?? rest.first, as: subject, with: chosen.isEmpty ? all : chosen)
     }
     guard let placeholder = option.placeholder else {
       guard assignment == nil else { throw Failure.usage("\(option.flag) takes no value") }
@@ -124,11 +128,17 @@ struct Invocation {
     guard let value = assignment?.after ?? (isFollowedByOption ? nil : rest.popFirst()) else {
       throw Failure.usage("\(option.flag) needs a value: \(option.flag) \(placeholder)")
     }
+    // A later number or choice overrides an alias's. A second date or name was meant to count as well.
+    if let earlier = arguments.texts[option.name]?.last, earlier != value, option.takesOneText {
+      let advice = placeholder == "DATE" ? "; a range is written \(earlier)..\(value)" : ""
+      throw Failure.usage("\(option.flag) can be given only once\(advice)")
+    }
     arguments.texts[option.name, default: []].append(value)
     return true
   }
 }
 
 extension Signature {
+  fileprivate var takesOneText: Bool { kind == .text && !isRepeated && !isGlobal }
   fileprivate var isGlobal: Bool { (Self.everywhere + Self.settings).contains { $0.name == name } }
 }

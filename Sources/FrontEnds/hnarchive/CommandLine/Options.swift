@@ -28,7 +28,8 @@ extension [Format] {
 
 extension Parameter<Format> {
   static func format(among formats: [Format]) -> Self {
-    choice("format", among: formats + [.json], "Print it to take away (default: by --output's ending)")
+    choice(
+      "format", among: (formats + [.json]).uniqued, "Print it to take away (default: by --output's ending)")
   }
 }
 

@@ -1,4 +1,5 @@
 import Basics
+import Documents
 import HackerNews
 import Services
 
@@ -8,17 +9,19 @@ enum Suggestions {
     "show": "thread item story comments read view cat get", "search": "find grep query",
     "sync": "fetch update pull download", "day": "ls list today news stories", "status": "info stats",
     "serve": "server web", "browse": "tui reader", "config": "settings set", "bookmarks": "save star",
+    "mute remove": "unmute", "--version": "version",
   ]
   private static let actions = [
     "remove": "rm del delete unset", "add": "new save create", "list": "ls show", "unset": "rm remove",
   ]
   fileprivate static let options = [
-    "--limit VALUE": "-n --num --number --max --top --count",
-    "--min-points VALUE": "--points --score --min-score", "--sort VALUE": "--order --sort-by",
+    "--limit VALUE": "-n -l --num --number --max --top --count",
+    "--min-points VALUE": "--points --score --min-score", "--sort VALUE": "-s --order --sort-by",
     "--since VALUE": "--from --after", "--until VALUE": "--to --before", "--day VALUE": "--date",
     "--output VALUE": "-o --out --file", "--in comments": "--comments", "--format csv": "--csv",
     "--format html": "--html", "--format markdown": "--markdown --md", "--new": "--unread",
-    "--unread": "--new", "--loose": "--fuzzy", "--yes": "-y --force",
+    "--unread": "--new", "--loose": "--fuzzy", "--yes": "-y --force", "--format VALUE": "-f",
+    "--color never": "--no-color", "--version": "-v -V", "--listen 127.0.0.1:VALUE": "-p --port",
   ]
   fileprivate static let filters = [
     "by:VALUE": "--by --author --user", "site:VALUE": "--site --domain", "tag:VALUE": "--tag",
@@ -35,8 +38,9 @@ enum Suggestions {
   /// Whether a word such as `-n` or `-sort`, which in a query would exclude something, has an option's value with it.
   static func isOption(_ word: String, before next: String?, among known: [Signature]) -> Bool {
     if word.removingPrefix("-n")?.wholeNumber != nil { return true }
-    let flag = word == "-n" ? Parameter.limit.signature.flag : "-" + word
+    let flag = meanings(of: word, in: options).first?.cut(at: " ")?.before ?? "-" + word
     guard let next, let option = known.first(where: { $0.flag == flag }) else { return false }
+    if option.takesPath { return Format(ending: String(next.split(separator: ".").last ?? "")) != nil }
     return option.choices.contains(next) || (option.kind == .number && next.wholeNumber != nil)
   }
 
@@ -61,7 +65,7 @@ extension Command {
   {
     let attached = flag.removingPrefix("-n")?.wholeNumber.map(String.init)
     let typed = attached == nil ? flag : "-n"
-    let own = variants.flatMap(\.usage.all).filter { $0.place == .option }
+    let own = variants.flatMap(\.options)
     let known = own + Signature.everywhere + Signature.settings
     let flags = known.map(\.flag)
     let withTwoDashes = known.filter { $0.flag == "-" + typed }
@@ -76,8 +80,7 @@ extension Command {
       ?? filter.map({ "write \($0) in the query" })
     {
       let value = attached ?? given.flatMap { $0.hasPrefix("-") ? nil : $0 }
-      let filled = pattern.cut(at: "VALUE").map { $0 + (value ?? "VALUE") + $1 } ?? pattern
-      return Failure.usage("\(subject) has no option '\(typed)'; \(filled)")
+      return Failure.usage("\(subject) has no option '\(typed)'; \(pattern.filled(with: value ?? "VALUE"))")
     }
     // An option that exists elsewhere is no slip of the finger.
     let isReal = Command.all.contains { $0.options.contains { $0.flag == typed } }
@@ -88,9 +91,16 @@ extension Command {
   }
 
   func refuseInPlaceOfId(_ word: String) throws(Failure) {
+    if options.contains(where: { $0.name == word }) {
+      throw .usage("'\(word)' is not an item id; write --\(word)")
+    }
     guard word.wholeNumber == nil, (try? LocalCalendar(now: 0).days(word)) != nil else { return }
     let forDays = options.contains { $0.name == SyncRequest.day.signature.name }
     let meant = forDays ? "write --day \(word)" : "'hnarchive day \(word)' lists its stories"
     throw .usage("'\(word)' is a date, not an item id; \(meant)")
   }
+}
+
+extension String {
+  func filled(with value: String) -> String { cut(at: "VALUE").map { $0 + value + $1 } ?? self }
 }

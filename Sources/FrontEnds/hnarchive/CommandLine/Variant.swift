@@ -10,6 +10,7 @@ struct Variant {
   let formats: [Format]
   let run: (Context) throws -> Void
 
+  var options: [Signature] { usage.all.filter { $0.place == .option } }
   var words: [Signature] { usage.takes.filter { $0.place != .option } }
   /// If so, a word such as `-wasm` is part of the query rather than a mistake.
   var takesQuery: Bool { words.contains { $0.name == Parameter.query.signature.name } }

@@ -17,6 +17,9 @@ func exportBookmarks(_ request: BookmarksRequest, _ context: Context) throws {
   let path = try arguments.outputPath
   let standard: BookmarkFormat = context.wantsJSON && path == nil ? .jsonl : .json
   let format = try arguments[.bookmarkFormat] ?? path.flatMap(BookmarkFormat.init(path:)) ?? standard
+  if path == nil, format != .json, format != .jsonl {
+    try arguments.forbid([Signature](.json), with: .bookmarkFormat)
+  }
   if let path, !arguments.has(.bookmarkFormat), BookmarkFormat(path: path) == nil {
     context.hint("The ending of \(path) names no format, so it gets JSON; --format chooses another.")
   }

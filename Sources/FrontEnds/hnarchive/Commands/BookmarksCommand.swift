@@ -20,6 +20,10 @@ extension Command {
     examples: [
       "bookmarks add 8863 --tag startups --note 'The famous comment'", "bookmarks tag:startups",
       "bookmarks export --format markdown", "bookmarks import favorites.toml",
+    ],
+    advice: [
+      "tag": "write: bookmarks add VALUE --tag TAG", "note": "write: bookmarks add VALUE --note TEXT",
+      "untag": "write: bookmarks add VALUE --untag TAG", "--format": "write: bookmarks export --format VALUE",
     ], readsIds: true, activity: "Working"
   ) {
     Variant(
@@ -69,7 +73,8 @@ private func list(_ request: BookmarksRequest, _ context: Context) throws {
     context.tell(about: page)
     return context.hint(
       request.query.clauses.isEmpty
-        ? "No bookmarks yet; 'hnarchive bookmarks add ID' makes one." : "No bookmark matches.")
+        ? "No bookmarks yet; 'hnarchive bookmarks add ID' makes one."
+        : "No bookmark matches '\(request.query.source)'; 'hnarchive help bookmarks' lists the actions.")
   }
   let console = context.console
   try context.startPager()

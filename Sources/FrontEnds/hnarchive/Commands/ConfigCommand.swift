@@ -30,7 +30,7 @@ extension Command {
 }
 
 private let key = Parameter<Setting>("key", .choice(Setting.names), as: nil, "") { text, _ in
-  try Setting.named(String(text.map { $0 == "-" ? "_" : $0 }), what: "setting")
+  try Setting.named(String(text.map { $0 == "-" ? "_" : $0 }), what: "setting", see: "help settings")
 }.asWord("a key")
 private let newValue = Parameter.text("value").asWord("a value")
 

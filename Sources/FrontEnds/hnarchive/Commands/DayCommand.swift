@@ -11,7 +11,8 @@ extension Command {
     advice: [
       "--since": "give the days as a range: hnarchive day VALUE..",
       "--until": "give the days as a range: hnarchive day ..VALUE",
-      "--day": "write: hnarchive day VALUE", "--date": "write: hnarchive day VALUE",
+      "--from": "give the days as a range: hnarchive day VALUE..DATE", "--day": "write: hnarchive day VALUE",
+      "--date": "write: hnarchive day VALUE",
     ], activity: "Reading"
   ) {
     Variant(DayRequest.self, and: [Signature](.fetch), formats: .documents) { request, context in

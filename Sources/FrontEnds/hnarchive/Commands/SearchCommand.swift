@@ -19,7 +19,7 @@ extension Command {
     Variant(SearchRequest.self, without: [Signature](.count), formats: .documents, run: listHits)
     Variant(
       chosenBy: .count, SearchRequest.self,
-      without: [Signature](.count, .limit, .offset, .searchOrder, .full), run: count)
+      without: [Signature](.count, .limit, .offset, .searchOrder, .full), formats: [.json], run: count)
     Variant(
       chosenBy: .interactive, SearchRequest.self, and: [Signature](.readerFetch),
       without: [Signature](.count, .limit, .offset, .removed, .loose, .exact, .full)
@@ -49,7 +49,8 @@ private func listHits(_ request: SearchRequest, _ context: Context) throws {
 
 private func count(_ request: SearchRequest, _ context: Context) throws {
   let counted = try context.services.count(try parsed(request, context))
-  try context.answer(String(counted.rows[0]), json: ["count": counted.rows[0]])
+  let count = counted.rows[0]
+  try context.printResults { try context.answer(String(count), json: ["count": count]) }
   context.tell(about: counted)
 }
 

@@ -12,6 +12,7 @@ extension Command {
       if arguments.has(.version) {
         return try context.report("hnarchive \(programVersion)", json: ["version": programVersion])
       }
+      if context.wantsJSON, !arguments.has(.help) { throw Failure.usage("--json cannot be used with help") }
       try arguments.forbid([Signature](.topic), with: manPage)
       if arguments.has(manPage) {
         return try context.console.output.line(ManPage.lines.joined(separator: "\n"))

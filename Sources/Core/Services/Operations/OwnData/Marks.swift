@@ -9,10 +9,11 @@ package struct MarkRequest: ServiceRequest {
     case read, unread
   }
 
+  private static let kind = Parameter<Mark>.choice("mark").asWord("'read' or 'unread'").required
   private static let day = Parameter.days("day", "Mark the stories of these days")
 
   package static let fields: [Field<Self>] = [
-    Field(\.mark, .choice("mark").asWord("'read' or 'unread'").required), Field(\.ids, .ids),
+    Field(\.mark, kind), Field(\.ids, .ids),
     Field(\.days, day),
     Field(\.minPoints, .minPoints.explained("With --day: only stories with N points or more")),
     Field(.noMute),
@@ -29,7 +30,9 @@ package struct MarkRequest: ServiceRequest {
   package static func check(_ arguments: Arguments) throws {
     let byDay = Usage(chosenBy: [day.signature], takes: [Signature](.minPoints, .noMute))
     _ = try arguments.choose(among: [Usage(takes: [Signature](.ids)), byDay])
-    guard arguments.has(day) || arguments.has(.ids) else { throw Mistake.missing(Parameter.ids.signature) }
+    guard try arguments[kind] == nil || arguments.has(day) || arguments.has(.ids) else {
+      throw Mistake.missing(Parameter.ids.signature)
+    }
   }
 }
 

@@ -30,7 +30,8 @@ extension Services {
     return try withSearcher { searcher in
       let found = try searcher.search(byMember, after: request.shown)
       let profile = try searcher.reader.profile(request.name)
-      let hasItems = !found.ids.isEmpty || !found.mutedIds.isEmpty
+      let isPart = request.scope != .all || request.offset > 0
+      let hasItems = isPart || !found.ids.isEmpty || !found.mutedIds.isEmpty
       var notices: [Notice] =
         profile == nil ? [.profileNotArchived(name: request.name, hasItems: hasItems)] : []
       if found.ids.count == request.limit, !found.isKnownToBeAll {
