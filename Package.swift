@@ -99,7 +99,7 @@ let package = Package(
       resources: [
         .embedInCode("archive_001.sql"), .embedInCode("archive_002.sql"), .embedInCode("archive_003.sql"),
         .embedInCode("state_001.sql"), .embedInCode("state_002.sql"), .embedInCode("state_003.sql"),
-        .embedInCode("search_index.sql"), .embedInCode("meaning.sql"),
+        .embedInCode("search_index.sql"), .embedInCode("topics.sql"), .embedInCode("meaning.sql"),
       ]),
 
     module("Values/Embedding", uses: ["Basics", "CNumerics", "Characters", "Checksums", "JSON", "Platform"]),

@@ -11,6 +11,8 @@ package enum Scripts {
 
   package static var searchIndex: String { text(PackageResources.search_index_sql) }
 
+  package static var topics: String { text(PackageResources.topics_sql) }
+
   package static var meaning: String { text(PackageResources.meaning_sql) }
 
   private static func text(_ bytes: [UInt8]) -> String { String(decoding: bytes, as: UTF8.self) }

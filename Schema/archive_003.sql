@@ -21,3 +21,7 @@ CREATE TABLE rise (
 
 -- Jobs were taken from Algolia without their text.
 INSERT INTO meta SELECT 'jobs_lack_text', 1 WHERE EXISTS (SELECT 1 FROM listing);
+
+-- With the parent, the index also leads to a comment's replies.
+DROP INDEX thread_member;
+CREATE INDEX thread_member ON item (story, parent) WHERE story IS NOT NULL;

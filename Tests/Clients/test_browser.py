@@ -13,6 +13,7 @@ PAGES = [
     *("/watches", "/mutes?id=9", "/search", "/search?q=rust&in=all", "/search?q=rusk+async", "/keys"),
     *("/trend?q=rust&q=sqlite", "/item?id=9", "/item?id=11", "/item?id=22", "/item?id=999"),
     *("/user?id=user_ivy", "/article?id=9", "/related?id=1", "/status"),
+    *("/answers", "/answers?q=sqlite+snapshot", "/item?id=9&outline=1"),
 ]
 SCRIPT = "<script>window.wasRun=1</script><img src=x onerror=window.wasRun=1>\"'><svg onload=window.wasRun=1>"
 

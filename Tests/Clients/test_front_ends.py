@@ -94,6 +94,8 @@ CASES = [
         "other scope",
     ),
     ("search sqlit", "/search?q=sqlit", "search", {"query": "sqlit"}, {"loose": True}, None),
+    ("search rust", "/search?q=rust", "search", {"query": "rust"}, {"in": "comments", "loose": True}, None),
+    ("show 9", "/item?id=9", "thread", {"id": 9}, {"sort": "replies"}, None),
     ("show 9", "/item?id=9", "thread", {"id": 9}, {"depth": 1}, None),
     ("show 9", "/item?id=9", "thread", {"id": 9}, {"limit": 2}, "cut"),
     ("user user_ivy", "/user?id=user_ivy", "user", {"id": "user_ivy"}, {"in": "comments"}, "no profile"),
@@ -147,6 +149,33 @@ def test_top_lists_agree(used, subject):
     assert len(row_ids(server.get(html.unescape(cells[0][0])))) == rows[0][1]
 
 
+def test_answers_agree(used):
+    question = "does sqlite need a snapshot"
+    done = used.attempt("answers", question, "--json")
+    rows = [json.loads(line) for line in done.stdout.splitlines()]
+    page = used.serve().get(with_query("/answers", {"q": question}))
+    _, text = call(used, "answers", {"query": question})
+    assert [row["id"] for row in rows] == listed_ids(text) != []
+    assert sorted(row_ids(page)) == sorted(listed_ids(text))
+    for row in rows:
+        link = f"item?id={row['id']}"
+        assert all(
+            part in said for part in (row["by"], row["story_title"], link) for said in (text, page.text)
+        )
+    assert all("The archive has only" in said for said in (done.stderr, page.text, text))
+
+
+def test_an_outline_agrees(used):
+    branches = used.rows("show", 9, "--outline")[1:]
+    _, text = call(used, "thread", {"id": 9, "outline": True})
+    page = used.serve().get("/item?id=9&outline=1").text
+    folded = re.findall(r'id="(\d+)"><header(?:(?!<details).)*<details>', page, re.DOTALL)
+    assert [row["id"] for row in branches] == listed_ids(text)[1:] == list(map(int, folded)) != []
+    largest = f"{max(row['replies'] for row in branches)} replies"
+    assert largest in text
+    assert largest in page
+
+
 def test_trends_agree(used):
     counts = [row["count"] for row in used.rows("trend", "rust", "--by", "year")]
     page = used.serve().get("/trend?q=rust&by=year").text
@@ -195,7 +224,8 @@ def test_feeds_and_catchup_agree(synced):
             {"query": "a", "since": "2024", "until": "2020"},
             "is after until",
         ),
-        ("/item?id=9&sort=recent", "thread", {"id": 9, "sort": "recent"}, "'sort'; it takes"),
+        ("/item?id=9&in=all", "thread", {"id": 9, "in": "all"}, "'in'; it takes"),
+        ("/answers?q=what+is+it", "answers", {"query": "what is it"}, "no word that says what it is about"),
         ("/top/sites?in=articles", "top", {"list": "sites", "in": "articles"}, "in value 'articles'"),
     ],
 )

@@ -34,14 +34,15 @@ struct CatchupTests {
     let rows = try sandbox.succeed("catchup", "--json").rows
     #expect(
       rows.map { "\($0["id"]?.integer ?? 0) \($0["section"]?.string ?? "")" } == [
-        "8 stories", "3 stories", "2 bookmarks", "7 replies",
+        "7 replies", "8 stories", "3 stories", "2 bookmarks",
       ])
-    #expect(rows[2]["new_comments"]?.integer == 2)
+    #expect(rows[3]["new_comments"]?.integer == 2)
     #expect(try sandbox.succeed("catchup").output.contains("2 new comments: hnarchive show 2 --new"))
-    try sandbox.succeed("catchup", "--limit", "1", "--mark-read")
+    #expect(try sandbox.succeed("catchup", "--format", "html").output.contains("&lt;i&gt;Hello"))
+    #expect(try sandbox.ids("catchup", "--limit", "2", "--mark-read") == [7, 8])
     let html = try sandbox.succeed("catchup", "--format", "html", "--mark-read").output
     #expect(html.contains("Slow</a>"))
-    #expect(html.contains("&lt;i&gt;Hello"))
+    #expect(!html.contains("Hello"))
     #expect(!html.contains("<b>"))
     #expect(!html.contains("Weeks later"))
     let quiet = try sandbox.succeed("catchup", "--format", "html")

@@ -59,7 +59,7 @@ struct DocumentTests {
   @Test func catchupKeepsEachDaysHighest() throws {
     #expect(try sandbox.ids("catchup", "--top", "1", "--mark-read") == [1, 4])
     #expect(try sandbox.ids("catchup", "--top", "1") == [])
-    #expect(try sandbox.succeed("catchup", "--format", "csv").output.hasSuffix(",\"stories\"\r\n"))
+    #expect(try sandbox.succeed("catchup", "--format", "csv").output.hasSuffix(",\"stories\",,\r\n"))
   }
 
   @Test func aNotesFolderIsNamedByIdsAlone() throws {

@@ -21,12 +21,6 @@ struct LooseSearchTests {
     try archive.writer.refreshVocabularyIfStale()
   }
 
-  func loose(_ text: String, in scope: SearchScope? = nil) throws -> SearchResult {
-    var request = try archive.request(text, in: scope)
-    request.matching = .loose
-    return try archive.searcher.search(request)
-  }
-
   func help(_ text: String, bends: Bool = true) throws -> Page<Hit> {
     try archive.services.searchHelpfully(try archive.request(text), bends: bends).page
   }
@@ -37,17 +31,19 @@ struct LooseSearchTests {
     ("the zzzzz price of tickets", 5), ("kuber* xylophone", 2),
   ])
   func aStoryIsFoundByOtherWords(query: String, id: Int) throws {
-    let found = try loose(query)
+    let found = try archive.loose(query)
     #expect(found.ids.first == id)
     #expect(found.looseIds.contains(id))
   }
 
-  @Test func stopWordsAloneMakeNoHit() throws { #expect(try loose("the xylophone of").ids == []) }
+  @Test func stopWordsAloneMakeNoHit() throws { #expect(try archive.loose("the xylophone of").ids == []) }
 
-  @Test func aQuotedWordDoesNotBend() throws { #expect(try loose("\"ticket\" nypd prices").ids == [5]) }
+  @Test func aQuotedWordDoesNotBend() throws {
+    #expect(try archive.loose("\"ticket\" nypd prices").ids == [5])
+  }
 
   @Test func aQuotedPhraseIsFoundBesideAWrongWord() throws {
-    #expect(try loose("\"dark mode\" zebra").ids == [3])
+    #expect(try archive.loose("\"dark mode\" zebra").ids == [3])
     #expect(try help("\"dark mode\" zebra").rows.map(\.entry.item.id) == [3])
   }
 
@@ -61,12 +57,12 @@ struct LooseSearchTests {
     #expect(page.notices.contains(.moreLooseHits))
   }
 
-  @Test func commentsNeedEveryWordInSomeForm() throws {
-    let found = try loose("parked walrus", in: .comments)
-    #expect(found.ids == [71, 70])
+  @Test func commentsAreFoundByOtherFormsSlipsAndSomeOfTheWords() throws {
+    let found = try archive.loose("parked walrus", in: .comments)
+    #expect(Set(found.ids) == [70, 71])
     #expect(found.looseIds == [71])
-    #expect(try loose("parkd walrus", in: .comments).ids == [71, 70])
-    #expect(try loose("parked xylophone", in: .comments).ids == [])
+    #expect(try Set(archive.loose("parkd walrus", in: .comments).ids) == [70, 71])
+    #expect(try Set(archive.loose("parked xylophone", in: .comments).ids) == [70, 71])
   }
 
   @Test func peopleGetLooseHitsAfterFewExactOnes() throws {
@@ -91,7 +87,8 @@ struct LooseSearchTests {
   }
 
   @Test func matchesInCommentsAreCounted() throws {
-    #expect(try help("walrus").notices.first == .onlyCommentsMatch(count: 1, isLowerBound: false))
+    #expect(
+      try help("walrus").notices.first == .commentsMatch(count: 1, isLowerBound: false, besideStories: false))
   }
 
   @Test func aMuteHidesLooseHitsToo() throws {

@@ -65,7 +65,7 @@ struct ReaderTests {
     reader.press(.escape, "H")
     #expect(reader.selection.contains("folded"))
     #expect(reader.text.contains("Words 4."))
-    #expect(!reader.text.contains("Words 5."))
+    #expect(reader.text.contains("Words 5."), "A folded comment keeps its first words.")
   }
 
   @Test func onlyWhatWasOnScreenIsReadAndALateCommentIsNew() throws {
@@ -248,5 +248,33 @@ struct ReaderTests {
     reader.press(.backspace, "l")
     try reader.answer()
     #expect(reader.selection.contains("kilowatt") && !reader.text.contains("first hits"))
+  }
+
+  @Test func anOutlineShowsEachBranchsFirstWordsAndTheBiggestCanLead() throws {
+    let reader = try TestReader([
+      .story(1, kids: [2, 3]),
+      .comment(2, on: 1, "Small branch<p>" + String(repeating: "and on ", count: 30) + "end"),
+      .comment(3, on: 1, "Large branch"), .comment(4, on: 3, "Below"),
+    ])
+    try reader.restart(at: .thread(1))
+    reader.type("O")
+    #expect(["Small branch", "Large branch", "+1 reply"].allSatisfy(reader.text.contains))
+    #expect(!reader.text.contains("Below") && !reader.text.contains("on end"))
+    reader.type("B")
+    #expect(reader.show().map(\.text).first { $0.contains(" branch") }?.contains("Large") == true)
+    #expect(!reader.text.contains("Below"))
+    reader.type("O")
+    #expect(reader.text.contains("Below"))
+  }
+
+  @Test func theLastScopeAnswersAQuestion() throws {
+    let reader = try TestReader([
+      .story(1, "Podman"), .comment(2, on: 1, "It replaced docker"), .comment(3, on: 2),
+    ])
+    reader.type("/")
+    reader.press(.backTab)
+    reader.type("does podman replace docker ")
+    try reader.answer()
+    #expect(["answers", "Podman", "It replaced docker", "1 reply"].allSatisfy(reader.text.contains))
   }
 }

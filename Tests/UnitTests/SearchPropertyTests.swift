@@ -1,5 +1,6 @@
 import HackerNews
 import SearchText
+import Services
 import Support
 import Testing
 
@@ -133,8 +134,7 @@ struct SearchPropertyTests {
   @Test(arguments: 1...2) func aLooseHitBreaksNoFilterPhraseOrExclusion(seed: Int) throws {
     var random = Seeded(seed)
     let stored = (1...300).map { item($0, &random) }
-    let archive = try TestArchive(stored)
-    try archive.writer.refreshVocabularyIfStale()
+    let archive = try TestArchive(indexing: stored)
     let items = Dictionary(uniqueKeysWithValues: stored.map { ($0.id, $0) })
     let read = Set((1...100).map { _ in id(random.number(1...300)) })
     try archive.state().mark(read, read: true)
@@ -156,6 +156,36 @@ struct SearchPropertyTests {
       looseHits += found.looseIds.count
     }
     #expect(looseHits > 1000)
+  }
+
+  @Test(arguments: 1...2, [ParsedSearch.Matching.loose, .close, .answers])
+  func aRankedHitBreaksNoFilterPhraseExclusionOrMute(seed: Int, matching: ParsedSearch.Matching) throws {
+    var random = Seeded(seed)
+    let stored = (1...300).map { item($0, &random) }
+    let archive = try TestArchive(indexing: stored)
+    let items = Dictionary(uniqueKeysWithValues: stored.map { ($0.id, $0) })
+    try archive.state().setMutes(
+      [MuteRule(parsing: "by:ann"), MuteRule(parsing: "site:next.example")], isOn: true)
+
+    var hitCount = 0
+    for _ in 1...150 {
+      let strict = (1...2).map { _ in term(&random, items: items, read: []) }.filter {
+        $0.text.contains(where: "\":-<>".contains)
+      }
+      let text = ([random.pick(["rusts", "gophr", "typing"])] + strict.map(\.text) + [random.pick(words)])
+        .joined(separator: " ")
+      var request = try archive.request(text, in: matching == .answers ? .comments : .all)
+      request.matching = matching
+      for hit in try archive.services.search(request).page.whole().rows.compactMap({ items[$0.entry.item.id] }
+      ) {
+        #expect(strict.allSatisfy { $0.test(hit, false) }, "\(text): \(hit.id)")
+        #expect(
+          hit.by != "ann" && hit.url?.contains("next.example") != true && !hit.deleted, "\(text): \(hit.id)")
+        #expect(!hit.dead || strict.contains { $0.text == "is:dead" }, "\(text): \(hit.id)")
+        hitCount += 1
+      }
+    }
+    #expect(hitCount > 1000)
   }
 
   @Test(arguments: ["rust", "type rust", "go OR ruby", "rus*"])

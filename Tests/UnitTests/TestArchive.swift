@@ -31,6 +31,13 @@ final class TestArchive {
     try store(items)
   }
 
+  /// With the vocabulary and the discussions' topics, as an import leaves them.
+  convenience init(indexing items: [Item]) throws {
+    try self.init(items)
+    try writer.refreshVocabularyIfStale()
+    try writer.completeIndexes()
+  }
+
   func store(_ items: [Item], from source: Source = .firebase) throws {
     try writer.store(items.map { Arrival($0, from: source) }, at: calendar.now)
   }
@@ -49,5 +56,11 @@ final class TestArchive {
     throws -> [Int]
   {
     try searcher.search(try request(text, in: scope, by: order)).ids
+  }
+
+  func loose(_ text: String, in scope: SearchScope? = nil) throws -> SearchResult {
+    var request = try request(text, in: scope)
+    request.matching = .loose
+    return try searcher.search(request)
   }
 }

@@ -29,6 +29,9 @@ enum Interruption: Error {
 package final class SyncSession {
   /// Up to so many items, refreshing the vocabulary takes no more than about a second.
   private static let quickVocabularyItems = 200_000
+  private static let secondsForAwaitedUpkeep = 2.0
+  /// Fetching leaves this share of a time limit to the indexes, which would else never get any during a long backfill.
+  private static let upkeepShare = 0.05
 
   package let writer: ArchiveWriter
   package let settings: Settings
@@ -69,6 +72,7 @@ package final class SyncSession {
 
   private let startTime: Double
   private let deadline: Double
+  private let fetchingDeadline: Double
   private var phase: (name: String, unit: String, measure: () -> (done: Int, total: Int?))?
 
   /// Without a `transport`, requests go to the network.
@@ -84,6 +88,7 @@ package final class SyncSession {
       ?? Client(concurrency: concurrency)
     startTime = client.now
     deadline = startTime + (maxSeconds ?? .infinity)
+    fetchingDeadline = startTime + (maxSeconds ?? .infinity) * (1 - Self.upkeepShare)
     firebase = Firebase(url: settings.url(.firebaseURL), concurrency: concurrency, timeout: timeout)
     algolia = Algolia(
       url: settings.url(.algoliaURL), requestsAnHour: settings.number(.algoliaRate), concurrency: concurrency,
@@ -144,14 +149,25 @@ package final class SyncSession {
       let count = daysThatServerLacks.count.counting("day")
       report.failures.append("the server's archive is not whole for \(count): \((first...last).spelled)")
     }
-    if try !isAwaited || writer.itemCount < Self.quickVocabularyItems {
-      try writer.refreshVocabularyIfStale { [unowned self] in isOver }
-    }
-    if upgradesIndex, try !writer.isIndexCurrent { try writer.upgradeIndex { [unowned self] in isOver } }
+    try keepUpIndexes()
     report.requests = client.requestCount
     report.pending = try writer.owed.pendingCount
     report.seconds = client.now - startTime
     return report
+  }
+
+  private func keepUpIndexes() throws {
+    let end = isAwaited ? min(deadline, client.now + Self.secondsForAwaitedUpkeep) : deadline
+    let isOver = { [client] in CurrentProcess.stopSignal != nil || client.now >= end }
+    // Topics need a rough vocabulary, but should not wait for a fresh one that may not fit in the time left.
+    if try 2 * (writer.value(of: .vocabularyItems) ?? 0) > writer.itemCount {
+      try writer.countTopics(withBacklog: false, shouldStop: isOver)
+    }
+    if try !isAwaited || writer.itemCount < Self.quickVocabularyItems {
+      try writer.refreshVocabularyIfStale(shouldStop: isOver)
+    }
+    try writer.countTopics(withBacklog: false, shouldStop: isOver)
+    if upgradesIndex { try writer.completeIndexes(shouldStop: isOver) }
   }
 
   /// Names the work in hand, and says how to tell how far it is.
@@ -205,5 +221,5 @@ package final class SyncSession {
   /// Makes the run end with "try again later".
   package func noteFailure(_ reason: String) { report.failures.append(reason) }
 
-  private var isOver: Bool { CurrentProcess.stopSignal != nil || client.now >= deadline }
+  private var isOver: Bool { CurrentProcess.stopSignal != nil || client.now >= fetchingDeadline }
 }

@@ -1,6 +1,7 @@
 import Basics
 import HackerNews
 import Services
+import Wording
 
 /// Items as compact text. What their authors wrote is indented, so that it cannot pass for a line of ours.
 struct ItemText {
@@ -19,13 +20,13 @@ struct ItemText {
 
   func entry(_ hit: Hit, isWhole: Bool = false, remark: String? = nil) -> String {
     let item = hit.entry.item
-    let excerpt = hit.snippet == item.plainTitle ? nil : hit.snippet
-    let remarks = [remark, hit.match == .loose ? "loose match" : nil]
+    let excerpt = hit.excerpt
+    let remarks = [hit.repliesText, remark, hit.match == .loose ? "loose match" : nil]
     return entry(
       item, story: hit.story, remarks: remarks, text: isWhole ? item.plainText ?? excerpt : excerpt)
   }
 
-  func entry(_ row: Discussion.Row, submitter: String?) -> String {
+  func entry(_ row: Discussion.Row, submitter: String?, isFolded: Bool) -> String {
     let item = row.entry.item
     guard row.depth > 0 else {
       return entry(item, remarks: [item.url == nil ? nil : item.discussionURL], text: item.plainText)
@@ -36,8 +37,9 @@ struct ItemText {
       "[\(item.id)] \(row.isPlaceholder ? row.absence : name)",
       item.time.map { calendar.day(of: $0).description },
       row.depth > 1 ? item.parent.map { "reply to \($0)" } : nil,
+      isFolded ? row.replies.counting("reply", "replies") : nil,
     ]
-    return Self.entry(heading: heading, text: item.plainText)
+    return Self.entry(heading: heading, text: isFolded ? row.firstWords : item.plainText)
   }
 
   static func entry(heading: [String?], text: String?) -> String {

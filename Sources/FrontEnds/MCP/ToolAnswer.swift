@@ -36,10 +36,11 @@ struct ToolAnswer {
   }
 
   /// Takes hits that start at the offset.
-  mutating func add(_ results: SearchResults) throws {
+  mutating func add(_ results: SearchResults, isWhole: Bool = false) throws {
     let page = try results.page.whole()
     note(page)
-    add(page.rows.lazy.map { [items, arguments] in items.entry($0, isWhole: arguments.has(.full)) })
+    add(
+      page.rows.lazy.map { [items, arguments] in items.entry($0, isWhole: isWhole || arguments.has(.full)) })
   }
 
   mutating func head(_ line: String) { heading.append(line) }
@@ -71,8 +72,10 @@ struct ToolAnswer {
       case .onlyTopOfEachDay(let count):
         notes.append("Only each day's \(count) highest are listed; top=0 lists all.")
       case .moreLooseHits: notes.append("There may be more loose matches; loose=true lists them.")
-      case .onlyCommentsMatch(let count, _):
-        notes.append("No story matches, but \(count.grouped) with in=comments.")
+      case .commentsMatch(let count, let isLowerBound, let besideStories):
+        let (opening, comments) = Notice.commentsMatchParts(
+          count, isLowerBound: isLowerBound, besideStories: besideStories)
+        notes.append("\(opening) \(comments); use in=comments.")
       case .needsOtherScope(.comments): notes.append("Only comments can pass that filter; use in=comments.")
       default: notes.append(notice.text)
       }

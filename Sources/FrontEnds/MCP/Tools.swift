@@ -5,7 +5,9 @@ import Services
 import Wording
 
 extension Tool {
-  static let all: [Tool] = [search, thread, day, user, article, related, trend, top, bookmarks, status]
+  static let all: [Tool] = [
+    search, answers, thread, day, user, article, related, trend, top, bookmarks, status,
+  ]
 
   private static let search = Tool(
     "search", SearchRequest.self, "Search the archived Hacker News stories, comments or saved articles.",
@@ -22,13 +24,25 @@ extension Tool {
     answer.note(counted)
   }
 
+  private static let answers = Tool(
+    "answers", AnswersRequest.self,
+    "Find what people have said that helps with a question: the best comments in full, each with its author, date, "
+      + "thread and link to cite. Use it for advice, experience and opinions.", pageLength: 20
+  ) { request, answer, services in
+    (request.search.offset, request.search.limit) = (answer.offset, answer.limit + 1)
+    try answer.add(try services.answers(request), isWhole: true)
+  }
+
   private static let thread = Tool(
     "thread", ThreadRequest.self,
     "Read a story with its comments, or a comment with its ancestors and replies."
   ) { request, answer, services in
     let (page, discussion) = try services.thread(request)
     answer.head("Thread \(request.id), depth first: \(page.rows.count.counting("entry", "entries")) in all.")
-    answer.add(page) { [items = answer.items] in items.entry($0, submitter: discussion.story?.by) }
+    let focusDepth = page.rows.first { $0.entry.item.id == request.id }?.depth ?? 0
+    answer.add(page) { [items = answer.items, isOutline = request.isOutline] in
+      items.entry($0, submitter: discussion.story?.by, isFolded: isOutline && $0.depth > focusDepth)
+    }
   }
 
   private static let day = Tool(

@@ -5,7 +5,7 @@ extension Notice {
   var briefDoubt: String? {
     switch self {
     case .missingStories(_, _, let points?): "archived from \(points) points"
-    case .missingStories, .thinCoverage, .searchedThreadIsPartial: "partly archived"
+    case .missingStories, .thinCoverage, .fewComments, .searchedThreadIsPartial: "partly archived"
     case .unsettledPoints: "points not settled"
     case .lastSyncIsOld: "not synced lately"
     default: nil

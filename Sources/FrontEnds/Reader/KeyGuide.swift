@@ -46,6 +46,8 @@ package enum KeyGuide {
       [
         ("h l Enter", "Fold, unfold, or either; h on a folded comment goes to its parent"),
         ("H L", "Fold all replies; unfold everything"),
+        ("O", "Outline: fold each top-level comment to its first words"),
+        ("B", "The biggest branches first, or the site's order again"),
         ("n N", "Next and previous top-level comment, or match; J and K ignore matches"), ("p", "The parent"),
         ("Tab Shift-Tab", "Next and previous unread comment"), ("/", "Find in the thread, or in an article"),
         ("1 to 9", "Open a numbered link"), ("] [", "The list's next and previous story"),
@@ -54,7 +56,8 @@ package enum KeyGuide {
     (
       "Search",
       [
-        ("Up Down", "Choose a hit"), ("Enter", "Open it"), ("Tab", "Stories, comments, both or articles"),
+        ("Up Down", "Choose a hit"), ("Enter", "Open it"),
+        ("Tab", "Stories, comments, both, articles or answers"),
         ("Ctrl-O", "Popular, recent, relevance, oldest or comments"),
         ("Ctrl-T", "All time, today, or the past week, month or year"),
         ("Ctrl-R Ctrl-S", "Older and newer searches; also Up in an empty box"),

@@ -21,6 +21,7 @@ extension Visit {
     case ("watches", nil): return response(try watchesPage())
     case ("mutes", nil): return response(try mutesPage())
     case ("search", nil): return try search()
+    case ("answers", nil): return response(try answersPage())
     case ("trend", nil): return try trend()
     case ("top", let name): return response(try topPage(listing: name))
     case ("item", nil): return response(try threadPage())

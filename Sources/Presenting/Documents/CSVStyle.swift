@@ -5,13 +5,17 @@ import Import
 /// A row for each item, with its whole text, and nothing else.
 struct CSVStyle: DocumentStyle {
   let extraColumn: String?
+  let hasComments: Bool
 
   var listFrame: (opening: [String], closing: [String]) { ([], []) }
   var closing: [String] { [] }
 
   func opening(title: String) -> [String] {
     let names = "id,type,title,url,hn_url,by,time,score,comments,parent,story,text"
-    return [CSVText.row([names] + (extraColumn.map { [$0] } ?? []))]
+    return [
+      CSVText.row(
+        [names] + (extraColumn.map { [$0] } ?? []) + (hasComments ? ["story_title", "replies"] : []))
+    ]
   }
 
   func heading(_ text: String) -> [String] { [] }
@@ -24,11 +28,15 @@ struct CSVStyle: DocumentStyle {
     let fields =
       CSVText.fields(of: item, title: item.plainTitle) + references + [CSVText.field(item.plainText)]
     let extra = row.extra.flatMap { Int($0) }.map(String.init) ?? CSVText.field(row.extra)
-    return [CSVText.row(fields + (extraColumn == nil ? [] : [extra]))]
+    let ofComment =
+      item.isComment ? [CSVText.field(row.story?.plainTitle), row.replies.map(String.init)] : [nil, nil]
+    return [CSVText.row(fields + (extraColumn == nil ? [] : [extra]) + (hasComments ? ofComment : []))]
   }
 
-  func lines(ofThread row: Discussion.Row, submitter: String?) -> [String] {
-    lines(of: DocumentRow(row.entry.item, extra: String(row.depth)))
+  func lines(ofThread row: Discussion.Row, story: Item?) -> [String] {
+    var listed = DocumentRow(row.entry.item, story: story, extra: String(row.depth))
+    listed.replies = row.replies
+    return lines(of: listed)
   }
 }
 

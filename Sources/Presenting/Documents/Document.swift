@@ -21,10 +21,14 @@ package struct DocumentRow {
   package var story: Item?
   /// Said after its counts.
   package var remark: String?
+  /// The live comments below a comment.
+  package var replies: Int?
   /// Shown below it.
   package var quote: [Block] = []
   /// For CSV, the value of the document's own column.
   package var extra: String?
+  /// Whether a heading has just named its story.
+  package var isUnderStory = false
 
   package init(_ item: Item, story: Item? = nil, extra: String? = nil) {
     self.item = item
@@ -32,7 +36,19 @@ package struct DocumentRow {
     self.extra = extra
   }
 
-  var title: String { item.name(in: story) }
+  /// With its first words and its size.
+  package init(outlining row: Discussion.Row) {
+    self.init(row.entry.item)
+    replies = row.replies
+    quote = [.paragraph([Run(row.isPlaceholder ? "[\(row.absence)]" : row.firstWords)], quoteDepth: 0)]
+  }
+
+  var title: String { item.name(in: isUnderStory ? nil : story) }
+
+  /// What is said after its counts.
+  var remarks: [String] {
+    [remark, replies.flatMap { $0 > 0 ? $0.counting("reply", "replies") : nil }].compactMap(\.self)
+  }
 }
 
 /// What each format makes of a document's parts.
@@ -44,7 +60,7 @@ protocol DocumentStyle {
   var listFrame: (opening: [String], closing: [String]) { get }
   func lines(of row: DocumentRow) -> [String]
   /// A story's title is the document's, so it is not repeated.
-  func lines(ofThread row: Discussion.Row, submitter: String?) -> [String]
+  func lines(ofThread row: Discussion.Row, story: Item?) -> [String]
   var closing: [String] { get }
 }
 
@@ -56,15 +72,16 @@ package final class Document {
   private var lastHeading: String?
   private var isInList = false
 
-  /// `extraColumn` names a column that CSV has for this kind of list alone. Nil for a format without documents.
+  /// `extraColumn` names a column that CSV has for this kind of list alone, and `hasComments` gives it two more. Nil for a format without documents.
   package init?(
-    _ format: Format, title: String, extraColumn: String? = nil, calendar: LocalCalendar,
+    _ format: Format, title: String, extraColumn: String? = nil, hasComments: Bool = true,
+    calendar: LocalCalendar,
     output: @escaping () -> Output
   ) {
     switch format {
     case .markdown: style = MarkdownStyle(calendar: calendar)
     case .html: style = HTMLStyle(calendar: calendar)
-    case .csv: style = CSVStyle(extraColumn: extraColumn)
+    case .csv: style = CSVStyle(extraColumn: extraColumn, hasComments: hasComments)
     case .svg, .json: return nil
     }
     self.title = title
@@ -86,8 +103,8 @@ package final class Document {
     for line in style.lines(of: row) { try output().line(line) }
   }
 
-  package func add(_ row: Discussion.Row, submitter: String?) throws {
-    try write(style.lines(ofThread: row, submitter: submitter))
+  package func add(_ row: Discussion.Row, in story: Item?) throws {
+    try write(style.lines(ofThread: row, story: story))
   }
 
   /// With `mayBeEmpty`, a document without any part is not written at all, so that cron sends no mail.

@@ -50,13 +50,13 @@ struct HTMLStyle: DocumentStyle {
 
   func lines(of row: DocumentRow) -> [String] {
     let item = row.item
-    let words = [item.site, item.score?.counting("point"), row.remark].compactMap(\.self)
+    let words = [item.site, item.score?.counting("point")].compactMap(\.self) + row.remarks
     let quote: HTML? = row.quote.isEmpty ? nil : "<blockquote>\(prose.html(of: row.quote))</blockquote>"
     let facts = facts(words.map { "\($0)" } + [discussionLink(item)])
     return [("<li>\(HTML.plainLink(row.title, to: item.safeURL))\(facts)\(quote)</li>" as HTML).text]
   }
 
-  func lines(ofThread row: Discussion.Row, submitter: String?) -> [String] {
+  func lines(ofThread row: Discussion.Row, story: Item?) -> [String] {
     let item = row.entry.item
     let body = text(Markup.blocks(item.text ?? ""))
     guard row.depth > 0 else {
@@ -65,7 +65,7 @@ struct HTMLStyle: DocumentStyle {
       return [facts(link + words + [discussionLink(item)]).text] + body
     }
     let indent = 3 * min(row.depth - 1, Self.deepestIndent)
-    let byline = HTML.plainLink(row.byline(calendar: calendar, submitter: submitter), to: item.discussionURL)
+    let byline = HTML.plainLink(row.byline(calendar: calendar, submitter: story?.by), to: item.discussionURL)
     let depth: [HTML] = row.depth - 1 > Self.deepestIndent ? ["depth \(row.depth)"] : []
     let opening: HTML =
       #"<article id="\#(item.id)" style="margin-left: \#(indent)%">\#(facts([byline] + depth))"#

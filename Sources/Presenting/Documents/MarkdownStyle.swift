@@ -14,12 +14,12 @@ struct MarkdownStyle: DocumentStyle {
   func text(_ blocks: [Block]) -> [String] { blocks.isEmpty ? [] : [""] + MarkdownText.lines(of: blocks) }
 
   func lines(of row: DocumentRow) -> [String] {
-    let remark = row.remark.map { ", " + MarkdownText.escaped($0) } ?? ""
+    let remark = row.remarks.map { ", " + MarkdownText.escaped($0) }.joined()
     return ["- " + MarkdownText.summary(of: row.item, title: row.title) + remark]
       + MarkdownText.quoted(MarkdownText.lines(of: row.quote)).map { "  " + $0 }
   }
 
-  func lines(ofThread row: Discussion.Row, submitter: String?) -> [String] {
+  func lines(ofThread row: Discussion.Row, story: Item?) -> [String] {
     let item = row.entry.item
     let blocks = Markup.blocks(item.text ?? "")
     guard row.depth > 0 else {
@@ -30,7 +30,7 @@ struct MarkdownStyle: DocumentStyle {
       return ["", MarkdownText.startingLine(parts.joined(separator: ", "))] + text(blocks)
     }
     let byline = MarkdownText.link(
-      row.byline(calendar: calendar, submitter: submitter), to: item.discussionURL)
+      row.byline(calendar: calendar, submitter: story?.by), to: item.discussionURL)
     return [""] + MarkdownText.quoted(["**\(byline)**"] + text(blocks), depth: row.depth)
   }
 }

@@ -1,6 +1,7 @@
 import Basics
 import HackerNews
 import Platform
+import Services
 
 /// Lays out lists of stories and comments in aligned columns.
 package struct ListLayout {
@@ -26,7 +27,9 @@ package struct ListLayout {
   package func heading(for day: Day) -> Line { theme.heading(for: day) }
 
   /// A story's row, or a comment's under its `story`, with an `excerpt` of its text below.
-  package func rows(_ entry: Entry, rank: Int? = nil, story: Item? = nil, excerpt: String? = nil) -> [Line] {
+  package func rows(
+    _ entry: Entry, rank: Int? = nil, story: Item? = nil, excerpt: String? = nil, replies: Int? = nil
+  ) -> [Line] {
     let item = entry.item
     let lead =
       Line((rank.map { "\($0). " } ?? "").rightAligned(in: rankWidth), .dim) + theme.marks(entry)
@@ -34,12 +37,20 @@ package struct ListLayout {
       + Line(
         String(
           cells(
-            points: "", comments: item.descendants.map { String(max(0, $0)) } ?? "", id: String(item.id),
+            points: "", comments: (replies ?? item.descendants).map { String(max(0, $0)) } ?? "",
+            id: String(item.id),
             date: item.time.map { theme.calendar.day(of: $0).description } ?? ""
           ).dropFirst(5)), .dim)
     let headline = item.isComment ? theme.byline(ofComment: item, in: story) : theme.headline(entry)
     let below = excerpt.map { details(theme.highlighted(Line($0))) } ?? []
     return headline.hanging(from: lead, width: theme.width) + below
+  }
+
+  /// A comment's row below that of its story, which it need not name.
+  package func rows(belowItsStory hit: Hit, excerpt: String?) -> [Line] {
+    var entry = hit.entry
+    entry.item.story = nil
+    return rows(entry, excerpt: excerpt, replies: hit.replies)
   }
 
   /// Further lines under a row's title.

@@ -12,20 +12,20 @@ package struct PlainLayout {
     return Line("\(day.weekday), \(number) \(Day.monthNames[month - 1]) \(year).")
   }
 
-  package func row(_ entry: Entry, rank: Int? = nil, story: Item? = nil) -> Line {
+  package func row(_ entry: Entry, rank: Int? = nil, story: Item? = nil, replies: Int? = nil) -> Line {
     let item = entry.item
     let facts = [
       item.type == "story" ? nil : item.type, item.score.map { $0.counting("point") },
       item.descendants.map { max(0, $0).counting("comment") },
-      item.site.map { "from \($0)" }, item.by.map { "by \($0)" },
+      replies?.counting("reply", "replies"), item.site.map { "from \($0)" }, item.by.map { "by \($0)" },
     ]
     return Line(
       (rank.map { "Number \($0). " } ?? "") + Self.sentence([item.name(in: story)]) + " "
         + Self.sentence(facts + state(of: entry)))
   }
 
-  /// Each row's lines.
-  package func lines(_ rows: [Discussion.Row]) -> [[Line]] {
+  /// Each row's lines. Those from `foldedDepth` down have only their first words, and their number of replies.
+  package func lines(_ rows: [Discussion.Row], foldedDepth: Int = .max) -> [[Line]] {
     let submitter = rows.first.flatMap { $0.depth == 0 ? $0.entry.item.by : nil }
     let authors = Dictionary(rows.map { ($0.entry.item.id, $0.entry.item.by) }) { first, _ in first }
     return rows.map { row in
@@ -37,7 +37,8 @@ package struct PlainLayout {
               + Self.sentence([item.text.map(Markup.plainLine), max(0, item.points).counting("vote")]))
         ]
       }
-      let text = lines(of: Markup.blocks(item.text ?? ""))
+      let isFolded = row.depth >= foldedDepth
+      let text = isFolded ? [Line(row.firstWords)] : lines(of: Markup.blocks(item.text ?? ""))
       guard row.depth > 0 else {
         return [self.row(row.entry)]
           + [item.time.map { "Posted \(theme.moment($0))." }, item.url?.nonEmpty.map { "Link: \($0)" }]
@@ -48,7 +49,7 @@ package struct PlainLayout {
       let facts = [
         opening, item.by != nil && item.by == submitter ? "the submitter" : nil, "depth \(row.depth)",
         row.depth > 1 ? item.parent.flatMap { authors[$0] ?? nil }.map { "replying to \($0)" } : nil,
-        item.time.map(theme.moment),
+        item.time.map(theme.moment), isFolded ? row.replies.counting("reply", "replies") : nil,
       ]
       return [Line(), Line(Self.sentence(facts + state(of: row.entry)))] + text
     }

@@ -21,7 +21,7 @@ package struct ThreadLayout {
     }
   }
 
-  /// `tag` is added to a comment's heading. A folded comment is only its heading.
+  /// `tag` is added to a comment's heading. A folded comment has one line of its text.
   package func lines(_ row: Discussion.Row, tag: Line? = nil, isFolded: Bool = false) -> [Line] {
     let item = row.entry.item
     if item.type == "pollopt" { return option(item) }
@@ -35,7 +35,7 @@ package struct ThreadLayout {
       item.time.map { Line(theme.moment($0), .dim) }, fitsScreen ? nil : Line(String(item.id), .dim),
       marks(row.entry), tag,
     ])
-    let body = isFolded ? [] : prose(item.text, width: width)
+    let body = isFolded ? firstLine(of: row, width: width) : prose(item.text, width: width)
     return (heading.wrapped(to: width) + body).map { margin + $0 }
   }
 
@@ -43,6 +43,11 @@ package struct ThreadLayout {
   package func gap(before row: Discussion.Row) -> Line {
     let guides = row.entry.item.isComment ? min(row.depth - 1, theme.proseWidth / 6) : 0
     return Line(String(repeating: theme.glyphs.guide + " ", count: max(0, guides)), .dim)
+  }
+
+  private func firstLine(of row: Discussion.Row, width: Int) -> [Line] {
+    guard let words = row.firstWords.nonEmpty else { return [] }
+    return [Line(words, fitsScreen ? .dim : []).truncated(to: width, ellipsis: theme.glyphs.ellipsis)]
   }
 
   private func story(_ entry: Entry) -> [Line] {

@@ -48,13 +48,21 @@ extension Notice {
     case .noUnreadComments: return "No unread comments."
     case .caughtUp(let minPoints): return "Nothing unread with \(minPoints.counting("point")) or more."
     case .noMatches: return "Nothing matches."
+    case .noAnswers: return "No comment in the archive seems to be about that."
+    case .fewComments(let count):
+      return
+        "The archive has only \(count.counting("comment")), so it may lack the best answers; \(command) gets the rest."
     case .nothingRelated: return "Nothing in the archive is related to it."
     case .watchIsUnreadable(let name): return "The query of the watch '\(name)' is not valid; add it again."
     case .noExactMatches: return "Nothing matches exactly."
     case .respelled(let typed, let shown): return "Nothing matches '\(typed)'. Showing '\(shown)' instead."
-    case .onlyCommentsMatch(let count, let isLowerBound):
-      let comments = (isLowerBound ? "at least " : "") + count.counting("comment does", "comments do")
-      return "No story matches, but \(comments); --in comments lists \(count == 1 ? "it" : "them")."
+    case .commentsMatch(let count, let isLowerBound, let besideStories):
+      let (opening, comments) = Self.commentsMatchParts(
+        count, isLowerBound: isLowerBound, besideStories: besideStories)
+      return "\(opening) \(comments); --in comments lists \(count == 1 ? "it" : "them")."
+    case .strongerStoriesLead(let count):
+      return
+        "First \(count == 1 ? "comes a story" : "come \(count) stories") with far more points and other forms of the words."
     case .foreignSyntax(let hint):
       guard let replacement = hint.replacement else {
         return "'\(hint.typed)' is looked for as a word; leave it out, as all words must match anyway."
@@ -74,6 +82,16 @@ extension Notice {
       return "Only each day's \(count.grouped) highest are listed; --top 0 lists all."
     case .mayHaveMore(nil): return "There may be more; --limit 0 lists all."
     }
+  }
+}
+
+extension Notice {
+  /// The start of the sentence, and the part of it that a page makes a link.
+  package static func commentsMatchParts(_ count: Int, isLowerBound: Bool, besideStories: Bool) -> (
+    opening: String, comments: String
+  ) {
+    let comments = (isLowerBound ? "at least " : "") + count.counting("comment does", "comments do")
+    return (besideStories ? "Few stories match, but" : "No story matches, but", comments)
   }
 }
 

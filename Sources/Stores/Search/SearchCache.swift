@@ -12,6 +12,7 @@ final class SearchCache {
   let connection: Connection
   let states: IndexStates
   let facts: FactReader
+  private(set) var topicIndex: TopicIndex?
   /// Whether filters can see the title and link of a story that its author deleted.
   var revealsRemoved = false
   var thresholds = SearchThresholds()
@@ -39,6 +40,7 @@ final class SearchCache {
   func successor(revealsRemoved: Bool) throws -> SearchCache {
     let next = SearchCache(connection, states: try connection.indexStates)
     next.revealsRemoved = revealsRemoved
+    next.topicIndex = try TopicIndex(in: connection)
     (next.thresholds, next.onShortcut, next.signsCopy) = (thresholds, onShortcut, signsCopy)
     return next
   }

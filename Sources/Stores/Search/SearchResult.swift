@@ -22,8 +22,12 @@ package struct SearchResult: Sendable {
   package var mutedIds: Set<Int> = []
   /// After a loose search, the hits that an exact one would not have found.
   package var looseIds: Set<Int> = []
+  /// The loose hits that come before the exact ones, for having far more points.
+  package var strongerIds: [Int] = []
   /// After a loose search, all the words that it looked for.
   package var loosePhrases: [Phrase] = []
+  /// After a loose search, by story, the typed words that only its comments have.
+  package var discussedWords: [Int: [String]] = [:]
   /// Why a loose search had to do without meaning, though that is on.
   package var meaningTrouble: String?
 }

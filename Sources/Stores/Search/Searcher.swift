@@ -53,7 +53,22 @@ package final class Searcher {
   /// The first matches, whatever the request's offset and the user's mutes.
   func unfiltered(_ request: ParsedSearch, limit: Int) throws -> SearchResult {
     try refreshCache()
-    guard request.matching == .exact else { return try looseMatches(request, limit: limit) }
+    var result =
+      try request.matching == .exact
+      ? exactMatches(request, limit: limit) : looseMatches(request, limit: limit)
+    let leading = try leadingIds(of: request)
+    if !leading.isEmpty { result.ids = Array((leading + result.ids).uniqued.prefix(limit)) }
+    return result
+  }
+
+  /// Those of the request's that are archived, and not deleted.
+  func leadingIds(of request: ParsedSearch) throws -> [Int] {
+    try request.leadingIds.filter {
+      try cache.hit($0).map { reader.revealsRemoved || !$0.item.deleted } ?? false
+    }
+  }
+
+  func exactMatches(_ request: ParsedSearch, limit: Int) throws -> SearchResult {
     var result = SearchResult()
     let lists = try request.corpora.map { corpus in
       corpus == .stories
@@ -164,7 +179,7 @@ package final class Searcher {
       let newest = try search.first(limit: max(limit, window + 1))
       result.isExact = newest.isExact
       if newest.ids.count > window { result.rankedComments = window }
-      let ranked = try MatchOrder(request, cache: cache).first(limit, ofComments: newest.ids.prefix(window))
+      let ranked = try MatchOrder(request, cache: cache).sorted(comments: newest.ids.prefix(window))
       ids = ranked + newest.ids.dropFirst(window)
     }
     return ids

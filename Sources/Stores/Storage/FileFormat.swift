@@ -111,7 +111,13 @@ package struct FileFormat: Sendable {
   /// The first damage in a file; nil if it is sound.
   package func damage(at path: String) throws -> String? {
     do {
-      return try openAsItIs(path).connection.firstDamage(comparesIndexes: true)
+      let connection = try openAsItIs(path).connection
+      // SQLite reads zeros in place of the rest of the last page, and may find nothing wrong with them.
+      let pageSize = try connection.integer("PRAGMA page_size") ?? 1
+      guard (Files.size(of: path) ?? 0).isMultiple(of: pageSize) else {
+        return "it ends in the middle of a page"
+      }
+      return try connection.firstDamage(comparesIndexes: true)
     } catch let error as DatabaseError where error.isDamage {
       return error.message
     } catch let unusable as UnusableFile where unusable.reason == .unrecognised {

@@ -28,6 +28,15 @@ package struct Vector: Sendable {
     }
   }
 
+  /// The cosine of the angle between the two.
+  package func similarity(to other: Vector) -> Double {
+    func product(_ first: [Float], _ second: [Float]) -> Double {
+      Double(zip(first, second).reduce(0) { $0 + $1.0 * $1.1 })
+    }
+    let lengths = (product(numbers, numbers) * product(other.numbers, other.numbers)).squareRoot()
+    return lengths > 0 ? product(numbers, other.numbers) / lengths : 0
+  }
+
   /// 1 for its own signs, and about 0 for those of a text that has nothing to do with it.
   package func similarity(toSigns signs: [UInt8]) -> Double {
     var agreement: Float = 0

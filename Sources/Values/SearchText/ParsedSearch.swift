@@ -16,12 +16,16 @@ package struct ParsedSearch: Equatable, Sendable {
     case close
     /// Like `close`, for a query that is a story's title, which its own perfect fit must not outshine.
     case similar
+    /// For a question: the comments that are likeliest to help, from several threads.
+    case answers
   }
 
   package var query: Query
   package var matching = Matching.exact
   package var scope: SearchScope
   package var order: SearchOrder
+  /// These items come first, whether or not they match.
+  package var leadingIds: [Int] = []
   package var offset = 0
   package var limit = 30
   /// Whether, among comments, an unfinished word may stand for only its common completions, and an order by their

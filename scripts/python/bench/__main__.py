@@ -9,6 +9,7 @@ from pathlib import Path
 from . import (
     bookmarks,
     crowding,
+    discussions,
     earlier,
     filters,
     loading,
@@ -28,6 +29,7 @@ PARTS = [
     "search",
     "loose",
     "recall",
+    "comments",
     "research",
     "reader",
     "day",
@@ -61,13 +63,17 @@ def main() -> None:
         "--sync-items", type=int, default=300_000, help="the size of the site to sync (300,000)"
     )
     parser.add_argument(
-        "--beside", metavar="REVISION", help="compare import, keystrokes and day with a git revision"
+        "--beside", metavar="REVISION", help="compare import, searches and day with a git revision"
     )
     parser.add_argument(
         "--known-items",
         type=Path,
         help="for 'recall', 'loose' and 'meaning': a TSV of kind, query, ids to find, ids to pass over",
     )
+    parser.add_argument(
+        "--known-comments", type=Path, help="for 'recall' and 'comments': the same, of comments"
+    )
+    parser.add_argument("--questions", type=Path, help="for 'recall': a TSV of question, graded comments")
     parser.add_argument(
         "--archive",
         type=Path,
@@ -78,8 +84,10 @@ def main() -> None:
     parts = options.only or ([] if options.beside else ARCHIVE_PARTS if options.archive else PARTS)
     queries = [line for line in options.queries.read_text().splitlines() if line.strip()]
     known_items = loose.read_known_items(options.known_items) if options.known_items else []
-    if "recall" in (options.only or []) and not known_items:
-        parser.error("'recall' needs --known-items")
+    known_comments = loose.read_known_items(options.known_comments) if options.known_comments else []
+    questions = discussions.read_questions(options.questions) if options.questions else []
+    if "recall" in (options.only or []) and not (known_items or known_comments or questions):
+        parser.error("'recall' needs --known-items, --known-comments or --questions")
     given = Archive(options.binary, options.archive) if options.archive else None
     if not given and {*parts} & {*ARCHIVE_PARTS}:
         parser.error("'filters' and 'upkeep' need --archive")
@@ -101,6 +109,8 @@ def main() -> None:
         if given and not options.corpus:
             return
         corpus = Corpus(options.corpus or write_items(work / "invented.jsonl", invent(100_000)), work)
+        if options.beside:
+            earlier.run(options.binary, options.beside, corpus, queries, some)
         if "import" in parts:
             loading.run_import(options.binary, corpus)
         if "search" in parts:
@@ -109,6 +119,13 @@ def main() -> None:
             loose.run_speed(given or search.load(options.binary, corpus), corpus, some)
         if "recall" in parts and known_items:
             loose.run_recall(search.load(options.binary, corpus), corpus, known_items)
+        if "recall" in parts and known_comments:
+            loose.run_recall(search.load(options.binary, corpus), corpus, known_comments, "comments")
+        if "recall" in parts and questions:
+            discussions.run_answers(search.load(options.binary, corpus), corpus, questions)
+        if "comments" in parts:
+            remembered = [case.query for case in known_comments] or queries
+            discussions.run_speed(given or search.load(options.binary, corpus), corpus, remembered)
         if "meaning" in parts:
             meaning.run_rate(options.binary, corpus)
         if "meaning" in parts and known_items:
@@ -127,8 +144,6 @@ def main() -> None:
             serving.run(search.load(options.binary, corpus), work, queries)
         if "crowd" in parts and not given:
             crowding.run(search.load(options.binary, corpus))
-        if options.beside:
-            earlier.run(options.binary, options.beside, corpus, queries)
 
 
 main()

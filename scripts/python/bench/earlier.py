@@ -5,11 +5,13 @@ from __future__ import annotations
 import statistics
 import subprocess
 
-from . import loading, search
+from . import loading, loose, search
 from .common import ROOT, Archive, note, percentile, target
 from .corpus import Corpus
 
-ROUNDS, IMPORT_ROUNDS = 7, 2
+ROUNDS, LOOSE_ROUNDS = 7, 3
+# A shorter import is run twice, and the quicker run counts.
+STEADY_SECONDS = 60
 
 
 def build(revision: str) -> str:
@@ -29,20 +31,25 @@ def build(revision: str) -> str:
     return str(binary)
 
 
-def run(binary: str, revision: str, corpus: Corpus, queries: list[str]) -> None:
+def run(binary: str, revision: str, corpus: Corpus, queries: list[str], loose_queries: list[str]) -> None:
     earlier = build(revision)
-    labels = {binary: ".beside", earlier: "." + earlier.split("/")[-4][:8]}
+    labels = {binary: "", earlier: "." + earlier.split("/")[-4][:8]}
     print(f"This build beside {revision}, on {corpus.path.name}")
     compare_imports([Archive(each, corpus.derived(f"{label}.db")) for each, label in labels.items()], corpus)
     archives = [search.load(each, corpus, label) for each, label in labels.items()]
     for scope, order in [("stories", "popular"), ("comments", "recent")]:
-        ours, theirs = keystroke_times(archives, search.keystrokes_of(queries), scope, order)
+        ours, theirs = median_times(
+            archives, search.keystrokes_of(queries), ROUNDS, f"--in={scope}", f"--sort={order}"
+        )
         for share in (0.5, 0.95):
             compare(
                 f"a keystroke in {scope}, p{share * 100:.0f}",
                 percentile(ours, share),
                 percentile(theirs, share),
             )
+    lines = loose.finished(loose_queries)
+    ours, theirs = median_times(archives, lines, LOOSE_ROUNDS, "--loose")
+    compare("a loose search of stories, p95", percentile(ours, 0.95), percentile(theirs, 0.95), at_most=1.5)
     words = loading.day_words(archives[0])
     compare(
         "day DATE --min-points 300", *loading.median_times([archive.command(*words) for archive in archives])
@@ -54,21 +61,22 @@ def compare_imports(archives: list[Archive], corpus: Corpus) -> None:
         archive.delete()
         return archive.run("import", str(corpus.newest_first()))[0]
 
-    ours, theirs = map(min, zip(*([seconds(each) for each in archives] for _ in range(IMPORT_ROUNDS))))
+    ours, theirs = map(seconds, archives)
+    if theirs < STEADY_SECONDS:
+        ours, theirs = map(min, (ours, theirs), map(seconds, archives))
     target(f"import, {ours:.1f} s over {theirs:.1f} s", ours / theirs, at_most=1)
     ours, theirs = (each.path.stat().st_size / 1e6 for each in archives)
-    target(f"the archive, {ours:.0f} MB over {theirs:.0f} MB", ours / theirs, at_most=1.05)
+    target(f"the archive, {ours:.0f} MB over {theirs:.0f} MB", ours / theirs, at_most=1.08)
 
 
-def keystroke_times(
-    archives: list[Archive], keystrokes: list[str], scope: str, order: str
-) -> list[list[float]]:
-    """Each keystroke's median time, for each archive."""
+def median_times(archives: list[Archive], lines: list[str], count: int, *flags: str) -> list[list[float]]:
+    """Each line's median time over so many rounds, for each archive."""
     rounds = [
-        [search.type_once(each, keystrokes, scope, order).times for each in archives] for _ in range(ROUNDS)
+        [search.type_lines(each, lines, "--limit=20", *flags).times for each in archives]
+        for _ in range(count)
     ]
     return [[statistics.median(times) for times in zip(*own_rounds)] for own_rounds in zip(*rounds)]
 
 
-def compare(name: str, ours: float, theirs: float) -> None:
-    target(f"{name}, {ours:.2f} ms over {theirs:.2f} ms", ours / theirs, at_most=1.1)
+def compare(name: str, ours: float, theirs: float, at_most: float = 1.1) -> None:
+    target(f"{name}, {ours:.2f} ms over {theirs:.2f} ms", ours / theirs, at_most=at_most)

@@ -1,4 +1,4 @@
-"""Loose search: how often it finds a known story, and how long it takes."""
+"""Loose search: how often it finds a known item, and how long it takes."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from . import loose_baselines
 from .common import Archive, percentile, target
 from .corpus import Corpus
-from .loose_baselines import FuzzyTantivy, StemmedFTS5
 from .search import show, type_lines
 
 TOP = 10
-LEAST_RECALL = {"resub": 0.60, "slug": 0.62, "described": 0.33}
+LEAST_RECALL = {"resub": 0.60, "slug": 0.62, "described": 0.33, "discussed": 0.86, "comment": 0.83}
 LEAST_OTHER_RECALL = 0.97
 
 
@@ -41,14 +41,14 @@ def finished(queries: list[str]) -> list[str]:
     return [query + " " for query in queries]
 
 
-def run_recall(archive: Archive, corpus: Corpus, cases: list[KnownItem]) -> None:
+def run_recall(archive: Archive, corpus: Corpus, cases: list[KnownItem], scope: str = "stories") -> None:
     queries = [case.query for case in cases]
     limit = TOP + max(len(case.excluded) for case in cases)
-    ours = type_lines(archive, finished(queries), "--loose", f"--limit={limit}").hits
-    baselines: list[StemmedFTS5 | FuzzyTantivy] = [StemmedFTS5(corpus), FuzzyTantivy(corpus)]
+    ours = type_lines(archive, finished(queries), "--loose", f"--in={scope}", f"--limit={limit}").hits
+    baselines = loose_baselines.both(corpus, scope)
     answers = {engine.name: [engine.search(query)[1] for query in queries] for engine in baselines}
     recalls = {name: recall_by_kind(cases, hits) for name, hits in {**answers, "hnarchive": ours}.items()}
-    print(f"Known stories among the first {TOP} hits, in {corpus.path.name}")
+    print(f"Known {scope} among the first {TOP} hits, in {corpus.path.name}")
     print(f"  {'':<12}" + "".join(f"{kind:>11}" for kind in recalls["hnarchive"]))
     for name, by_kind in recalls.items():
         print(f"  {name:<12}" + "".join(f"{recall:>11.2f}" for recall in by_kind.values()))
@@ -65,7 +65,7 @@ def recall_by_kind(cases: list[KnownItem], answers: list[list[int]]) -> dict[str
 
 def run_speed(archive: Archive, corpus: Corpus, queries: list[str]) -> None:
     """Each engine answers the queries twice, and the second time counts. Ours is a new process each time."""
-    engines: list[StemmedFTS5 | FuzzyTantivy] = [StemmedFTS5(corpus), FuzzyTantivy(corpus)]
+    engines = loose_baselines.both(corpus)
     stock, fuzzy = ([engine.search(query)[0] for query in queries * 2][len(queries) :] for engine in engines)
     ours = [type_lines(archive, finished(queries), "--loose", "--limit=20").times for _ in range(2)][1]
     print(f"Loose search in {corpus.path.name}: {len(queries)} queries, ms at p50, p95 and p99")

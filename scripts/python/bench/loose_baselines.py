@@ -1,4 +1,4 @@
-"""Stock FTS5 and Tantivy, set up to find stories by any of a query's words."""
+"""Stock FTS5 and Tantivy, set up to find stories or comments by any of a query's words."""
 
 from __future__ import annotations
 
@@ -39,9 +39,9 @@ class StemmedFTS5:
 
     name = "stock FTS5"
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, scope: str = "stories") -> None:
         corpus.texts().close()
-        self.database = sqlite3.connect(corpus.derived(".porter.db"))
+        self.database = sqlite3.connect(corpus.derived(f".{scope}.porter.db"))
         self.database.execute("ATTACH ? AS source", (str(corpus.derived(".texts.db")),))
         if self.database.execute("SELECT 1 FROM main.sqlite_schema").fetchone():
             return
@@ -49,10 +49,10 @@ class StemmedFTS5:
         with self.database:
             self.database.execute("BEGIN")
             self.database.execute(
-                "CREATE VIRTUAL TABLE stories USING fts5 (text, content = '', tokenize = porter)"
+                "CREATE VIRTUAL TABLE stems USING fts5 (text, content = '', tokenize = porter)"
             )
             self.database.execute(
-                "INSERT INTO stories (rowid, text) SELECT id, text FROM texts WHERE scope = 'stories'"
+                "INSERT INTO stems (rowid, text) SELECT id, text FROM texts WHERE scope = ?", (scope,)
             )
 
     def search(self, query: str) -> tuple[float, list[int]]:
@@ -60,7 +60,7 @@ class StemmedFTS5:
         match = " OR ".join(f'"{word}"' for word in telling_words(query)) or '""'
         start = time.perf_counter()
         rows = self.database.execute(
-            "SELECT -rank, rowid FROM stories(?) ORDER BY rank LIMIT ?", (match, DEPTH)
+            "SELECT -rank, rowid FROM stems(?) ORDER BY rank LIMIT ?", (match, DEPTH)
         )
         hits = rows.fetchall()
         taken = (time.perf_counter() - start) * 1000
@@ -70,17 +70,18 @@ class StemmedFTS5:
         )
 
 
-class FuzzyTantivy:
-    """OR over English stems and the stems one edit from them, by BM25."""
+class StemmedTantivy:
+    """OR over English stems, by BM25. Among stories, the stems one edit away count too."""
 
     name = "Tantivy"
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, scope: str = "stories") -> None:
+        self.scope = scope
         builder = tantivy.SchemaBuilder()
         builder.add_text_field("text", tokenizer_name="en_stem", index_option="freq")
         builder.add_unsigned_field("id", stored=True)
         builder.add_unsigned_field("points", stored=True)
-        folder = corpus.derived(".stems.tantivy")
+        folder = corpus.derived(f".{scope}.stems.tantivy")
         folder.mkdir(exist_ok=True)
         self.index = tantivy.Index(builder.build(), path=str(folder))
         if self.index.searcher().num_docs == 0:
@@ -90,7 +91,7 @@ class FuzzyTantivy:
     def fill(self, corpus: Corpus) -> None:
         note("indexing with Tantivy and stems")
         rows = corpus.texts().execute(
-            "SELECT id, coalesce(raised, score), text FROM texts WHERE scope = 'stories'"
+            "SELECT id, coalesce(raised, score), text FROM texts WHERE scope = ?", (self.scope,)
         )
         writer = self.index.writer(heap_size=1_000_000_000, num_threads=1)
         for id, points, text in rows:
@@ -113,7 +114,7 @@ class FuzzyTantivy:
                 self.index.parse_query(word, ["text"], fuzzy_fields={"text": (False, 1, True)}), 3
             )
             for word in words
-            if len(word) > 3
+            if len(word) > 3 and self.scope == "stories"
         ]
         either = tantivy.Query.boolean_query([(tantivy.Occur.Should, part) for part in parts])
         hits = self.searcher.search(either, DEPTH, count=False).hits
@@ -122,3 +123,7 @@ class FuzzyTantivy:
         return taken, with_points(
             [(score, document["points"][0], document["id"][0]) for score, document in documents]
         )
+
+
+def both(corpus: Corpus, scope: str = "stories") -> list[StemmedFTS5 | StemmedTantivy]:
+    return [StemmedFTS5(corpus, scope), StemmedTantivy(corpus, scope)]

@@ -64,6 +64,7 @@ extension ArchiveReader {
     // Today is never whole, which is no news unless it is much of the period.
     let excused = dayCount > 7 && localDays.upperBound == calendar.today && isCovered.last == false ? 1 : 0
     guard Double(covered + excused) >= Self.ampleShare * Double(dayCount) else {
+      if request.matching == .answers, period == Day.all { return [.fewComments(count: try commentCount)] }
       let named = period == Day.all ? nil : localDays
       return frozen + [.thinCoverage(days: named, covered: covered, of: dayCount, storiesOnly: storiesOnly)]
     }

@@ -10,6 +10,8 @@ package enum Notice: Equatable, Sendable {
   case lastSyncIsOld(seconds: Int)
   /// Too little of a search's period is archived for the answer to be whole. Without `days`, it is all time.
   case thinCoverage(days: ClosedRange<Day>?, covered: Int, of: Int, storiesOnly: Bool)
+  /// The archive has only so many, and much of the site's are missing.
+  case fewComments(count: Int)
   case onlySavedArticlesSearched
   case searchedThreadIsPartial(id: Int)
   case threadLacksComments(id: Int)
@@ -26,14 +28,17 @@ package enum Notice: Equatable, Sendable {
   case caughtUp(minPoints: Int)
   case noMatches
   case nothingRelated
+  case noAnswers
   /// Its query is not one that this release understands.
   case watchIsUnreadable(name: String)
   /// Only loose hits follow.
   case noExactMatches
   /// The hits are those of `shown`.
   case respelled(typed: String, shown: String)
-  /// No story matches, but so many comments do, or with `isLowerBound` at least so many.
-  case onlyCommentsMatch(count: Int, isLowerBound: Bool)
+  /// So many comments match, or with `isLowerBound` at least so many, and far fewer stories or none.
+  case commentsMatch(count: Int, isLowerBound: Bool, besideStories: Bool)
+  /// The first hits have the words in another form.
+  case strongerStoriesLead(count: Int)
   case foreignSyntax(SyntaxHint)
   /// The query has a condition that nothing in the searched scope can pass.
   case needsOtherScope(SearchScope)
@@ -57,6 +62,7 @@ package enum Notice: Equatable, Sendable {
     switch self {
     case .missingStories(let days, _, _): .syncDays(days, storiesOnly: true)
     case .thinCoverage(let days, _, _, let storiesOnly): .syncDays(days, storiesOnly: storiesOnly)
+    case .fewComments: .syncDays(nil, storiesOnly: false)
     case .feedNotFetched(.active): .syncActiveFeed
     case .unsettledPoints, .lastSyncIsOld, .listedStoriesNotArchived, .feedNotFetched: .sync
     case .onlySavedArticlesSearched: .syncArticles(of: nil)

@@ -73,6 +73,8 @@ package struct Importer {
     if mayLinkComments { try writer.linkParentlessComments() }
     report.unsettledDays = try writer.judgeDumpedPoints()
     try writer.refreshVocabularyIfStale()
+    // A small file does not have to wait for all of an older archive's threads.
+    try writer.countTopics(withBacklog: report.added > writer.itemCount / 10)
     return report
   }
 

@@ -2,6 +2,7 @@ import Basics
 import HackerNews
 import Services
 import TerminalText
+import Wording
 
 /// An item in a list, with what is shown beside it.
 package struct ListedItem: Sendable {
@@ -14,12 +15,16 @@ package struct ListedItem: Sendable {
   var excerpt: String?
   /// Set where the list itself says how many comments are new.
   var newComments: Int?
+  /// Said of a comment, as in "3 replies".
+  var replies: String?
   var isLoose = false
 }
 
 extension ListedItem {
   init(_ hit: Hit) {
-    self.init(entry: hit.entry, story: hit.story, excerpt: hit.snippet, isLoose: hit.isUnasked)
+    self.init(
+      entry: hit.entry, story: hit.story, excerpt: hit.excerpt ?? hit.snippet, replies: hit.repliesText,
+      isLoose: hit.isUnasked)
   }
 }
 
@@ -70,6 +75,7 @@ struct RowLayout {
     var headline = item.isComment ? theme.byline(ofComment: item, in: hit.story) : theme.headline(hit.entry)
     if isSelected { headline = headline.adding(.bold) }
     let news = hit.newComments.flatMap { $0 > 0 ? Line("\($0.grouped) new", [.bold, .accent]) : nil }
+    let replies = hit.replies.map { Line($0, .dim) }
     let snippet = hit.excerpt ?? theme.highlighter.snippet(of: item)
     let repeatsTitle = snippet == (item.plainTitle ?? "")
     let isDimmed = hit.entry.isRead && theme.dimsRead
@@ -77,13 +83,14 @@ struct RowLayout {
     let indent = Line(.spaces(lead.width))
     guard !isCompact else {
       let text = item.isComment ? Line((item.by ?? "") + ": ", .bold) + (excerpt ?? Line()) : rank + headline
-      let count = item.descendants.map { Line(max(0, $0).counting(width < 100 ? "cmt" : "comment"), .dim) }
+      let count =
+        item.descendants.map { Line(max(0, $0).counting(width < 100 ? "cmt" : "comment"), .dim) } ?? replies
       let date = item.time.flatMap { datesCompactRows ? Line("\(theme.calendar.day(of: $0))", .dim) : nil }
       let facts = width < 60 ? news ?? Line() : theme.joined([news, count, date])
       return [fitted(lead + text, to: width - facts.width - 2).padded(to: width - facts.width - 1) + facts]
     }
     let facts = theme.joined([
-      news, item.descendants.map { Line(max(0, $0).counting("comment"), .dim) },
+      news, item.descendants.map { Line(max(0, $0).counting("comment"), .dim) } ?? replies,
       item.isComment ? nil : item.by.map { Line($0, .dim) }, item.time.map { Line(moment($0), .dim) },
     ])
     let room = width - lead.width - 1

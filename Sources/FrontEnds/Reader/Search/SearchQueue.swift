@@ -28,14 +28,15 @@ package protocol SearchQueue: AnyObject {
 
 extension Services {
   /// Gives the hits at once. If those are few, a second answer follows with what else there is. If they are
-  /// approximate, the exact ones follow, provided that `typingPauses`.
+  /// approximate or may be bettered, it follows too, provided that `typingPauses`.
   package func answer(
     _ request: ParsedSearch, ticket: Int, typingPauses: () -> Bool, to deliver: (SearchAnswer) -> Void
   ) throws {
     var first = try SearchAnswer(try search(request), ticket: ticket)
     first.isFinal = !Self.hasMoreHelp(for: request, hitCount: first.hits.count)
     deliver(first)
-    guard !first.isFinal || (first.isApproximate && typingPauses()) else { return }
+    let isProvisional = first.isApproximate || Self.mayFindBetterHits(for: request)
+    guard !first.isFinal || (isProvisional && typingPauses()) else { return }
     var exact = request
     exact.allowsApproximation = false
     deliver(try SearchAnswer(try searchHelpfully(exact), ticket: ticket))

@@ -13,6 +13,8 @@ final class SearchScreen: ThreadList {
   private var editor: LineEditor
   /// Without a choice of the user's, the query decides.
   private var scope: SearchScope?
+  /// Whether the text is a question. That is the last of the scopes.
+  private var wantsAnswers = false
   private var order: SearchOrder?
   private var period = 0
   private var request = ParsedSearch(Query())
@@ -80,7 +82,7 @@ final class SearchScreen: ThreadList {
       return .back
     case .help: return .pass
     case .enter: return try openSelected()
-    case .tab, .backTab: scope = request.scope.cycled(by: key == .tab ? 1 : -1)
+    case .tab, .backTab: cycleScope(by: key == .tab ? 1 : -1)
     case .control("o"): order = request.order.cycled(by: 1)
     case .control("t"): period = (period + 1) % Period.recent.count
     case .control("r"), .control("s"): recall(by: key == .control("r") ? 1 : -1)
@@ -142,6 +144,13 @@ final class SearchScreen: ThreadList {
     return ScreenContent(header: box, body: [summary] + list, hints: hints, cursor: cursor)
   }
 
+  private func cycleScope(by step: Int) {
+    let scopes = SearchScope.allCases
+    let position = wantsAnswers ? scopes.count : scopes.firstIndex(of: request.scope) ?? 0
+    scope = scopes[safe: (position + step + scopes.count + 1) % (scopes.count + 1)]
+    wantsAnswers = scope == nil
+  }
+
   private func openSelected() throws -> ScreenAction {
     guard let item = selectedHit?.entry.item else { return .stay }
     if let text = editor.text.trimmed.nonEmpty { try context.services.addToSearchHistory(text) }
@@ -176,7 +185,7 @@ final class SearchScreen: ThreadList {
     asked.limit = max(20, listSize.height + 1)
     do {
       asked.period.since = try Period.recent[period].since.nonEmpty.map(calendar.days)?.lowerBound
-      request = try asked.parsed(in: calendar)
+      request = try wantsAnswers ? AnswersRequest(asked).parsed(in: calendar) : asked.parsed(in: calendar)
       ticket = context.searches.submit(request)
     } catch {
       context.searches.cancel()
@@ -217,10 +226,11 @@ final class SearchScreen: ThreadList {
   }
 
   private var summary: Line {
-    let choices = [
-      request.scope == .all ? "stories and comments" : request.scope.rawValue, request.order.rawValue,
-      Period.recent[period].label.lowercased(),
-    ]
+    let scopeName = request.scope == .all ? "stories and comments" : request.scope.rawValue
+    let choices =
+      (wantsAnswers ? ["answers"] : [scopeName, request.order.rawValue]) + [
+        Period.recent[period].label.lowercased()
+      ]
     let note = answer?.note
     let line =
       Line(" ") + context.theme.joined(choices.map { Line($0, .dim) } + [note.map { Line($0, .bold) }])
@@ -229,11 +239,12 @@ final class SearchScreen: ThreadList {
 
   private func emptyText() throws -> String {
     guard let answer, answer.isFinal else { return "Searching..." }
+    if wantsAnswers, editor.text.trimmed.isEmpty { return "Type a question." }
     if let failure = answer.failure { return failure }
     if try context.services.highestId() == 0 {
       return "The archive is empty. To fill it, quit and run: hnarchive sync"
     }
-    if answer.notices.contains(where: { if case .onlyCommentsMatch = $0 { true } else { false } }) {
+    if answer.notices.contains(where: { if case .commentsMatch = $0 { true } else { false } }) {
       return "No story matches."
     }
     return request.scope == .articles
@@ -280,10 +291,11 @@ extension Notice {
   fileprivate var brief: String? {
     switch self {
     case .respelled(_, let shown): "no match; showing: \(shown)"
-    case .onlyCommentsMatch(let count, let isLowerBound):
+    case .commentsMatch(let count, let isLowerBound, _):
       "\(count.grouped)\(isLowerBound ? "+" : "") in comments: press Tab"
     case .foreignSyntax(let hint):
       hint.replacement.map { "did you mean \($0)?" } ?? "\(hint.typed) is not needed"
+    case .strongerStoriesLead: "other forms first"
     case .needsOtherScope(.stories): "comments have no title; try thread:"
     case .indexIsOutdated: "for every spelling, run: \(Remedy.reindex.command)"
     default: nil

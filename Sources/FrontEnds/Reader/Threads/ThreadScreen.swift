@@ -8,6 +8,7 @@ import TerminalText
 final class ThreadScreen: Screen {
   private let context: ScreenContext
   private var discussion: Discussion
+  private var order = ThreadRequest.Order.site
   private var outline: Outline
   private var tracker: ReadTracker
   private var scroller = Scroller()
@@ -44,7 +45,7 @@ final class ThreadScreen: Screen {
 
   func reload() throws {
     let place = place
-    discussion = try context.services.wholeThread(containing: rows[0].entry.item.id)
+    discussion = try context.services.wholeThread(containing: rows[0].entry.item.id).sorted(by: order)
     outline = Outline(depths: rows.map(\.depth))
     tracker = ReadTracker(discussion)
     scroller = Scroller()
@@ -69,6 +70,13 @@ final class ThreadScreen: Screen {
     case "l", .right: fold([row], false)
     case .enter: fold([row], !outline.folded.contains(row))
     case "H": fold(rows.indices.filter { rows[$0].depth == 2 }, true)
+    case "O":
+      let topLevel = rows.indices.filter { rows[$0].depth == 1 && rows[$0].entry.item.isComment }
+      fold(topLevel, !outline.folded.isSuperset(of: topLevel))
+    case "B":
+      order = order == .site ? .replies : .site
+      try reload()
+      return context.say(order == .site ? "In the site's order" : "The biggest branches first")
     case "L": fold(Array(outline.folded), false)
     case "p": if let parent = outline.parent(of: row) { go(to: parent) }
     case "n" where found != nil, "N" where found != nil: return goToMatch(forward: key == "n")
@@ -118,7 +126,8 @@ final class ThreadScreen: Screen {
       ? [("n/N", "next/previous match"), ("Esc", "stop finding"), ("?", "keys")]
       : [
         ("h/l", "fold"), ("n/N", "top-level"), ("Tab", "unread"), ("q", "back"), ("p", "parent"),
-        ("]", "next story"), ("/", "find"), ("f", "bookmark"), ("o", "link"), ("a", "article"), ("?", "keys"),
+        ("]", "next story"), ("O", "outline"), ("/", "find"), ("f", "bookmark"), ("o", "link"),
+        ("a", "article"), ("?", "keys"),
       ]
     return ScreenContent(
       header: title.truncated(
@@ -258,7 +267,7 @@ final class ThreadScreen: Screen {
     let hidden = outline.descendants(of: row)
     let newHidden = hidden.count(where: isNew)
     let count =
-      "[folded" + (hidden.isEmpty ? "" : ", +" + hidden.count.counting("reply", "replies"))
+      "[folded" + (rows[row].replies == 0 ? "" : ", +" + rows[row].replies.counting("reply", "replies"))
       + (newHidden > 0 ? ", \(newHidden) new]" : "]")
     let tags = [isNew(row) ? Line("new", [.bold, .accent]) : nil, isFolded ? Line(count, .accent) : nil]
       .compactMap(\.self)

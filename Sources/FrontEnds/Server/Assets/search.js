@@ -4,7 +4,7 @@ import { parse, showRemembered, watchMoreLinks } from "./page.js";
 
 /** Safari refuses more than a hundred changes of the address in ten seconds. */
 const ADDRESS_MILLISECONDS = 120;
-/** After so long without a key, approximate hits give way to the exact ones. */
+/** After so long without a key, provisional hits give way to the whole answer. */
 const PAUSE_MILLISECONDS = 200;
 const form = document.getElementById("search");
 export const box = form.elements.q;
@@ -16,6 +16,7 @@ let addressTimer;
 
 const main = () => document.getElementById("main");
 const results = () => document.getElementById("results");
+const listed = (answer) => [...answer.querySelectorAll(".row, .notice")].map((part) => part.id).join();
 
 function address(isTyping) {
   const fields = new URLSearchParams([...new FormData(form)].filter(([, value]) => value !== ""));
@@ -73,10 +74,12 @@ function showOutage() {
 }
 
 /** The hit that the user has moved to meanwhile keeps the focus. */
-async function followUp(url, signal) {
+async function followUp(url, quickRows, signal) {
   main().removeAttribute("aria-busy");
   await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
   const answer = await ask(url, "helpful", signal);
+  // Most often nothing is new, and the user may have scrolled on or bookmarked a hit.
+  if (listed(answer) === quickRows) return;
   const chosen = document.activeElement.closest("#results .row");
   show(answer, url);
   const again = chosen && (document.getElementById(chosen.id) ?? document.querySelector("#results .row"));
@@ -95,11 +98,12 @@ async function search(isTyping) {
   main().setAttribute("aria-busy", "true");
   try {
     const quick = await ask(url, isTyping ? "exact" : "helpful", signal);
+    const quickRows = listed(quick);
     const hasMoreHelp = quick.querySelector("[data-has-more-help]");
-    const isApproximate = quick.querySelector("[data-is-approximate]");
+    const isProvisional = quick.querySelector("[data-is-provisional]");
     if (!hasMoreHelp || quick.querySelector(".row")) show(quick, url);
     if (hasMoreHelp) show(await ask(url, "helpful", signal), url);
-    else if (isApproximate) await followUp(url, signal);
+    else if (isProvisional) await followUp(url, quickRows, signal);
   } catch {
     if (signal.aborted) return;
     showOutage();

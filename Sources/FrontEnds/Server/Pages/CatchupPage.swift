@@ -51,7 +51,10 @@ extension Visit {
             thread.saved.entry, story: thread.saved.story, below: #"<p class="facts">\#(link)</p>"#)
         })
     case .replies(let hits): list = rows.list(hits)
-    case .watch(let news): list = RowWriter(self, highlighter: news.highlighter).list(news.hits)
+    case .watch(let news):
+      let rows = RowWriter(self, highlighter: news.highlighter)
+      let hasComments = news.hits.contains(where: \.entry.item.isComment)
+      list = hasComments ? "\(news.hits.byThread.map(rows.thread))" : rows.list(news.hits)
     }
     return #"<section class="day"><header>\#(heading)</header>\#(list)</section>"#
   }

@@ -11,23 +11,24 @@ struct CommentTree {
   private let rows: RowWriter
   private let submitter: String?
   private let focus: Int
+  private let foldedDepth: Int?
   private let newIds: Set<Int>
   var newCount: Int { newIds.count }
 
-  init(visit: Visit, discussion: Discussion, focus: Int) {
+  init(visit: Visit, discussion: Discussion, focus: Int, isOutline: Bool) {
     self.visit = visit
     var rows = RowWriter(visit)
     rows.showsClock = true
     self.rows = rows
     submitter = discussion.story?.by
     self.focus = focus
+    foldedDepth = isOutline ? discussion.rows.first { $0.entry.item.id == focus }.map { $0.depth + 1 } : nil
     newIds = discussion.newIds
   }
 
   /// Takes rows depth first, from depth 1.
   func html(of comments: [Discussion.Row]) -> HTML {
     let depths = comments.map { min($0.depth, Self.deepestNesting) }
-    let replyCounts = Self.descendantCounts(depths: depths)
     var html: HTML = ""
     var openCount = 0
     func close(downTo count: Int) {
@@ -38,35 +39,25 @@ struct CommentTree {
     }
     for (position, row) in comments.enumerated() {
       close(downTo: depths[position] - 1)
-      html += opening(of: row, replyCount: replyCounts[position])
+      html += opening(of: row)
       openCount += 1
     }
     close(downTo: 0)
     return html
   }
 
-  private static func descendantCounts(depths: [Int]) -> [Int] {
-    var counts = depths.indices.map { depths.count - 1 - $0 }
-    var open: [Int] = []
-    for (position, depth) in depths.enumerated() {
-      while let last = open.last, depths[last] >= depth { counts[open.removeLast()] = position - last - 1 }
-      open.append(position)
-    }
-    return counts
-  }
-
-  private func opening(of row: Discussion.Row, replyCount: Int) -> HTML {
+  private func opening(of row: Discussion.Row) -> HTML {
     let item = row.entry.item
     let isRead = row.entry.isRead || row.isPlaceholder
     let classes: HTML = """
       comment\(if: isRead, " read")\(if: item.id == focus, " focus")\(if: row.depth > 6, " deep")\(if: row.depth > 12, " deeper")
       """
     let hidden: HTML =
-      #"<span class="hidden">\#(replyCount == 0 ? "folded" : replyCount.counting("reply", "replies") + " folded")</span>"#
+      #"<span class="hidden">\#(row.replies == 0 ? "folded" : row.replies.counting("reply", "replies") + " folded")</span>"#
     return """
-      <article class="\(classes)" id="\(item.id)"><header class="facts">\(heading(of: row))\(hidden)\
+      <article class="\(classes)" id="\(item.id)"><header class="facts" data-start="\(row.firstWords)">\(heading(of: row))\(hidden)\
       \(if: !row.isPlaceholder, visit.bookmarkButton(for: row.entry))</header>\
-      <details open><summary aria-label="Comment and replies"></summary>\
+      <details\(if: row.depth != foldedDepth, " open")><summary aria-label="Comment and replies"></summary>\
       <div class="text">\(rows.prose.html(ofMarkup: item.text))</div>
       """
   }

@@ -5,7 +5,7 @@ import HackerNews
 import SearchText
 import Services
 
-/// What the page's script asks for at a keystroke: first the matches alone, and if those are few or approximate,
+/// What the page's script asks for at a keystroke: first the matches alone, and if those are few or provisional,
 /// the whole answer.
 enum SearchPass: String {
   case exact, helpful
@@ -58,13 +58,14 @@ extension Visit {
     if !isQuick { search.allowsApproximation = false }
     let found = try hits(for: search)
     var page = try found.page.whole()
-    let isApproximate = page.notices.contains(.approximateHits)
+    let isProvisional =
+      page.notices.contains(.approximateHits) || (isQuick && Services.mayFindBetterHits(for: search))
     page.notices.removeAll { $0 == .approximateHits }
     let hasMoreHelp = isQuick && Services.hasMoreHelp(for: search, hitCount: page.rows.count)
     let count = arguments.has(.count) ? try services.count(search).rows.first : nil
     let lists = try hitLists(page.rows, of: found)
     return """
-      <div id="results"\(if: hasMoreHelp, " data-has-more-help")\(if: isApproximate, " data-is-approximate")>\
+      <div id="results"\(if: hasMoreHelp, " data-has-more-help")\(if: isProvisional, " data-is-provisional")>\
       \(if: !page.rows.isEmpty, resultActions(count: count, for: search))\
       <div id="list">\(notices(of: page))\(lists)\(moreLink(after: page, of: found))</div></div>
       """
@@ -107,6 +108,7 @@ extension Visit {
     let hasTrend = search.scope != .articles && arguments.has(.query)
     return """
       <p class="facts actions">\(if: search.matching == .exact, counted)\(if: hasTrend, .link("Trend", to: scoped))\
+      \(if: !search.query.soughtPhrases.isEmpty, .link("Answers", to: scoped.without(.scope).at("/answers")))\
       \(if: hasTrend && mayWrite, .link("Watch", to: scoped.at("/watches")))\(feedLink(feedAddress))</p>
       """
   }

@@ -4,12 +4,17 @@ import HackerNews
 import Services
 
 extension Visit {
+  private static let rowsWorthOutlining = 10
+
   func threadPage() throws -> View {
-    let request = try read(ThreadRequest.self)
+    var request = try read(ThreadRequest.self)
+    // Here an outline is the whole thread, folded, so that each branch opens in its place.
+    let isOutline = request.isOutline
+    request.isOutline = false
     let (page, discussion) = try services.thread(request)
     let top = discussion.rows.first.flatMap { $0.depth == 0 ? $0.entry : nil }
     let focus = discussion.rows.first { $0.entry.item.id == request.id }?.entry.item ?? Item(id: request.id)
-    let tree = CommentTree(visit: self, discussion: discussion, focus: focus.id)
+    let tree = CommentTree(visit: self, discussion: discussion, focus: focus.id, isOutline: isOutline)
     let comments = page.rows.filter { $0.depth > 0 && $0.entry.item.type != "pollopt" }
     let title = focus.name(in: top?.item)
     let isPart = focus.container != nil || request.onlyUnread || request.depth < .max || request.limit < .max
@@ -84,9 +89,18 @@ extension Visit {
   private func toolbar(for rows: [Discussion.Row], newCount: Int) -> HTML {
     let unread = rows.filter { !$0.isPlaceholder && !$0.entry.isRead }.map(\.entry.item.id)
     let onlyNew = HTML.link("Only the \(newCount.grouped) new", to: address.with(.new))
+    let isOutline = arguments.has(.outline)
+    let isBySize = (try? arguments[.threadOrder]) == .replies
+    let views: [HTML] = [
+      .link(isOutline ? "Unfold all" : "Outline", to: address.with(.outline, isOutline ? nil : "1")),
+      .link(
+        isBySize ? "The site's order" : "Largest first",
+        to: address.with(.threadOrder, isBySize ? nil : "replies")),
+    ]
     let refresh = rows.first.flatMap { fetchButton(for: .syncThread($0.entry.item.id), label: "Fetch again") }
     return """
-      <div class="bar comments"><h2>Comments</h2>\(if: newCount > 0 && !arguments.has(.new), onlyNew)\(refresh)\
+      <div class="bar comments"><h2>Comments</h2>\(if: rows.count > Self.rowsWorthOutlining || isOutline || isBySize, "\(views)")\
+      \(if: newCount > 0 && !arguments.has(.new), onlyNew)\(refresh)\
       \(if: !unread.isEmpty, button("Mark all read", to: "/read", key: "M", ["id": unread.fieldValue]))</div>
       """
   }

@@ -12,6 +12,7 @@ struct View {
     case catchup = "Catch-up"
     case bookmarks = "Bookmarks"
     case watches = "Watches"
+    case answers = "Answers"
     case trends = "Trends"
     case top = "Top"
     case mutes = "Mutes"

@@ -13,11 +13,15 @@ extension Visit {
     notices.compactMap { notice in
       switch notice {
       case .mayHaveMore, .moreLooseHits, .onlyTopOfEachDay: return nil
-      case .noStories, .noMatches, .caughtUp, .nothingRelated, .noUnreadComments:
+      case .noStories, .noMatches, .caughtUp, .nothingRelated, .noAnswers, .noUnreadComments:
         return .emptyState(notice.text)
-      case .onlyCommentsMatch(let count, let isLowerBound):
-        let comments = (isLowerBound ? "at least " : "") + count.counting("comment does", "comments do")
-        return .notice("No story matches, but \(HTML.link(comments, to: address.with(.scope, "comments"))).")
+      case .commentsMatch(let count, let isLowerBound, let besideStories):
+        let (opening, comments) = Notice.commentsMatchParts(
+          count, isLowerBound: isLowerBound, besideStories: besideStories)
+        return .notice("\(opening) \(HTML.link(comments, to: address.with(.scope, "comments"))).")
+      case .strongerStoriesLead:
+        return
+          #"<p class="aside">\#(notice.text) \#(HTML.link("Exact matches only", to: address.with(.exact)))</p>"#
       case .needsOtherScope(.comments):
         let link = HTML.link("search the comments", to: address.with(.scope, "comments"))
         return .notice("Only comments can pass that filter; \(link).")

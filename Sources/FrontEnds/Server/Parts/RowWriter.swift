@@ -3,6 +3,7 @@ import Documents
 import HackerNews
 import SearchText
 import Services
+import Wording
 
 /// Writes the stories and comments of a list.
 struct RowWriter {
@@ -14,9 +15,13 @@ struct RowWriter {
   var showsDates = true
   /// In a thread, most comments are of one day.
   var showsClock = false
+  var showsWholeTexts: Bool
+  /// Below a heading that names the story, a comment need not.
+  private var namesStories = true
 
   init(_ visit: Visit, highlighter: Highlighter? = nil) {
     self.visit = visit
+    showsWholeTexts = visit.arguments.has(.full)
     prose.highlighter = highlighter
   }
 
@@ -30,15 +35,30 @@ struct RowWriter {
 
   func row(_ hit: Hit) -> HTML {
     let item = hit.entry.item
-    let isWhole = visit.arguments.has(.full) && item.text != nil
+    let isWhole = showsWholeTexts && item.text != nil
     let whole: HTML? = isWhole ? #"<div class="text">\#(prose.html(ofMarkup: item.text))</div>"# : nil
-    let saysMore = hit.snippet != item.plainTitle ?? ""
-    let excerpt = whole ?? (saysMore ? self.excerpt(hit.snippet, of: item) : "")
-    return row(hit.entry, story: hit.story, excerpt: excerpt)
+    let excerpt = whole ?? self.excerpt(hit.excerpt ?? "", of: item)
+    return row(hit.entry, story: hit.story, excerpt: excerpt, replies: hit.repliesText)
   }
 
-  func row(_ entry: Entry, rank: Int? = nil, story: Item? = nil, excerpt: HTML = "", below: HTML = "") -> HTML
-  {
+  /// The story as a heading, and the comments on it.
+  func thread(_ thread: ThreadOfHits) -> HTML {
+    guard let story = thread.story else { return list(thread.hits) }
+    var below = self
+    below.namesStories = false
+    let title: HTML = #"<a href="/item?id=\#(story.id)">\#(prose.marked(story.name(in: nil)))</a>"#
+    let facts = [
+      story.site, story.score?.counting("point"), story.descendants.map { max(0, $0).counting("comment") },
+    ]
+    let spans = facts.compactMap { fact in fact.map { fact -> HTML in "<span>\(fact)</span>" } }
+    return
+      #"<div class="group"><p class="title">\#(title)</p><p class="facts">\#(spans)</p>\#(below.list(thread.hits))</div>"#
+  }
+
+  func row(
+    _ entry: Entry, rank: Int? = nil, story: Item? = nil, excerpt: HTML = "", replies: String? = nil,
+    below: HTML = ""
+  ) -> HTML {
     let item = entry.item
     let points = item.score.map { score -> HTML in #"\#(score)<span class="unseen"> points</span>"# }
     // In one of the site's own lists the rank leads, and the points join the facts.
@@ -49,7 +69,9 @@ struct RowWriter {
       item.isComment
       ? #"<p class="on">\#(byline(item)) <a class="open" href="/item?id=\#(item.id)">\#(place(in: story))</a></p>"#
       : #"<p class="title">\#(headline(item))</p>"#
-    let facts: HTML = item.isComment ? "" : "\(score)\(threadLink(item))\(byline(item))"
+    let facts: HTML =
+      item.isComment
+      ? replies.map { "<span>\($0)</span>" } ?? "" : "\(score)\(threadLink(item))\(byline(item))"
     return """
       <li class="row\(if: item.isComment, " reply")\(if: entry.isRead, " read")" id="\(item.id)">\
       <span class="points">\(lead)</span><div>\(body)\(excerpt)<p class="facts">\(facts)\(moment(of: item))\
@@ -104,5 +126,8 @@ struct RowWriter {
     return #"<a class="open" href="/item?id=\#(item.id)">\#(label)</a>"#
   }
 
-  private func place(in story: Item?) -> String { story?.plainTitle.map { "on \($0)" } ?? "commented" }
+  private func place(in story: Item?) -> String {
+    guard namesStories else { return "in context" }
+    return story?.plainTitle.map { "on \($0)" } ?? "commented"
+  }
 }

@@ -27,7 +27,7 @@ struct Command: Sendable {
   }
 
   static let groups: [(heading: String, commands: [Command])] = [
-    ("Every day", [.sync, .browse, .day, .search, .show, .catchup, .bookmarks, .serve]),
+    ("Every day", [.sync, .browse, .day, .search, .answers, .show, .catchup, .bookmarks, .serve]),
     ("Reading", [.feed, .user, .article, .related, .open]), ("Research", [.trend, .top, .meaning, .mcp]),
     ("Your own data", [.mark, .watch, .mute, .undo, .state]),
     ("The archive", [.status, .import, .export, .verify, .reindex, .backup, .restore, .prune]),

@@ -69,12 +69,15 @@ final class Context {
   /// With a title, Markdown, HTML and CSV go through `document`. With `mayBeEmpty`, one without rows is not printed at
   /// all. A file is private unless it `isPublic`, as results show what the user has read and kept.
   func printResults(
-    titled title: String? = nil, extraColumn: String? = nil, mayBeEmpty: Bool = false, isPublic: Bool = false,
+    titled title: String? = nil, extraColumn: String? = nil, hasComments: Bool = true,
+    mayBeEmpty: Bool = false, isPublic: Bool = false,
     _ print: () throws -> Void
   ) throws {
     func printAll() throws {
       if let title, let format {
-        document = Document(format, title: title, extraColumn: extraColumn, calendar: calendar) { [console] in
+        document = Document(
+          format, title: title, extraColumn: extraColumn, hasComments: hasComments, calendar: calendar
+        ) { [console] in
           console.output
         }
       }
@@ -162,7 +165,7 @@ final class Context {
     told.append(notice)
     switch notice {
     case .archiveUnreadable: warn(notice.text)
-    case .noStories, .caughtUp, .nothingRelated: if !wantsJSON { hint(notice.text) }
+    case .noStories, .caughtUp, .nothingRelated, .noAnswers: if !wantsJSON { hint(notice.text) }
     default: hint(notice.text)
     }
   }
@@ -181,7 +184,8 @@ extension Notice {
   /// Whether it says what the rows are, so that it has to come first.
   fileprivate var leadsRows: Bool {
     switch self {
-    case .respelled, .onlyCommentsMatch, .foreignSyntax, .needsOtherScope, .indexIsOutdated, .noMatches,
+    case .respelled, .commentsMatch, .strongerStoriesLead, .fewComments, .foreignSyntax, .needsOtherScope,
+      .indexIsOutdated, .noMatches,
       .noExactMatches, .thinCoverage, .searchedThreadIsPartial, .onlySavedArticlesSearched,
       .archiveUnreadable:
       true

@@ -7,6 +7,7 @@ import Services
 enum Suggestions {
   fileprivate static let commands = [
     "show": "thread item story comments read view cat get", "search": "find grep query",
+    "answers": "ask question",
     "sync": "fetch update pull download", "day": "ls list today news stories", "status": "info stats",
     "serve": "server web", "browse": "tui reader", "config": "settings set", "bookmarks": "save star",
     "mute remove": "unmute", "--version": "version",

@@ -5,8 +5,8 @@ extension Command {
   static let catchup = Command(
     name: "catchup", summary: "List everything unread above your bar, however long you were away",
     details: """
-      Lists unread stories by day since the first sync's first day, then bookmarked threads that have grown, then \
-      replies to the username setting, then what your watches have found. A story that crosses the bar late still appears. A digest with nothing to \
+      Lists replies to the username setting, then unread stories by day since the first sync's first day, then bookmarked \
+      threads that have grown, then what your watches have found. A story that crosses the bar late still appears. A digest with nothing to \
       tell is empty, so cron sends no mail.
       """,
     examples: ["catchup", "catchup --min-points 300 --format html --mark-read"],

@@ -18,7 +18,7 @@ extension Command {
     Variant(DayRequest.self, and: [Signature](.fetch), formats: .documents) { request, context in
       try context.fetchIfAsked(.stories(request)) {
         let page = try context.services.days(request)
-        try context.printResults(titled: "Hacker News") {
+        try context.printResults(titled: "Hacker News", hasComments: false) {
           try context.startPager()
           try context.present(page, printRow: try ListPrinter(context).print)
         }
@@ -30,7 +30,7 @@ extension Command {
     ) { request, context in
       try context.fetchIfAsked(.frontPages(request.days)) {
         let page = try context.services.frontPages(request)
-        try context.printResults(titled: "Hacker News", extraColumn: "rank") {
+        try context.printResults(titled: "Hacker News", extraColumn: "rank", hasComments: false) {
           try context.present(page, printRow: context.print)
         }
       }

@@ -9,7 +9,7 @@ extension Command {
   ) {
     Variant(FeedRequest.self, formats: .documents) { request, context in
       let page = try context.services.feed(request)
-      try context.printResults(titled: "Hacker News", extraColumn: "rank") {
+      try context.printResults(titled: "Hacker News", extraColumn: "rank", hasComments: false) {
         try context.present(page, printRow: context.print)
       }
     }

@@ -9,11 +9,13 @@ extension Command {
     forms: ["QUERY...", "-i [QUERY]", "--stdin"],
     details: """
       All words must match, whole and in any case. Also: \(QueryGuide.summary). \
-      A minus excludes a filter too. If there are few hits, loose ones follow, except in JSON.
+      A minus excludes a filter too. If there are few hits, loose ones follow, except in JSON. \
+      A link to an item puts that item first.
       """,
     examples: [
       "search rust async", "search '\"type system\"' by:pg --in comments",
-      "search --loose nypd parking tickets", "search site:github.com points:500.. date:2024",
+      "search --loose nypd parking tickets", "search --loose --in comments dropbox ftp svn",
+      "search site:github.com points:500.. date:2024",
     ], activity: "Searching"
   ) {
     Variant(SearchRequest.self, without: [Signature](.count), formats: .documents, run: listHits)

@@ -1,4 +1,5 @@
 import Basics
+import Documents
 import HackerNews
 import Services
 import TerminalText
@@ -10,7 +11,10 @@ extension Command {
       ID is a number or a link to the item, or - for those on standard input. On a terminal, what is printed is marked as read; in a pager, only its \
       first screen.
       """,
-    examples: ["show 8863", "show 'https://news.ycombinator.com/item?id=8863' --depth 1"], readsIds: true
+    examples: [
+      "show 8863", "show 8863 --outline --sort replies",
+      "show 'https://news.ycombinator.com/item?id=8863' --depth 1",
+    ], readsIds: true
   ) {
     Variant(ThreadRequest.self, and: [Signature](markAll, markNone, .fetch), formats: .documents) {
       request, context in
@@ -44,12 +48,17 @@ private func printThreads(_ ids: [Int], as asked: ThreadRequest, _ context: Cont
         try context.document?.heading(discussion.rows.first?.entry.item.name(in: nil) ?? "")
       }
       if position > 0, context.format == nil { try context.console.print() }
-      let seenCount = max(position == 0 ? 1 : 0, try print(page, of: discussion, context: context))
+      let focusDepth = page.rows.first { $0.entry.item.id == id }?.depth ?? 0
+      let foldedDepth = request.isOutline ? focusDepth + 1 : .max
+      let seenCount = max(
+        position == 0 ? 1 : 0, try print(page, of: discussion, foldedDepth: foldedDepth, context: context))
       guard marksRead else { continue }
-      let read = page.rows.prefix(marksAll ? .max : seenCount)
+      // Whoever has seen a comment's first words has not read it.
+      let whole = page.rows.filter { $0.depth < foldedDepth }
+      let read = whole.prefix(marksAll ? .max : seenCount)
       readIds += read.filter { !$0.isPlaceholder }.map(\.entry.item.id)
       guard seenCount > 0,
-        page.rows.dropFirst(read.count).contains(where: { !$0.isPlaceholder && !$0.entry.isRead })
+        whole.dropFirst(read.count).contains(where: { !$0.isPlaceholder && !$0.entry.isRead })
       else { continue }
       context.hint("Only the first screen is marked as read; 'hnarchive show \(id) --mark' marks it all.")
     }
@@ -60,15 +69,20 @@ private func printThreads(_ ids: [Int], as asked: ThreadRequest, _ context: Cont
   if let last = missing.last { throw ServiceError.itemNotArchived(last) }
 }
 
-/// Returns how many of the rows are sure to be on screen.
-private func print(_ page: Page<Discussion.Row>, of discussion: Discussion, context: Context) throws -> Int {
+/// Returns how many of the rows are sure to be on screen. Comments from `foldedDepth` down get only their first words.
+private func print(
+  _ page: Page<Discussion.Row>, of discussion: Discussion, foldedDepth: Int, context: Context
+) throws -> Int {
   if context.wantsJSON {
     try context.present(page, printRow: context.print(json:))
   } else if let document = context.document {
-    try context.present(page) { try document.add($0, submitter: discussion.story?.by) }
+    try context.present(page) { row in
+      let isFolded = row.depth >= foldedDepth && row.entry.item.isComment && context.format != .csv
+      try isFolded ? document.add(DocumentRow(outlining: row)) : document.add(row, in: discussion.story)
+    }
   } else {
     let console = context.console
-    let rows = try lines(of: page.rows, in: discussion, context: context)
+    let rows = try lines(of: page.rows, in: discussion, foldedDepth: foldedDepth, context: context)
     try context.startPager()
     defer { context.tell(about: page) }
     return try rows.count { lines in
@@ -80,7 +94,8 @@ private func print(_ page: Page<Discussion.Row>, of discussion: Discussion, cont
 }
 
 /// Each row's lines.
-private func lines(of rows: [Discussion.Row], in discussion: Discussion, context: Context) throws -> [[Line]]
+private func lines(of rows: [Discussion.Row], in discussion: Discussion, foldedDepth: Int, context: Context)
+  throws -> [[Line]]
 {
   let theme = context.console.theme
   let related = try discussion.story.flatMap { story in
@@ -89,7 +104,7 @@ private func lines(of rows: [Discussion.Row], in discussion: Discussion, context
     }
   }
   if context.isPlain {
-    var lines = PlainLayout(theme: theme).lines(rows)
+    var lines = PlainLayout(theme: theme).lines(rows, foldedDepth: foldedDepth)
     if let related, !lines.isEmpty { lines[0].insert(contentsOf: related, at: 1) }
     return lines
   }
@@ -98,6 +113,9 @@ private func lines(of rows: [Discussion.Row], in discussion: Discussion, context
   return rows.enumerated().map { position, row in
     let previous = rows[safe: position - 1]?.entry.item
     let continuesOptions = previous?.type == "pollopt" && row.entry.item.type == "pollopt"
-    return (previous == nil || continuesOptions ? [] : [layout.gap(before: row)]) + layout.lines(row)
+    let isFolded = row.depth >= foldedDepth
+    let size = isFolded && row.replies > 0 ? Line(row.replies.counting("reply", "replies"), .accent) : nil
+    return (previous == nil || continuesOptions ? [] : [layout.gap(before: row)])
+      + layout.lines(row, tag: size, isFolded: isFolded)
   }
 }

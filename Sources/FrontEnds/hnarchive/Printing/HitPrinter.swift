@@ -3,11 +3,13 @@ import Documents
 import HackerNews
 import Services
 import TerminalText
+import Wording
 
 /// Prints stories and comments with what made them match, under headings, to the terminal or a document.
 final class HitPrinter {
   /// Whether the hits are of saved articles.
   var showsArticles = false
+  var showsWholeTexts: Bool
   private let context: Context
   private let highestId: Int
   private var lastHeading: String?
@@ -20,43 +22,69 @@ final class HitPrinter {
     self.context = context
     self.highestId = highestId
     isAtStart = !follows
+    showsWholeTexts = context.arguments.has(.full)
   }
 
-  func print(_ news: WatchNews, extra: String) throws {
+  func print(_ news: WatchNews, extra: String, groupsThreads: Bool = false) throws {
     guard !context.wantsJSON else { return try news.jsonRows.forEach(context.print(json:)) }
     console.theme.highlighter = news.highlighter
-    for hit in news.hits { try print(hit, under: news.heading, extra: extra) }
+    if groupsThreads {
+      for thread in news.hits.byThread { try print(thread, under: news.heading, extra: extra) }
+    } else {
+      for hit in news.hits { try print(hit, under: news.heading, extra: extra) }
+    }
+  }
+
+  /// In columns, the story has a row of its own, which its comments follow.
+  func print(_ thread: ThreadOfHits, under heading: String? = nil, extra: String? = nil) throws {
+    let hasStoryRow = thread.story != nil && context.document == nil && !context.isPlain
+    if let story = thread.story, hasStoryRow {
+      try begin(under: heading)
+      try console.print(layout.rows(Entry(story)))
+    }
+    for hit in thread.hits { try print(hit, under: heading, extra: extra, isBelowItsStory: hasStoryRow) }
   }
 
   /// `extra` is for CSV.
-  func print(_ hit: Hit, under heading: String? = nil, extra: String? = nil) throws {
+  func print(_ hit: Hit, under heading: String? = nil, extra: String? = nil, isBelowItsStory: Bool = false)
+    throws
+  {
     let item = hit.entry.item
-    let whole = try context.arguments.has(.full) ? wholeText(of: item) : nil
-    let excerpt = whole != nil || hit.snippet == item.plainTitle ? nil : hit.snippet.nonEmpty
+    let whole = try showsWholeTexts ? wholeText(of: item) : nil
+    let excerpt = whole == nil || !hit.discussedWords.isEmpty ? hit.excerpt : nil
     if let document = context.document {
       if let heading { try document.heading(heading) }
       var row = DocumentRow(item, story: hit.story, extra: extra)
       row.remark = item.time.map { context.calendar.day(of: $0).description }
-      row.quote = whole ?? excerpt.map { [.paragraph([Run($0)], quoteDepth: 0)] } ?? []
+      row.replies = hit.replies
+      row.isUnderStory = isBelowItsStory
+      row.quote = (excerpt.map { [.paragraph([Run($0)], quoteDepth: 0)] } ?? []) + (whole ?? [])
       return try document.add(row)
     }
+    try begin(under: heading)
+    guard !context.isPlain else {
+      let plain = PlainLayout(theme: console.theme)
+      let row = plain.row(hit.entry, story: hit.story, replies: hit.replies)
+      return try console.print([row] + (excerpt.map { [Line($0)] } ?? []) + (whole.map(plain.lines) ?? []))
+    }
+    let rows =
+      isBelowItsStory
+      ? layout.rows(belowItsStory: hit, excerpt: excerpt)
+      : layout.rows(hit.entry, story: hit.story, excerpt: excerpt, replies: hit.replies)
+    try console.print(rows + (whole.map(layout.details) ?? []))
+  }
+
+  private var layout: ListLayout { ListLayout(theme: console.theme, highestId: highestId, showsDates: true) }
+
+  private func begin(under heading: String?) throws {
     try context.startPager()
     if let heading, heading != lastHeading {
       try console.print((isAtStart ? [] : [Line()]) + [Line(heading, .bold)])
       lastHeading = heading
     }
     isAtStart = false
-    guard !context.isPlain else {
-      let plain = PlainLayout(theme: console.theme)
-      return try console.print(
-        [plain.row(hit.entry, story: hit.story)]
-          + (whole.map(plain.lines) ?? [excerpt].compactMap { $0.map { Line($0) } }))
-    }
-    let layout = ListLayout(theme: console.theme, highestId: highestId, showsDates: true)
-    if needsHeader { try console.print(layout.header) }
+    if needsHeader, !context.isPlain { try console.print(layout.header) }
     needsHeader = false
-    try console.print(
-      layout.rows(hit.entry, story: hit.story, excerpt: excerpt) + (whole.map(layout.details) ?? []))
   }
 
   private func wholeText(of item: Item) throws -> [Block] {

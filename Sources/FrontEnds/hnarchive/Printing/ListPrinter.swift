@@ -9,6 +9,7 @@ final class ListPrinter {
   private let context: Context
   private let layout: ListLayout
   private var isAtStart = true
+  private var needsHeader = true
   private var watchPrinter: HitPrinter?
   private var console: Console { context.console }
 
@@ -24,7 +25,7 @@ final class ListPrinter {
       for story in listed.stories { try document.add(DocumentRow(story.item, extra: "stories")) }
       return
     }
-    let needsHeader = isAtStart
+    defer { needsHeader = false }
     try beginSection()
     if context.isPlain {
       let plain = PlainLayout(theme: console.theme)
@@ -43,13 +44,15 @@ final class ListPrinter {
     case .grownThreads(let threads):
       try print(section.heading, rows: threads.map(documentRow), lines: threads.flatMap(rows))
     case .replies(let hits):
-      let lines = hits.flatMap { layout.rows($0.entry, story: $0.story, excerpt: $0.snippet) }
+      let lines = hits.flatMap {
+        layout.rows($0.entry, story: $0.story, excerpt: $0.snippet, replies: $0.replies)
+      }
       try print(section.heading, rows: hits.map(documentRow), lines: lines)
     case .watch(let news):
       let printer =
         try watchPrinter ?? HitPrinter(context, highestId: context.services.highestId(), follows: !isAtStart)
       watchPrinter = printer
-      try printer.print(news, extra: "watches")
+      try printer.print(news, extra: "watches", groupsThreads: true)
     }
   }
 
@@ -70,6 +73,7 @@ final class ListPrinter {
 
   private func documentRow(of reply: Hit) -> DocumentRow {
     var row = DocumentRow(reply.entry.item, story: reply.story, extra: "replies")
+    row.replies = reply.replies
     row.quote = Markup.blocks(reply.entry.item.text ?? "")
     return row
   }

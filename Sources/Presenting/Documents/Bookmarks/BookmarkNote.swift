@@ -13,7 +13,7 @@ package struct BookmarkNote {
     let item = saved.entry.item
     let style = MarkdownStyle(calendar: calendar)
     var lines = Self.frontMatter(of: saved) + [""] + style.opening(title: saved.title)
-    lines += style.lines(ofThread: Discussion.Row(saved.entry, depth: 0), submitter: nil)
+    lines += style.lines(ofThread: Discussion.Row(saved.entry, depth: 0), story: nil)
     if let note = saved.bookmark.note {
       lines +=
         style.heading("Note")
@@ -21,7 +21,7 @@ package struct BookmarkNote {
     }
     if let article = contents.article { lines += style.heading("Article") + style.text(article.blocks) }
     if !contents.thread.isEmpty { lines += style.heading("Comments") }
-    lines += contents.thread.flatMap { style.lines(ofThread: $0, submitter: (saved.story ?? item).by) }
+    lines += contents.thread.flatMap { style.lines(ofThread: $0, story: saved.story ?? item) }
     fileName = "\(saved.bookmark.id).md"
     text = lines.map { $0 + "\n" }.joined()
   }

@@ -8,6 +8,11 @@ package enum Meta: String {
   case unmergedStories = "unmerged_stories"
   /// How many items the archive had when the vocabulary was last refreshed.
   case vocabularyItems = "vocabulary_items"
+  /// See `TopicIndex`.
+  case topicsVersion = "topics_version"
+  case topicsBacklog = "topics_backlog"
+  /// The value of `vocabularyItems` when the stems' shares were worked out.
+  case stemShareItems = "stem_share_items"
   /// When a plain sync was first tried, by the local clock.
   case firstAttempt = "first_attempt"
   /// When plain syncs began, in site time.

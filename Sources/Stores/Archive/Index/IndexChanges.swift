@@ -9,6 +9,7 @@ struct IndexChanges {
   private var added: [IndexRow] = []
   private var cells: [Int: UInt64?] = [:]
   private var liveCounts = LiveCounts()
+  private var topics = TopicChanges()
 
   /// The states must be those of the transaction that writes the changes.
   init(_ states: IndexStates) {
@@ -21,12 +22,14 @@ struct IndexChanges {
     added += isCurrent ? currentRows : states.rows(for: item, current: currentRows)
     noteFacts(of: item)
     count(item, weight: 1)
+    topics.add(item)
   }
 
   mutating func remove(_ item: Item) {
     removed += states.rows(for: item)
     if states.hasFacts(ofId: item.id) { cells[item.id] = .some(nil) }
     count(item, weight: -1)
+    topics.remove(item)
   }
 
   mutating func replace(_ old: Item, with new: Item) {
@@ -35,6 +38,7 @@ struct IndexChanges {
       count(old, weight: -1)
       count(new, weight: 1)
     }
+    topics.replace(old, with: new)
     var unchanged = old
     unchanged.kids = new.kids
     unchanged.story = new.story
@@ -61,7 +65,13 @@ struct IndexChanges {
     replace(earlier.rows(for: article), with: states.rows(for: article))
   }
 
-  mutating func noteFacts(of item: Item) {
+  /// For a reply that has followed an ancestor into a thread.
+  mutating func noteRefiled(_ item: Item) {
+    noteFacts(of: item)
+    topics.add(item)
+  }
+
+  private mutating func noteFacts(of item: Item) {
     if states.hasFacts(ofId: item.id) { cells[item.id] = .some(ItemFacts(item).cell) }
   }
 
@@ -69,6 +79,7 @@ struct IndexChanges {
   func write(to connection: Connection) throws {
     try connection.write(cells: cells)
     try liveCounts.write(to: connection)
+    try topics.write(to: connection)
     for index in SearchIndex.allCases {
       let table = index.rawValue
       let (columns, values) = index.holdsStories ? ("rowid, text, title", "?, ?, ?") : ("rowid, text", "?, ?")

@@ -16,6 +16,7 @@ extension Connection {
     }
     try deleteFacts()
     try set(.vocabularyItems, to: 0)
+    try TopicIndex(creatingIn: self, isEmpty: states == .current)
     try states.save(to: self)
   }
 
@@ -33,6 +34,13 @@ extension ArchiveWriter {
     get throws { try connection.indexStates == .current && value(of: .unmergedStories) != 1 }
   }
 
+  /// Does all that the derived indexes still lack. Returns false if `shouldStop` ended it early.
+  @discardableResult package func completeIndexes(shouldStop: @escaping () -> Bool = { false }) throws -> Bool
+  {
+    guard try isIndexCurrent || upgradeIndex(shouldStop: shouldStop) else { return false }
+    return try countTopics(withBacklog: true, shouldStop: shouldStop)
+  }
+
   /// Returns false if `shouldStop` ended it early.
   @discardableResult package func upgradeIndex(shouldStop: @escaping () -> Bool = { false }) throws -> Bool {
     if try IndexStates(connection) == nil { try dropIndex() }
@@ -44,7 +52,9 @@ extension ArchiveWriter {
       onProgress(WorkProgress(phase, done: through, of: highestId, unit: "ids"))
       try upgradeNextItems(count: size)
       let isCramped = size < Self.stepSizes.upperBound
-      for index in SearchIndex.allCases where isCramped { try mergeSegments(of: index, intoOne: false) }
+      for index in SearchIndex.allCases where isCramped {
+        try mergeSegments(of: index.rawValue, intoOne: false)
+      }
       return false
     }
     guard try connection.indexStates == .current else { return false }
@@ -67,12 +77,21 @@ extension ArchiveWriter {
   }
 
   private func upgradeNextItems(count: Int) throws {
-    // The folding is done before the write lock is taken, which gives other writers their turn.
+    try prepareThenCommit {
+      try UpgradeStep(connection, itemCount: count)
+    } write: {
+      try $0.write(to: connection)
+    }
+  }
+
+  /// Prepares a change before the write lock is taken, which gives other writers their turn. If one of them takes
+  /// it, the change is prepared again under the lock.
+  func prepareThenCommit<Change>(_ prepare: () throws -> Change, write: (Change) throws -> Void) throws {
     let dataVersion = try connection.integer("PRAGMA data_version")
-    let prepared = try connection.snapshot { try UpgradeStep(connection, itemCount: count) }
+    let prepared = try connection.snapshot(prepare)
     try transaction {
       let isUndisturbed = try connection.integer("PRAGMA data_version") == dataVersion
-      try (isUndisturbed ? prepared : UpgradeStep(connection, itemCount: count)).write(to: connection)
+      try write(isUndisturbed ? prepared : prepare())
     }
   }
 
@@ -80,7 +99,7 @@ extension ArchiveWriter {
   private func mergeRewrittenStories(shouldStop: () -> Bool) throws -> Bool {
     guard try value(of: .unmergedStories) == 1 else { return true }
     for index in SearchIndex.allCases where index.holdsStories {
-      try mergeSegments(of: index, intoOne: true, shouldStop: shouldStop)
+      try mergeSegments(of: index.rawValue, intoOne: true, shouldStop: shouldStop)
     }
     try releaseFreePages(shouldStop: shouldStop)
     guard !shouldStop() else { return false }

@@ -15,10 +15,12 @@ extension ArchiveWriter {
     defer { maySpendSpareRoom = false }
     do {
       if try connection.indexStates.canAnswer {
-        for index in SearchIndex.allCases { try mergeSegments(of: index, intoOne: true) }
+        for index in SearchIndex.allCases { try mergeSegments(of: index.rawValue, intoOne: true) }
         try refreshVocabulary()
+        try countTopics(withBacklog: false)
+        try mergeSegments(of: TopicIndex.table, intoOne: true)
       } else {
-        try upgradeIndex()
+        try completeIndexes()
       }
     } catch let error as DatabaseError where error.isOutOfSpace {
       isThorough = false
@@ -60,9 +62,9 @@ extension ArchiveWriter {
 
   /// FTS5 keeps a deleted row's terms until its segments are merged `intoOne`. Otherwise this does only the merges
   /// that are due, which FTS5 would put off and then do in one large write.
-  func mergeSegments(of index: SearchIndex, intoOne: Bool, shouldStop: () -> Bool = { false }) throws {
+  func mergeSegments(of table: String, intoOne: Bool, shouldStop: () -> Bool = { false }) throws {
     if intoOne { onProgress(WorkProgress("Packing the search index")) }
-    let merge = "INSERT INTO \(index.rawValue) (\(index.rawValue), rank) VALUES ('merge', ?)"
+    let merge = "INSERT INTO \(table) (\(table), rank) VALUES ('merge', ?)"
     var hasBegun = !intoOne
     try inSteps(of: 1...Self.pagesAtATime) { size in
       guard !shouldStop() else { return true }

@@ -30,9 +30,10 @@ extension ArchiveReader {
   fileprivate func derivedProblems(onProgress: @escaping WorkProgress.Listener) throws -> [Problem] {
     try connection.snapshot {
       let inIndex = try IndexCheck(connection: connection, onProgress: onProgress).problems()
+      let inTopics = try TopicIndex(in: connection)?.problems(onProgress: onProgress) ?? []
       onProgress(WorkProgress("Checking the counts, threads and coverage"))
       let others =
-        try tallyProblems() + rootProblems() + coverageProblems()
+        try inTopics + tallyProblems() + rootProblems() + coverageProblems()
         + (MeaningIndex(in: connection)?.problems() ?? [])
       return inIndex.map { Problem(description: $0, isRepairable: true, isInIndex: true) }
         + others.map { Problem(description: $0, isRepairable: true) }
@@ -96,10 +97,11 @@ extension ArchiveWriter {
       try connection.ledger.rebuild()
       for run in try connection.forgottenIds() { try owed.wanted.add(run) }
       try MeaningIndex(in: connection)?.repair()
-      // The facts say which story each comment is under.
+      // The facts and the topics go by which story each comment is under.
+      try TopicIndex(creatingIn: connection)
       try problems.contains(where: \.isInIndex) ? dropIndex() : dropFacts()
     }
-    try upgradeIndex()
+    try completeIndexes()
   }
 }
 

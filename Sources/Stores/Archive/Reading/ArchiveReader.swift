@@ -73,7 +73,7 @@ package final class ArchiveReader {
   }
 
   package var isIndexCurrent: Bool {
-    get throws { try connection.indexStates == .current }
+    get throws { try connection.indexStates == .current && TopicIndex(in: connection)?.backlog == 0 }
   }
 
   package var itemCount: Int {
@@ -86,6 +86,28 @@ package final class ArchiveReader {
 
   /// The story that a comment is in.
   package func story(of item: Item) throws -> Item? { try item.story.flatMap(self.item) }
+
+  /// How many live comments are below one, at any depth.
+  package func replyCount(of comment: Item) throws -> Int {
+    let inThread = comment.story == nil ? "story IS NULL AND type = 'comment' AND ?1 IS NULL" : "story = ?1"
+    let replies = try connection.statement(
+      "SELECT id, dead OR deleted FROM item WHERE \(inThread) AND parent = ?2")
+    var count = 0
+    var parents = [comment.id]
+    while let parent = parents.popLast() {
+      try replies.reset().bind(comment.story).bind(parent)
+      // Comments that are each other's parents lead back to the first.
+      while try replies.step(), replies[0] != comment.id {
+        parents.append(replies[0])
+        if replies[1] == 0 { count += 1 }
+      }
+    }
+    return count
+  }
+
+  package var commentCount: Int {
+    get throws { try connection.integer("SELECT sum(comments) FROM tally") ?? 0 }
+  }
 
   package func highestId() throws -> Int { try connection.integer("SELECT max(id) FROM item") ?? 0 }
 

@@ -41,9 +41,16 @@ extension ArchiveReader {
   private func addRows(for nodes: [Node], focusId: Int, showsDead: Bool, to discussion: inout Discussion)
     throws
   {
+    let ancestorIds = Set(nodes.prefix { $0.item.id != focusId }.map(\.item.id))
     // Walking backwards, the next row that is kept is a descendant exactly if it is deeper.
     var nextDepth = 0
+    // By id, the live comments below each item. A descendant comes before its ancestors here.
+    var replies: [Int: Int] = [:]
     for (item, depth) in nodes.reversed() {
+      let own = replies[item.id] ?? 0
+      if let parent = item.parent {
+        replies[parent, default: 0] += own + (item.isComment && item.isLive ? 1 : 0)
+      }
       let isAskedFor = item.id == focusId || !item.isComment
       var entry = try entry(for: item)
       let isGone = (item.dead && !showsDead && !isAskedFor) || (item.deleted && !revealsRemoved)
@@ -52,7 +59,9 @@ extension ArchiveReader {
       let isShown = !isGone && !isMuted
       guard isShown || item.id == focusId || nextDepth > depth else { continue }
       if !isShown { entry.item.text = nil }
-      discussion.rows.append(Discussion.Row(entry, depth: depth, isPlaceholder: !isShown))
+      var row = Discussion.Row(entry, depth: depth, isPlaceholder: !isShown)
+      row.replies = ancestorIds.contains(item.id) && item.isComment ? try replyCount(of: item) : own
+      discussion.rows.append(row)
       nextDepth = depth
     }
     discussion.rows.reverse()

@@ -65,6 +65,6 @@ extension ArchiveReader {
 
 extension Connection {
   package func memberIds(ofThread story: Int) throws -> [Int] {
-    try integers("SELECT id FROM item WHERE story = ?", story)
+    try integers("SELECT id FROM item WHERE story = ? ORDER BY id", story)
   }
 }

@@ -19,7 +19,7 @@ package struct MuteFilter: Sendable {
   private var authors: Set<String> = []
 
   init(_ rules: [MuteRule]) {
-    conditions = rules.flatMap(\.conditions)
+    conditions = rules.flatMap(\.conditions).flatMap { [$0] + $0.plurals }
     for condition in conditions {
       switch condition {
       case .text(let phrase) where phrase.isPrefix && phrase.words.count == 1: prefixes.append(phrase.needles)
@@ -51,5 +51,20 @@ package struct MuteFilter: Sendable {
     let terms = IndexDocument.terms(of: item.plainTitle ?? "")
     let candidates = prefixes + terms.split(separator: UInt8(ascii: " ")).flatMap { phrases[$0] ?? [] }
     return candidates.contains { $0.allSatisfy(terms.contains(bytes:)) }
+  }
+}
+
+extension Query.Condition {
+  /// Only the plural counts as the same word. Other forms would let "universe" hide "university", and a singular
+  /// would let "Windows" hide "window".
+  fileprivate var plurals: [Query.Condition] {
+    guard case .text(var phrase) = self, !phrase.isPrefix, let word = phrase.words.popLast(), word.count > 1
+    else { return [] }
+    let hisses = ["s", "x", "z", "ch", "sh"].contains(where: word.hasSuffix)
+    let plurals = [word + (hisses ? "es" : "s"), word.removingSuffix("y").map { $0 + "ies" }].compactMap(
+      \.self)
+    return plurals.filter { $0 != "news" && !StopWords.contains($0) }.map {
+      .text(Phrase(words: phrase.words + [$0], isDotted: phrase.isDotted))
+    }
   }
 }

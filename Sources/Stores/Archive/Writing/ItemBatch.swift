@@ -111,7 +111,7 @@ struct ItemBatch {
 
   mutating func finish() throws {
     for id in try roots.finish() {
-      if let refiled = try lookup.stored(id) { index.noteFacts(of: refiled.item) }
+      if let refiled = try lookup.stored(id) { index.noteRefiled(refiled.item) }
     }
     try tally.write(to: connection)
     try index.write(to: connection)

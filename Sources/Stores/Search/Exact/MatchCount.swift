@@ -10,7 +10,8 @@ extension Searcher {
   /// Ranges of ids that can be counted at the same time. There are several only for a slow count of comments.
   package func parts(forCounting request: ParsedSearch) throws -> [ClosedRange<Int>] {
     try refreshCache()
-    guard request.scope == .comments, let ids = try scan(request.query, in: .commentsById).idsNeedingFacts,
+    guard request.scope == .comments, request.leadingIds.isEmpty,
+      let ids = try scan(request.query, in: .commentsById).idsNeedingFacts,
       let stored = ClosedRange(from: ids.lowerBound, through: min(ids.upperBound, try reader.highestId())),
       stored.count >= cache.thresholds.idsToShare
     else { return [Item.validIds] }
@@ -37,6 +38,13 @@ extension Searcher {
       for corpus in request.corpora {
         all += try countingScan(request.query, in: corpus, part: part).count()
         muted += try mutedCount(request.query, in: corpus, part: part)
+      }
+      for entry in try reader.entries(leadingIds(of: request)) where part.contains(entry.item.id) {
+        var among = request
+        among.query.require(.among([entry.item.id]))
+        guard try exactMatches(among, limit: 1).ids.isEmpty else { continue }
+        all += 1
+        if reader.mutes.hides(entry) { muted += 1 }
       }
       return (all - muted, muted)
     }

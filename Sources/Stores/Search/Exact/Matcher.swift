@@ -11,10 +11,9 @@ final class Candidate {
   /// The terms of a story's title, without its site's; none for a comment.
   private(set) lazy var titleTerms = item.titleTerms
   /// The words that relevance goes by: a story's title, or a comment's text.
-  private(set) lazy var words: (bytes: [UInt8], count: Int) = {
+  private(set) lazy var text: FoldedText = {
     let plain = item.isComment ? Markup.plainBytes(item.text ?? "") : Array((item.plainTitle ?? "").utf8)
-    let folded = plain.withUnsafeBufferPointer { FoldedText(utf8: $0) }
-    return (folded.bytes, folded.terms.count)
+    return plain.withUnsafeBufferPointer(FoldedText.init)
   }()
 
   init(_ item: Item) { self.item = item }

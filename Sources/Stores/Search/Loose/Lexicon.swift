@@ -20,6 +20,8 @@ struct Reading {
   let phrases: [Phrase]
   /// How many items have one of them, as far as the vocabulary knows.
   var items: Int
+  /// Set where the phrases are the forms of one word.
+  var stem: String?
 }
 
 /// Finds what words may stand for in one corpus. It remembers them, as each keystroke asks again.
@@ -52,13 +54,16 @@ final class Lexicon {
     let listed = try candidates(for: word, stem: stem).filter { stemmer.stem($0.word) == stem }
     let commonest = listed.sorted { $0.items > $1.items }.prefix(Self.formLimit)
     let phrases = (plain + commonest.map(\.word)).map { Phrase(words: [$0]) }.uniqued
-    let reading = Reading(kind: .forms, phrases: phrases, items: commonest.reduce(0) { $0 + $1.items })
+    let reading = Reading(
+      kind: .forms, phrases: phrases, items: commonest.reduce(0) { $0 + $1.items }, stem: stem)
     knownForms[ExactText(word)] = reading
     return reading
   }
 
   func itself(_ word: String) throws -> Reading {
-    Reading(kind: .forms, phrases: [Phrase(words: [word])], items: try vocabulary.count(of: word))
+    Reading(
+      kind: .forms, phrases: [Phrase(words: [word])], items: try vocabulary.count(of: word),
+      stem: stemmer.stem(word))
   }
 
   /// The words that start so.
@@ -113,5 +118,7 @@ final class Lexicon {
 }
 
 extension Reading {
-  fileprivate func `as`(_ kind: Kind) -> Reading { Reading(kind: kind, phrases: phrases, items: items) }
+  fileprivate func `as`(_ kind: Kind) -> Reading {
+    Reading(kind: kind, phrases: phrases, items: items, stem: stem)
+  }
 }

@@ -34,11 +34,46 @@ struct LooseQuery {
         let splits = word.isStopWord ? [] : try lexicon.splits(of: word.text)
         senses += (readings + splits).map { Sense(places: place...place, reading: $0) }
       }
-      guard let next = words[safe: place + 1], let join = try lexicon.join(word.text, next.text) else {
-        continue
-      }
+      // "How to" does not mean "howto".
+      guard let next = words[safe: place + 1], !(word.isStopWord && next.isStopWord),
+        let join = try lexicon.join(word.text, next.text)
+      else { continue }
       senses.append(Sense(places: place...(place + 1), reading: join))
     }
+  }
+
+  /// For putting exact matches in order: each word stands only for itself.
+  init(exactly query: Query, lexicon: Lexicon) throws {
+    strict = query.distinctClauses
+    words = query.soughtPhrases.uniqued.flatMap(\.looseWords)
+    for (place, word) in words.enumerated() where words.firstIndex(of: word) == place {
+      var reading = try word.isPrefix ? lexicon.completions(of: word.text) : lexicon.itself(word.text)
+      // The matches have it, whatever the vocabulary says.
+      reading.items = max(1, reading.items)
+      senses.append(Sense(places: place...place, reading: reading))
+    }
+  }
+
+  /// The positions of the senses that are worth looking up, rarest first.
+  var tellingSenses: [Int] {
+    senses.indices.filter { isTelling(senses[$0]) }.sorted {
+      senses[$0].reading.items < senses[$1].reading.items
+    }
+  }
+
+  /// Everything that is looked for, apart from stop words.
+  var phrases: [Phrase] { senses.filter(isTelling).flatMap(\.reading.phrases) }
+
+  /// For each word that some item has, apart from stop words, the phrases that can stand for it. Rarest first.
+  var phrasesByWord: [[Phrase]] {
+    let known = senses.filter { isTelling($0) && $0.reading.items > 0 && $0.reading.kind != .split }
+    let byWord = words.indices.filter { !words[$0].isStopWord }.map { place in
+      known.filter { $0.places.contains(place) }.map(\.reading)
+    }
+    let counted = byWord.filter { !$0.isEmpty }.map {
+      (items: $0.reduce(0) { $0 + $1.items }, phrases: $0.flatMap(\.phrases))
+    }
+    return counted.sorted { $0.items < $1.items }.map(\.phrases)
   }
 
   /// The share of its words, stop words aside, that some story has in some sense.

@@ -15,9 +15,13 @@ struct LooseStories {
   private static let wholeMatchLimit = 50
   /// How many stories are read to find those.
   private static let wholeMatchBudget = 6000
+  /// How many more are rescored for their topics, and how many are read to find those.
+  private static let discussed = (limit: 80, budget: 1000)
   /// A close story has this much of the query, and this much of the best story's fit.
   private static let closeFit = (least: 0.3, shareOfBest: 0.55)
 
+  /// After `ranked`, by story, the words for which it owes its place to its comments.
+  private(set) var discussedWords: [Int: [String]] = [:]
   private var query: LooseQuery
   private let exactClauses: [Query.Clause]
   private let visibility: Visibility
@@ -33,24 +37,33 @@ struct LooseStories {
     storyCount = lexicon.size
   }
 
-  /// Everything that is looked for, apart from stop words.
-  var phrases: [Phrase] { query.senses.filter(query.isTelling).flatMap(\.reading.phrases) }
+  var phrases: [Phrase] { query.phrases }
 
   mutating func ranked(limit: Int, matching: ParsedSearch.Matching, meaning: MeaningSearch?) throws -> [Int] {
     let lists = try readLists()
-    let fit = LooseFit(query, storyCount: storyCount)
-    let estimated = estimates(from: lists.rowids, weights: fit.weights, limit: max(limit, Self.rescoredLimit))
+    let topicLists = try TopicLists(for: query, cache: cache)
+    // A word that no title has would weigh nothing.
+    for sense in query.senses.indices where query.senses[sense].reading.items == 0 {
+      query.senses[sense].reading.items = topicLists.threadCount(ofSense: sense)
+    }
+    let words = WeighedWords(query, itemCount: storyCount)
+    let estimated = best(words.estimates(from: lists.rowids), limit: max(limit, Self.rescoredLimit))
     let wholeMatches =
       try matches(of: exactClauses, limit: Self.wholeMatchLimit)
       + (lists.areWhole ? [] : matchesOfEveryWord())
     // A quoted phrase is enough to be found by, even if every other word is wrong.
     let hasPhrase = query.strict.contains { !$0.soughtPhrases.isEmpty }
     let phraseMatches = try hasPhrase ? matches(of: query.strict, limit: Self.wholeMatchLimit) : []
-    let chosen = (wholeMatches + phraseMatches + estimated.prefix(Self.rescoredLimit)).uniqued
-    let byWords = try chosen.compactMap { try cache.hit($0)?.item }.map {
-      RatedStory($0, fit: fit.fit(of: $0))
+    let discussed = try passing(topicLists.fits(to: words).best(Self.discussed.budget))
+    let chosen = (wholeMatches + phraseMatches + estimated.prefix(Self.rescoredLimit) + discussed).uniqued
+    let byWords = try chosen.compactMap { try cache.hit($0)?.item }.map { story in
+      let fit = try cache.fit(of: story, to: words)
+      if fit.inTopics.contains(where: { $0 > 0 }) {
+        discussedWords[story.id] = fit.discussedWords(among: words)
+      }
+      return RatedStory(story, fit: fit.value)
     }.bestFirst
-    let best = try meaning.map { try blend(byWords, with: $0, fit: fit) } ?? byWords
+    let best = try meaning.map { try blend(byWords, with: $0, words: words) } ?? byWords
     guard matching != .loose else {
       let listed = (best.map(\.story.id) + estimated).uniqued
       guard listed.count < limit else { return listed }
@@ -63,7 +76,8 @@ struct LooseStories {
   }
 
   /// The stories that words have found, and the nearest by meaning, rated by both.
-  private func blend(_ found: [RatedStory], with meaning: MeaningSearch, fit: LooseFit) throws -> [RatedStory]
+  private func blend(_ found: [RatedStory], with meaning: MeaningSearch, words: WeighedWords) throws
+    -> [RatedStory]
   {
     var similarities = try meaning.similarities(
       passing: query.strict, visibility: visibility, found: found.map(\.story))
@@ -79,7 +93,8 @@ struct LooseStories {
     let bar = meaning.bars.listed
     for (id, similarity) in similarities where similarity >= bar {
       guard let story = try cache.hit(id)?.item, visibility.shows(story) else { continue }
-      rated.append(RatedStory(story, fit: fit.fit(of: story), similarity: similarity, knownShare: knownShare))
+      let fit = try cache.fit(of: story, to: words).value
+      rated.append(RatedStory(story, fit: fit, similarity: similarity, knownShare: knownShare))
     }
     return rated.bestFirst
   }
@@ -89,8 +104,7 @@ struct LooseStories {
     var lists = [[Int]](repeating: [], count: query.senses.count)
     var areWhole = true
     var budget = Self.listBudget
-    let telling = query.senses.indices.filter { query.isTelling(query.senses[$0]) }
-    let rarestFirst = telling.sorted { query.senses[$0].reading.items < query.senses[$1].reading.items }
+    let rarestFirst = query.tellingSenses
     for (done, position) in rarestFirst.enumerated() {
       let reading = query.senses[position].reading
       let share = budget / (rarestFirst.count - done)
@@ -104,22 +118,24 @@ struct LooseStories {
   }
 
   /// The ids of the best of the listed stories, best first.
-  private func estimates(from lists: [[Int]], weights: [[Double]], limit: Int) -> [Int] {
-    var estimates: [Estimate] = []
-    for place in query.words.indices {
-      var ofWord: [Estimate] = []
-      for (position, sense) in query.senses.enumerated() where sense.places.contains(place) {
-        let weight = weights[position][place - sense.places.lowerBound]
-        ofWord = ofWord.merging(lists[position].map { Estimate(rowid: $0, fit: weight) }, combining: max)
-      }
-      estimates = estimates.merging(ofWord, combining: +)
-    }
+  private func best(_ estimates: [Estimate], limit: Int) -> [Int] {
     let scored = estimates.lazy.map {
-      (score: $0.fit + LooseFit.prior(points: SearchIndex.points(ofRowid: $0.rowid)), rowid: $0.rowid)
+      (score: $0.fit + StoryFit.prior(points: SearchIndex.points(ofRowid: $0.rowid)), rowid: $0.rowid)
     }
     return scored.first(limit) { ($0.score, $1.rowid) > ($1.score, $0.rowid) }.map {
       SearchIndex.id(ofRowid: $0.rowid)
     }
+  }
+
+  /// The first few of these stories that can be listed.
+  private func passing(_ ids: [Int]) throws -> [Int] {
+    let matcher = try Matcher(query.strict, cache: cache)
+    var passing: [Int] = []
+    for id in ids where passing.count < Self.discussed.limit {
+      guard let story = try cache.hit(id), story.item.isPost, visibility.shows(story.item) else { continue }
+      if try matcher.matches(story) { passing.append(id) }
+    }
+    return passing
   }
 
   private func matches(of clauses: [Query.Clause], limit: Int) throws -> [Int] {
@@ -129,13 +145,7 @@ struct LooseStories {
 
   /// Finds the story with few points whose words are all too common for their lists to reach it.
   private func matchesOfEveryWord() throws -> [Int] {
-    let known = query.senses.filter {
-      query.isTelling($0) && $0.reading.items > 0 && $0.reading.kind != .split
-    }
-    let byWord = query.words.indices.map { place in
-      known.filter { $0.places.contains(place) }.flatMap(\.reading.phrases)
-    }
-    let required = byWord.enumerated().filter { !$1.isEmpty && !query.words[$0].isStopWord }.map(\.element)
+    let required = query.phrasesByWord
     guard required.count > 1 else { return [] }
     return try scan(query.strict, requiring: required).run(
       limit: Self.wholeMatchLimit, budget: Self.wholeMatchBudget
@@ -152,35 +162,5 @@ struct LooseStories {
     let titles = cache.target(.storiesByPoints, titlesOnly: true)
     for expression in words.compactMap({ MatchExpression($0, in: titles) }) { scan.narrow(to: expression) }
     return scan
-  }
-}
-
-/// A story's fit, as far as the lists show it.
-private struct Estimate {
-  let rowid: Int
-  let fit: Double
-}
-
-extension [Estimate] {
-  /// Both must be in the order of their rowids.
-  fileprivate func merging(_ others: [Estimate], combining combine: (Double, Double) -> Double) -> [Estimate]
-  {
-    guard !isEmpty, !others.isEmpty else { return isEmpty ? others : self }
-    var merged: [Estimate] = []
-    merged.reserveCapacity(count + others.count)
-    var (own, other) = (0, 0)
-    while own < count, other < others.count {
-      let (left, right) = (self[own], others[other])
-      if left.rowid == right.rowid {
-        merged.append(Estimate(rowid: left.rowid, fit: combine(left.fit, right.fit)))
-      } else {
-        merged.append(left.rowid < right.rowid ? left : right)
-      }
-      if left.rowid <= right.rowid { own += 1 }
-      if right.rowid <= left.rowid { other += 1 }
-    }
-    merged += self[own...]
-    merged += others[other...]
-    return merged
   }
 }

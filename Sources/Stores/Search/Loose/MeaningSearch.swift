@@ -17,6 +17,9 @@ struct MeaningSearch {
   private static let filterBudget = 20000
   /// How many of the stories that words have found, and that have no vector, are embedded on the spot.
   private static let spotCount = 40
+  private static let rerankedCount = 30
+  /// What a comment's similarity counts, beside its fit.
+  private static let commentWeight = 1.0
 
   private let index: MeaningIndex
   private let source: ModelSource
@@ -67,6 +70,22 @@ struct MeaningSearch {
     }
     let signs = (stored + near).map { ($0.id, $0.signs) } + others.map { ($0, spotSigns[$1] ?? []) }
     return Dictionary(signs.map { ($0, query.similarity(toSigns: $1)) }) { first, _ in first }
+  }
+
+  /// The comments, of which the best few are put in a new order by how near they are too.
+  func reranked(_ rated: [RatedComment]) throws -> [RatedComment] {
+    let best = rated.prefix(Self.rerankedCount)
+    guard !best.isEmpty else { return rated }
+    let query = try wait(for: pending)[0]
+    let vectors = try wait(for: source.startEmbedding(best.map { Markup.plainLine($0.comment.text ?? "") }))
+    let similarities = vectors.map(query.similarity(to:))
+    // None of them falls behind the others, of which the model has not been asked.
+    let least = similarities.min() ?? 0
+    var raised = rated
+    for (place, similarity) in similarities.enumerated() {
+      raised[place].score += Self.commentWeight * (similarity - least)
+    }
+    return raised.bestFirst
   }
 
   private func nearest(to query: Vector, passing clauses: [Query.Clause], visibility: Visibility) throws

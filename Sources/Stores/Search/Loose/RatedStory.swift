@@ -17,7 +17,7 @@ struct RatedStory {
     self.story = story
     self.fit = fit
     self.similarity = similarity
-    let prior = LooseFit.prior(points: story.points)
+    let prior = StoryFit.prior(points: story.points)
     // Squared, a few shared words count for little beside meaning, and all of them for as much as ever.
     let squaredFit = min(fit, Self.highestFit) * min(fit, Self.highestFit)
     score =

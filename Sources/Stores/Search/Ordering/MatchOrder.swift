@@ -18,21 +18,14 @@ struct MatchOrder {
     try ids.map { (try score($0), $0) }.sorted(by: >).map(\.1)
   }
 
-  /// At least the first `limit` of `sorted`, by relevance. Of many comments, only those that could be among them are scored.
-  func first(_ limit: Int, ofComments ids: ArraySlice<Int>) throws -> [Int] {
-    // While typing, the few that are ranked stay folded for the next keystroke.
-    guard !request.isTyping, limit < ids.count / 5 else {
-      return try sorted(ids)
-    }
-    let ceilings = try ids.map { (score: try ceiling(ofComment: $0), id: $0) }
-    var best: [(score: Double, id: Int)] = []
-    for ceiling in ceilings.sorted(by: >) {
-      if best.count == limit, let last = best.last, ceiling < last { break }
-      let scored = (score: try score(ceiling.id), id: ceiling.id)
-      best.insert(scored, at: best.partitionPoint { $0 > scored })
-      if best.count > limit { best.removeLast() }
-    }
-    return best.map(\.id)
+  /// By relevance: as a loose search would rank them, or by their stories' points if no word is looked for.
+  func sorted(comments ids: ArraySlice<Int>) throws -> [Int] {
+    guard !request.query.soughtPhrases.isEmpty else { return try sorted(ids) }
+    let lexicon = try cache.lexicon(.comments)
+    let words = WeighedWords(
+      try LooseQuery(exactly: request.query, lexicon: lexicon), itemCount: lexicon.size)
+    let rating = CommentRating(by: words, cache: cache)
+    return try ids.compactMap { try cache.hit($0).map(rating.rate) }.bestFirst.map(\.comment.id)
   }
 
   /// Interleaves two lists by their scores, keeping each list's own order.
@@ -56,11 +49,6 @@ struct MatchOrder {
     case .comments: Double(try storyFacts(of: id)?.comments ?? 0)
     case .relevance: try cache.hit(id).map { relevance.score($0, points: try storyPoints(of: id)) } ?? 0
     }
-  }
-
-  private func ceiling(ofComment id: Int) throws -> Double {
-    let texts = try cache.connection.rows("SELECT text FROM item WHERE id = ?", id) { $0.text(0) ?? "" }
-    return relevance.ceiling(ofComment: texts.first ?? "", points: try storyPoints(of: id))
   }
 
   private func storyFacts(of id: Int) throws -> ItemFacts? {

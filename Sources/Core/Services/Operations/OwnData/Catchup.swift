@@ -97,11 +97,18 @@ package struct CatchupReceipt: Sendable {
 }
 
 extension Services {
-  /// Unread stories above the bar, a day a page. Then come the grown threads, the replies and the watches.
+  /// The replies to the user, then unread stories above the bar, a day a page, then the grown threads and the watches.
   package func catchup(_ request: CatchupRequest) throws(ServiceError) -> Page<CatchupSection> {
     let settings = settings
-    return try page(
-      of: try withSearcher { try CatchupListing(request, settings: settings, reader: $0.reader) })
+    let (listing, replies) = try withSearcher { searcher in
+      var listing = try CatchupListing(request, settings: settings, reader: searcher.reader)
+      let replies = try listing.replies(in: searcher)
+      return (listing, replies)
+    }
+    var first = try page(of: listing)
+    if !replies.hits.isEmpty { first.rows.insert(.replies(replies.hits), at: 0) }
+    first.mutedCount += replies.mutedCount
+    return first
   }
 
   package func grownThreads() throws(ServiceError) -> [GrownThread] {
@@ -140,9 +147,7 @@ extension Services {
         return page
       }
       let grown = try listing.grownThreads(in: searcher.reader)
-      let (replies, mutedCount) = try listing.replies(in: searcher)
-      page.rows = [.grownThreads(grown), .replies(replies)].filter { $0.count > 0 }
-      page.mutedCount += mutedCount
+      page.rows = grown.isEmpty ? [] : [.grownThreads(grown)]
       page.next = { [listing] () throws(ServiceError) in
         try self.page(
           of: listing.room > 0 ? try watchNews(WatchNewsRequest(limit: listing.room)) : .empty,
@@ -157,7 +162,8 @@ extension Services {
   > {
     var listing = start
     listing?.count += news.rows.reduce(0) { $0 + $1.hits.count }
-    var page = Page(rows: news.rows.map(CatchupSection.watch), mutedCount: news.mutedCount)
+    var page = Page(
+      rows: news.rows.map { CatchupSection.watch($0.groupedByThread) }, mutedCount: news.mutedCount)
     page.notices = news.notices.filter { $0 != .mayHaveMore(nextOffset: nil) }
     if let next = news.next {
       page.next = { [listing] () throws(ServiceError) in try self.page(of: try next(), ending: listing) }

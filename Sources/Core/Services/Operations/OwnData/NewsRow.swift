@@ -28,7 +28,7 @@ extension CatchupSection {
     case .stories(let day): day.stories.map { NewsRow(entry: $0, section: "stories") }
     case .grownThreads(let threads):
       threads.map { NewsRow(entry: $0.saved.entry, section: "bookmarks", newComments: $0.newComments.count) }
-    case .replies(let hits): hits.map { NewsRow(entry: $0.entry, section: "replies") }
+    case .replies(let hits): hits.map { NewsRow(entry: $0.entry, section: "replies", hit: $0) }
     case .watch(let news):
       news.hits.map { NewsRow(entry: $0.entry, section: "watches", watch: news.watch.name, hit: $0) }
     }

@@ -22,12 +22,19 @@ package struct WatchNewsRequest: ServiceRequest {
 package struct WatchNews: Sendable {
   package let watch: Watch
   /// Newest first.
-  package let hits: [Hit]
+  package private(set) var hits: [Hit]
   package let highlighter: Highlighter
   /// The matches that mutes hide, which count as reported with the others.
   let mutedIds: [Int]
 
   var reportedIds: [Int] { hits.map(\.entry.item.id) + mutedIds }
+
+  /// With the comments on one story together, where the newest of them was.
+  var groupedByThread: WatchNews {
+    var grouped = self
+    grouped.hits = hits.byThread.flatMap(\.hits)
+    return grouped
+  }
 
   package var heading: String { "Watch \(watch.name): \(watch.query)" }
 }

@@ -3,13 +3,20 @@ import HackerNews
 import JSON
 
 package struct ThreadRequest: ServiceRequest {
+  package enum Order: String, CaseIterable, Sendable {
+    case site, replies
+  }
+
+  private static let depth = Parameter.number(
+    "depth", "Only replies down to this depth; 0 is the story alone"
+  )
+  .forTools("Only replies down to this depth; 1 gives the top-level comments")
+
   package static let fields: [Field<Self>] = [
     Field(\.id, .id),
-    Field(
-      \.depth,
-      .number("depth", "Only replies down to this depth; 0 is the story alone")
-        .forTools("Only replies down to this depth; 1 gives the top-level comments")),
-    Field(\.onlyUnread, .new), Field(\.showsDead, .flag("dead", "Include dead comments")), Field(.removed),
+    Field(\.depth, depth),
+    Field(\.isOutline, .outline), Field(\.order, .threadOrder), Field(\.onlyUnread, .new),
+    Field(\.showsDead, .flag("dead", "Include dead comments")), Field(.removed),
     Field(limit: \.limit), Field(.noMute),
   ]
 
@@ -17,6 +24,9 @@ package struct ThreadRequest: ServiceRequest {
   package var id = 0
   /// How far below that item replies are listed.
   package var depth = Int.max
+  /// Whether only the direct replies are listed, each with its first words.
+  package var isOutline = false
+  package var order = Order.site
   /// Whether only unread comments are listed, with their ancestors.
   package var onlyUnread = false
   package var showsDead = false
@@ -24,9 +34,23 @@ package struct ThreadRequest: ServiceRequest {
 
   package init() {}
   package init(id: Int) { self.id = id }
+
+  package static func check(_ arguments: Arguments) throws {
+    try arguments.forbid([depth.signature], with: .outline)
+  }
+}
+
+extension Parameter<ThreadRequest.Order> {
+  package static let threadOrder = choice(
+    "sort", "The order of replies: the site's, or the largest branch first")
 }
 
 extension Parameter<Bool> {
+  package static let outline = flag(
+    "outline", "Only each top-level comment's first words, and its number of replies"
+  )
+  .forTools(
+    "For a large thread: only each top-level comment's first words and size. Then read a branch by its id")
   package static let new = flag("new", "Only unread comments, with their ancestors")
     .forTools("Only comments that the user has not read")
 }
@@ -36,7 +60,9 @@ extension Services {
   package func thread(_ request: ThreadRequest) throws(ServiceError) -> (
     page: Page<Discussion.Row>, discussion: Discussion
   ) {
-    guard let discussion = try read({ try $0.discussion(around: request.id, showsDead: request.showsDead) })
+    guard
+      let discussion = try read({ try $0.discussion(around: request.id, showsDead: request.showsDead) })?
+        .sorted(by: request.order)
     else { throw .itemNotArchived(request.id) }
     var page = Page(
       rows: discussion.rows(for: request), mutedCount: discussion.mutedCount,
@@ -81,6 +107,28 @@ extension Discussion {
     return comments.contains(where: \.isRead) ? Set(comments.filter { !$0.isRead }.map(\.item.id)) : []
   }
 
+  /// Siblings of one size keep the site's order.
+  package func sorted(by order: ThreadRequest.Order) -> Discussion {
+    guard order == .replies else { return self }
+    var children = [[Int]](repeating: [], count: rows.count + 1)
+    var path: [Int] = []
+    for (position, row) in rows.enumerated() {
+      while let last = path.last, rows[last].depth >= row.depth { path.removeLast() }
+      children[path.last ?? rows.count].append(position)
+      path.append(position)
+    }
+    // A poll's options stay in front.
+    func size(_ position: Int) -> Int { rows[position].entry.item.isComment ? rows[position].replies : .max }
+    var sorted = self
+    sorted.rows = []
+    var stack = [rows.count]
+    while let position = stack.popLast() {
+      if let row = rows[safe: position] { sorted.rows.append(row) }
+      stack += children[position].sorted { (size($0), $1) < (size($1), $0) }
+    }
+    return sorted
+  }
+
   fileprivate func notices(askedFor id: Int) -> [Notice] {
     if lacksItems { return [.threadLacksComments(id: id)] }
     return hasGuessedOrder ? [.replyOrderIsGuessed(id: id)] : []
@@ -98,7 +146,7 @@ extension Discussion {
       let leadsToWanted = row.depth <= focusDepth || nextDepth > row.depth
       guard isWanted || leadsToWanted else { return false }
       nextDepth = row.depth
-      return true
+      return !request.isOutline || row.depth <= focusDepth + 1
     }.reversed()
   }
 }
@@ -107,6 +155,7 @@ extension Discussion.Row: JSONRow {
   package func json(calendar: LocalCalendar) -> JSONObject {
     var object = entry.json(calendar: calendar)
     object.add("depth", depth)
+    object.add("replies", entry.item.isComment ? replies : nil)
     if isPlaceholder, entry.item.isLive { object.add("muted", true) }
     return object
   }

@@ -20,6 +20,25 @@ package struct Hit: Sendable {
   package var match: Match?
   /// Whether it is a loose hit that was not asked for. Those follow the exact ones, and are set apart.
   package var isUnasked = false
+  /// The live comments below a comment.
+  package var replies: Int?
+  /// The typed words that a story does not have itself, but that its comments are about.
+  package var discussedWords: [String] = []
+}
+
+/// Hits that are comments on one story.
+package struct ThreadOfHits: Sendable {
+  package let story: Item?
+  package let hits: [Hit]
+}
+
+extension [Hit] {
+  /// The threads are in the order of their first hits. A story is a thread of its own.
+  package var byThread: [ThreadOfHits] {
+    let key = { (hit: Hit) in hit.entry.item.story ?? -hit.entry.item.id }
+    let groups = Dictionary(grouping: self, by: key)
+    return map(key).uniqued.compactMap { groups[$0] }.map { ThreadOfHits(story: $0[0].story, hits: $0) }
+  }
 }
 
 /// The hits of one request.
@@ -61,11 +80,13 @@ extension Services {
   func results(_ result: SearchResult, of request: ParsedSearch, closing: [Notice], in reader: ArchiveReader)
     throws -> SearchResults
   {
-    let hasLooseHits = request.matching != .exact || !result.looseIds.isEmpty
+    let hasLooseHits = request.matching != .exact || !result.looseIds.isEmpty || !result.strongerIds.isEmpty
     let style = HitStyle(
       scope: request.scope,
       highlighter: Highlighter(phrases: request.query.soughtPhrases + result.loosePhrases),
-      looseIds: hasLooseHits ? result.looseIds : nil, isLooseAsked: request.matching != .exact)
+      looseIds: hasLooseHits && request.matching != .answers
+        ? result.looseIds.union(result.strongerIds) : nil,
+      unaskedIds: request.matching == .exact ? result.looseIds : [], discussedWords: result.discussedWords)
     var page = try page(of: result.ids[...], style: style, closing: closing, in: reader)
     page.mutedCount = result.mutedIds.count
     return SearchResults(
@@ -100,7 +121,8 @@ extension Services {
       try reader.entries(ids.prefix(Self.hitsPerPage)).map { entry in
         var hit = try reader.hit(for: entry, in: style.scope, style.highlighter)
         hit.match = style.looseIds.map { $0.contains(entry.item.id) ? .loose : .exact }
-        hit.isUnasked = hit.match == .loose && !style.isLooseAsked
+        hit.isUnasked = style.unaskedIds.contains(entry.item.id)
+        hit.discussedWords = style.discussedWords[entry.item.id] ?? []
         return hit
       }
     }
@@ -117,7 +139,8 @@ private struct HitStyle: Sendable {
   let scope: SearchScope
   let highlighter: Highlighter
   let looseIds: Set<Int>?
-  let isLooseAsked: Bool
+  let unaskedIds: Set<Int>
+  let discussedWords: [Int: [String]]
 }
 
 extension Searcher {
@@ -151,7 +174,8 @@ extension ArchiveReader {
     let articleText = scope == .articles ? try article(entry.item.id)?.asComment : nil
     return Hit(
       entry: entry, story: try story(of: entry.item),
-      snippet: highlighter.snippet(of: articleText ?? entry.item))
+      snippet: highlighter.snippet(of: articleText ?? entry.item),
+      replies: entry.item.isComment ? try replyCount(of: entry.item) : nil)
   }
 }
 
@@ -160,7 +184,16 @@ extension Hit: JSONRow {
     var object = entry.json(calendar: calendar)
     object.add("snippet", snippet)
     object.add("story_title", story?.title)
+    object.add("replies", replies)
     object.add("match", match?.rawValue)
+    object.add("discussed", discussedWords.isEmpty ? nil : discussedWords)
     return object
+  }
+}
+
+extension Page<Hit> {
+  /// For a page that has all its rows.
+  package var byThread: Page<ThreadOfHits> {
+    Page<ThreadOfHits>(rows: rows.byThread, mutedCount: mutedCount, notices: notices)
   }
 }

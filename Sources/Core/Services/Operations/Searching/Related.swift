@@ -50,6 +50,7 @@ package struct RelatedCounts: Sendable {
 
 extension Services {
   private static let similarLimit = 10
+  private static let wordsForSimilar = 5
 
   /// Other submissions by points, mentions newest first, and similar stories by fit.
   package func related(_ request: RelatedRequest) throws(ServiceError) -> (
@@ -67,15 +68,17 @@ extension Services {
       var troubles: [Notice] = []
       var listed: Set = [story.id]
       for relation in RelatedItem.Relation.allCases {
-        guard var request = Self.request(for: relation, to: story) else { continue }
+        let topics = try relation == .similar ? searcher.reader.topics(of: story.id) : []
+        guard var request = Self.request(for: relation, to: story, topics: topics) else { continue }
         let room = relation == .similar ? min(limit, Self.similarLimit) : limit
         request.limit = min(room, .max / 2) + listed.count + 1
         let found = try searcher.search(request)
         let unlisted = found.ids.filter { !listed.contains($0) }
         let highlighter = Highlighter(request.query)
         page.rows += try searcher.reader.entries(unlisted.prefix(room)).map {
-          RelatedItem(
-            hit: try searcher.reader.hit(for: $0, in: request.scope, highlighter), relation: relation)
+          var hit = try searcher.reader.hit(for: $0, in: request.scope, highlighter)
+          hit.discussedWords = found.discussedWords[$0.item.id]?.filter { !topics.contains($0) } ?? []
+          return RelatedItem(hit: hit, relation: relation)
         }
         page.mutedCount += found.mutedIds.subtracting(listed).count
         if unlisted.count > room, relation != .similar { page.notices = [.mayHaveMore(nextOffset: nil)] }
@@ -105,7 +108,9 @@ extension Services {
     }
   }
 
-  private static func request(for relation: RelatedItem.Relation, to story: Item) -> ParsedSearch? {
+  private static func request(for relation: RelatedItem.Relation, to story: Item, topics: [String] = [])
+    -> ParsedSearch?
+  {
     func linking(to links: [String?], in scope: SearchScope) -> ParsedSearch? {
       let terms = links.compactMap { $0.flatMap(WebAddress.init) }.map { Query.Term(.link($0)) }
       return terms.isEmpty ? nil : ParsedSearch(Query(clauses: [Query.Clause(terms)]), scope: scope)
@@ -119,7 +124,11 @@ extension Services {
     case .similar:
       let words = FoldedText(story.plainTitle ?? "").words
       let subject = words[safe: 1] == "hn" ? words.dropFirst(2) : words[...]
-      let clauses = subject.prefix(20).map {
+      // A title that says little is made up for by what the comments are about.
+      let stemmer = Stemmer()
+      let telling = Set(subject.filter { !StopWords.contains($0) }.map(stemmer.stem))
+      let added = topics.filter { !telling.contains($0) }.prefix(max(0, wordsForSimilar - telling.count))
+      let clauses = (subject.prefix(20) + added).map {
         Query.Clause([Query.Term(.text(Phrase(words: [$0])))], isBare: true)
       }
       var request = ParsedSearch(Query(clauses: clauses), scope: .stories)

@@ -62,6 +62,7 @@ package struct SearchRequest: ServiceRequest {
     if let days = try period.days(in: calendar) { query.require(.time(calendar.times(of: days))) }
     var search = ParsedSearch(query, scope: scope, order: order)
     search.matching = isLoose ? .loose : .exact
+    search.leadingIds = query.linkedItem.map { [$0] } ?? []
     search.offset = offset
     search.limit = limit
     search.isTyping = stage == .typing
@@ -69,6 +70,11 @@ package struct SearchRequest: ServiceRequest {
     search.allowsApproximation = stage == .typing && offset == 0
     return search
   }
+}
+
+extension Query {
+  /// The item that a query of one link leads to.
+  fileprivate var linkedItem: Int? { clauses.count == 1 ? Item.linkedId(in: source) : nil }
 }
 
 extension Parameter<Bool> {

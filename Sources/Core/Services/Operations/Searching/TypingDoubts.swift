@@ -9,6 +9,7 @@ final class TypingDoubts: Sendable {
   private struct Question: Equatable {
     let filters: [Query.Condition]
     let scope: SearchScope
+    let matching: ParsedSearch.Matching
     let order: SearchOrder
     let today: Day
   }
@@ -23,7 +24,8 @@ final class TypingDoubts: Sendable {
     guard request.isTyping else { return try reader.searchNotices(for: request, calendar: calendar) }
     let filters = request.query.requirements.filter { if case .text = $0 { false } else { true } }
     let question = Question(
-      filters: filters, scope: request.scope, order: request.order, today: calendar.today)
+      filters: filters, scope: request.scope, matching: request.matching, order: request.order,
+      today: calendar.today)
     let now = monotonicSeconds()
     if let known = last.withLock({ $0 }), known.question == question, now - known.time < Self.lifeSeconds {
       return known.notices

@@ -45,7 +45,7 @@ extension Services {
     try location.requireArchive()
     let writer = try writer(for: .longSync, waits: true, until: deadline, defersIndex: true)
     return try CurrentProcess.catchingStopSignals {
-      try writer.upgradeIndex { CurrentProcess.stopSignal != nil || monotonicSeconds() >= deadline }
+      try writer.completeIndexes { CurrentProcess.stopSignal != nil || monotonicSeconds() >= deadline }
     }
   }
 }
