@@ -143,9 +143,8 @@ class Archive:
         return process
 
     def serve(self, *flags):
-        return Server(
-            self.start([BINARY, "serve", "--listen", "127.0.0.1:0", *map(str, flags)], env=self.environment)
-        )
+        anywhere = [] if "--listen" in flags else ["--listen", "127.0.0.1:0"]
+        return Server(self.start([BINARY, "serve", *anywhere, *map(str, flags)], env=self.environment))
 
     def use_stand_in(self, items, **settings):
         command = [sys.executable, "-m", "standin", self.write(items), "--control"]

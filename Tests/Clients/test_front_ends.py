@@ -94,7 +94,14 @@ CASES = [
         "other scope",
     ),
     ("search sqlit", "/search?q=sqlit", "search", {"query": "sqlit"}, {"loose": True}, None),
-    ("search rust", "/search?q=rust", "search", {"query": "rust"}, {"in": "comments", "loose": True}, None),
+    (
+        "search backups",
+        "/search?q=backups",
+        "search",
+        {"query": "backups"},
+        {"in": "comments", "loose": True},
+        None,
+    ),
     ("show 9", "/item?id=9", "thread", {"id": 9}, {"sort": "replies"}, None),
     ("show 9", "/item?id=9", "thread", {"id": 9}, {"depth": 1}, None),
     ("show 9", "/item?id=9", "thread", {"id": 9}, {"limit": 2}, "cut"),
@@ -160,7 +167,9 @@ def test_answers_agree(used):
     for row in rows:
         link = f"item?id={row['id']}"
         assert all(
-            part in said for part in (row["by"], row["story_title"], link) for said in (text, page.text)
+            part in said
+            for part in (row["by"], row["story_title"], link)
+            for said in (text, re.sub("</?mark>", "", page.text))
         )
     assert all("The archive has only" in said for said in (done.stderr, page.text, text))
 

@@ -37,6 +37,7 @@ def test_every_tool_through_the_sdk(synced, mode, version):
     synced.run("bookmarks", "add", 12, "--note", "For the trip")
     calls = {
         "search": ({"query": "rust", "min_points": 300}, "[1] Async Rust in three diagrams | 812 points"),
+        "answers": ({"query": "how to back up sqlite"}, "  The backup API copies one snapshot"),
         "thread": ({"id": 9}, "[11] user_ivy (submitter) | 2024-05-01 | reply to 10\n  > while it's being"),
         "day": ({"date": "2024-05-01", "top": 1}, "[9] We replaced"),
         "user": ({"id": "user_ivy", "in": "comments"}, "https://news.ycombinator.com/item?id=11"),

@@ -59,7 +59,7 @@ struct AnswersTests {
     let page = try answers("is podman a painless replacement for docker")
     let first = try #require(page.rows.first)
     #expect((first.entry.item.id, first.story?.title, first.replies) == (4, "Podman 5", 2))
-    #expect(page.rows.allSatisfy { $0.story?.id == 1 })
+    #expect(Set(page.rows.map(\.entry.item.id)) == [2, 3, 4])
   }
 
   @Test func anArchiveWithFewCommentsSaysSo() throws {

@@ -14,7 +14,9 @@ extension [RatedComment] {
 
   /// Those that have enough to do with a question, in an order that gives other threads their turn.
   var answers: [RatedComment] {
-    var waiting = filter { $0.coverage >= Self.answerCoverage }.withPlacesInThreads.map { rated, place in
+    // A slight remark is no answer just for being in the right thread.
+    let fitting = filter { $0.coverage >= Self.answerCoverage && ($0.ownCoverage > 0 || $0.substance > 0) }
+    var waiting = fitting.withPlacesInThreads.map { rated, place in
       var crowded = rated
       crowded.score -= Self.crowding * Double(place)
       return crowded

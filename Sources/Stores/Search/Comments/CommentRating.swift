@@ -12,6 +12,7 @@ struct RatedComment {
   let coverage: Double
   /// The share that it has itself.
   let ownCoverage: Double
+  let substance: Double
 }
 
 extension [RatedComment] {
@@ -56,11 +57,13 @@ struct CommentRating {
     }
     let fit =
       words.total(of: saturated) + Self.orderBonus * order + Self.threadWeight * (thread?.fit.value ?? 0)
+    let substance = Substance(of: candidate, in: thread?.story).value
     let own = counts.map { min(1, $0) }
     let inThread = zip(inTitle, thread?.fit.inTopics ?? inTitle).map(max)
     return RatedComment(
-      comment: comment, score: fit + substanceWeight * Substance(of: candidate, in: thread?.story).value,
-      coverage: words.total(of: zip(own, inThread).map(max)), ownCoverage: words.total(of: own))
+      comment: comment, score: fit + substanceWeight * substance,
+      coverage: words.total(of: zip(own, inThread).map(max)), ownCoverage: words.total(of: own),
+      substance: substance)
   }
 
   /// What its author has deleted of a story says nothing about it.
