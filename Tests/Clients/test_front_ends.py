@@ -6,7 +6,7 @@ import re
 from urllib.parse import urlencode
 
 import pytest
-from conftest import row_ids
+from conftest import comment, row_ids, story
 from test_mcp import META, exchange, listed_ids
 
 # What each front end says for a notice, where that differs.
@@ -171,7 +171,14 @@ def test_answers_agree(used):
             for part in (row["by"], row["story_title"], link)
             for said in (text, re.sub("</?mark>", "", page.text))
         )
-    assert all("The archive has only" in said for said in (done.stderr, page.text, text))
+
+
+def test_answers_say_when_the_archive_has_few_comments(new_archive):
+    archive = new_archive().add([story(5000, "Walrus"), comment(5001, 5000, "A walrus")])
+    told = archive.attempt("answers", "walrus").stderr
+    page = archive.serve().get("/answers?q=walrus").text
+    _, text = call(archive, "answers", {"query": "walrus"})
+    assert all("The archive has only 1 comment" in said for said in (told, page, text))
 
 
 def test_an_outline_agrees(used):

@@ -68,7 +68,7 @@ struct DiscussionTests {
     let sandbox = try Sandbox(server: server)
     try sandbox.succeed("sync")
     #expect(
-      try sandbox.succeed("search", "--loose", "spears").output.contains("Its comments are about: spears"))
+      try sandbox.succeed("search", "--loose", "spears").output.contains("Its comments are about: spear"))
     try server.put([Self.thread[2].with { $0.deleted = true }.redacted])
     try sandbox.succeed("sync", "1")
     #expect(try sandbox.ids("search", "--loose", "spears") == [])

@@ -84,6 +84,18 @@ struct AnswersTests {
     #expect(try answers("how to use podman").rows.allSatisfy { $0.entry.item.id < 40 })
   }
 
+  @Test func aWordThatNoCommentHasIsNamed() throws {
+    #expect(try answers("is zzqxjw like podman").notices.first == .noCommentHas(words: ["zzqxjw"]))
+  }
+
+  @Test func jobAdvertsComeLast() throws {
+    let advert = "We use podman and docker. " + Self.experience
+    try archive.store([
+      Item.story(50, "Who is hiring?").with { $0.by = "whoishiring" }, .comment(51, on: 50, advert),
+    ])
+    #expect(try answers("podman docker").rows.last?.entry.item.id == 51)
+  }
+
   @Test func aQuestionThatNobodyAnsweredSaysSo() throws {
     let page = try answers("how to tune a xylophone")
     #expect(page.rows.isEmpty)

@@ -29,6 +29,22 @@ struct FirstPageTests {
     #expect(try hits("mechanical \"keyboards\"", in: archive).ids == (1...8).reversed())
   }
 
+  @Test func neitherAnotherWordOfTheSameStemNorASitesNameLeads() throws {
+    let archive = try TestArchive(indexing: [
+      .story(1, "Booking apples"), .story(2, "Books", score: 900),
+      .story(3, "A message", score: 900).with { $0.url = "https://apple.example/" },
+    ])
+    #expect(try hits("booking", in: archive).ids.first == 1)
+    #expect(try hits("apples", in: archive).ids.first == 1)
+  }
+
+  @Test func storiesThatAreAllMutedAreNotSaidToBeMissing() throws {
+    let archive = try TestArchive(indexing: [.story(1, "LLMs"), .comment(2, on: 1, "LLMs")])
+    try archive.state().setMutes([MuteRule(parsing: "llm")], isOn: true)
+    let page = try archive.services.searchHelpfully(try archive.request("llms")).page
+    #expect((page.mutedCount, page.notices) == (1, []))
+  }
+
   @Test func weakMatchesInTextsDoNotLead() throws {
     let texts = (1...6).map { Item.story($0, "Ask HN", score: 3).with { $0.text = "postgres vs mysql" } }
     let archive = try TestArchive(indexing: texts + [.story(9, "From MySQL to Postgres", score: 300)])
@@ -63,6 +79,7 @@ struct FirstPageTests {
     ])
     #expect(try hits(link, in: archive, bends: false).ids == [1984, 2001])
     #expect(try hits("1984", in: archive).ids.prefix(2) == [1984, 2000])
+    #expect(try hits("1984", in: archive).notices.contains(.itemLeads(id: 1984)))
     #expect(try hits("1984", in: archive, bends: false).ids == [2000])
     try archive.store([Item.story(1984).with { $0.deleted = true }])
     #expect(try hits(link, in: archive, bends: false).ids == [2001])
@@ -70,7 +87,8 @@ struct FirstPageTests {
 
   @Test(arguments: [
     ("llm", "LLMs at work", true), ("tax", "New taxes", true), ("crypto currency", "Crypto currencies", true),
-    ("new", "Hacker News", false), ("universe", "A university", false), ("windows", "One window", false),
+    ("new", "Hacker News", false), ("io", "Apps for iOS", false), ("universe", "A university", false),
+    ("windows", "One window", false),
   ])
   func aMuteHidesThePluralAndNoOtherForm(rule: String, title: String, isHidden: Bool) throws {
     let archive = try TestArchive([.story(1, title)])

@@ -29,7 +29,7 @@ struct TopicTests {
     #expect(try archive.search("stork spear") == [])
     let found = try archive.loose("pfeilstorch spears migrating xylophone")
     #expect(found.ids == [1])
-    #expect(found.discussedWords == [1: ["spears", "migrating"]])
+    #expect(found.discussedWords == [1: ["spear", "migrating"]])
     #expect(try archive.reader.topics(of: 1).first == "stork")
     #expect(try archive.location.verify() == [])
   }
@@ -49,6 +49,23 @@ struct TopicTests {
     #expect(try stories(about: "walrus") == (change == "moved" ? [11] : []))
     #expect(try stories(about: "stork") == [1])
     #expect(try archive.location.verify() == [])
+  }
+
+  @Test func aWordThatAThreadIsAboutIsNoSlipOfAnother() throws {
+    let titles = (100...130).map { Item.story($0, "A story") }
+    let tale = [Item.story(200, "Tales")] + (201...203).map { .comment($0, on: 200, "What a story") }
+    let archive = try TestArchive(indexing: Self.storks + titles + tale)
+    #expect(try !archive.loose("stork").ids.contains(200))
+    #expect(try archive.loose("storyy").discussedWords[200] == ["story"])
+  }
+
+  @Test func erasingDeletedCommentsLeavesNoWordOfTheirsInAnyTable() throws {
+    try archive.store([Self.storks[4].with { $0.deleted = true }])
+    #expect(try archive.writer.eraseRemovedContent() == 1)
+    try archive.writer.refreshVocabulary()
+    try archive.writer.countTopics(withBacklog: false)
+    let stems = try archive.writer.connection.rows("SELECT stem FROM stem_share") { $0.text(0) }
+    #expect(stems.contains("stork") && !stems.contains("walrus"))
   }
 
   @Test func aThreadThatGrowsIsCountedAgain() throws {
@@ -82,6 +99,9 @@ struct TopicTests {
     try archive.writer.connection.execute(
       script: "DROP TABLE topics; DROP TABLE topic_index; DELETE FROM meta WHERE key LIKE 'topics_%'")
     #expect(try !archive.reader.isIndexCurrent)
+    var request = try archive.request("word1")
+    request.matching = .loose
+    #expect(try archive.services.search(request).page.notices.contains(.topicsAreMissing))
     #expect(try archive.loose("word30000").ids == [])
 
     let hasBegun = { (try? archive.writer.value(of: .topicsBacklog)).map { $0 < .max } ?? false }
@@ -93,6 +113,7 @@ struct TopicTests {
     #expect(try archive.writer.completeIndexes())
     #expect(try archive.reader.topics(of: 4) == ["word1"])
     #expect(try archive.reader.isIndexCurrent)
+    #expect(try !archive.services.search(request).page.notices.contains(.topicsAreMissing))
 
   }
 

@@ -62,7 +62,7 @@ extension Notice {
       return "\(opening) \(comments); --in comments lists \(count == 1 ? "it" : "them")."
     case .strongerStoriesLead(let count):
       return
-        "First \(count == 1 ? "comes a story" : "come \(count) stories") with far more points and other forms of the words."
+        "First \(count == 1 ? "comes a story" : "come \(count) stories") with far more points and nearly the same words."
     case .foreignSyntax(let hint):
       guard let replacement = hint.replacement else {
         return "'\(hint.typed)' is looked for as a word; leave it out, as all words must match anyway."
@@ -72,6 +72,12 @@ extension Notice {
     case .needsOtherScope: return "Only comments can pass that filter; --in comments searches them."
     case .indexIsOutdated:
       return "Other spellings may be missed until the index is upgraded; \(command) does that."
+    case .topicsAreMissing:
+      return "Stories may be missed until all discussions are indexed; \(command) does that."
+    case .noCommentHas(let words):
+      return
+        "No comment has \(words.map { "'\($0)'" }.joined(separator: " or ")), so these may be about something else."
+    case .itemLeads(let id): return "First comes the item with the id \(id)."
     case .moreLooseHits: return "There may be more loose matches; --loose lists them."
     case .approximateHits: return "To keep up with typing, some hits may have been passed over."
     case .meaningUnavailable(let reason): return "Searched without meaning: \(reason)."

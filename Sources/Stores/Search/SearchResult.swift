@@ -26,8 +26,10 @@ package struct SearchResult: Sendable {
   package var strongerIds: [Int] = []
   /// After a loose search, all the words that it looked for.
   package var loosePhrases: [Phrase] = []
-  /// After a loose search, by story, the typed words that only its comments have.
+  /// After a loose search, by story, the words of the query that only its comments have.
   package var discussedWords: [Int: [String]] = [:]
+  /// After a question, its words that no comment has.
+  package var unknownWords: [String] = []
   /// Why a loose search had to do without meaning, though that is on.
   package var meaningTrouble: String?
 }

@@ -29,6 +29,12 @@ package enum Notice: Equatable, Sendable {
   case noMatches
   case nothingRelated
   case noAnswers
+  /// The answers go by the question's other words.
+  case noCommentHas(words: [String])
+  /// The first hit is the item whose id the query is.
+  case itemLeads(id: Int)
+  /// Not all of an older archive's threads have been counted yet.
+  case topicsAreMissing
   /// Its query is not one that this release understands.
   case watchIsUnreadable(name: String)
   /// Only loose hits follow.
@@ -70,7 +76,7 @@ package enum Notice: Equatable, Sendable {
       .syncThread(id)
     case .frontPagesNotFetched(let days, _): .syncFrontPages(days)
     case .profileNotArchived(let name, _): .syncMember(name)
-    case .indexIsOutdated: .reindex
+    case .indexIsOutdated, .topicsAreMissing: .reindex
     default: nil
     }
   }

@@ -82,7 +82,10 @@ struct RowLayout {
     let excerpt = repeatsTitle ? nil : theme.highlighted(Line(snippet, isDimmed ? .dim : []))
     let indent = Line(.spaces(lead.width))
     guard !isCompact else {
-      let text = item.isComment ? Line((item.by ?? "") + ": ", .bold) + (excerpt ?? Line()) : rank + headline
+      let place = hit.story?.plainTitle.map { fitted(Line(" on " + $0, .dim), to: width / 3) } ?? Line()
+      let text =
+        item.isComment
+        ? Line(item.by ?? "", .bold) + place + Line(": ") + (excerpt ?? Line()) : rank + headline
       let count =
         item.descendants.map { Line(max(0, $0).counting(width < 100 ? "cmt" : "comment"), .dim) } ?? replies
       let date = item.time.flatMap { datesCompactRows ? Line("\(theme.calendar.day(of: $0))", .dim) : nil }

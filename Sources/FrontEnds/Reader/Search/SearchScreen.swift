@@ -295,7 +295,9 @@ extension Notice {
       "\(count.grouped)\(isLowerBound ? "+" : "") in comments: press Tab"
     case .foreignSyntax(let hint):
       hint.replacement.map { "did you mean \($0)?" } ?? "\(hint.typed) is not needed"
-    case .strongerStoriesLead: "other forms first"
+    case .strongerStoriesLead: "near matches first"
+    case .itemLeads: "that id first"
+    case .noCommentHas(let words): "no comment has: \(words.joined(separator: ", "))"
     case .needsOtherScope(.stories): "comments have no title; try thread:"
     case .indexIsOutdated: "for every spelling, run: \(Remedy.reindex.command)"
     default: nil

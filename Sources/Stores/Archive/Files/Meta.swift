@@ -11,8 +11,6 @@ package enum Meta: String {
   /// See `TopicIndex`.
   case topicsVersion = "topics_version"
   case topicsBacklog = "topics_backlog"
-  /// The value of `vocabularyItems` when the stems' shares were worked out.
-  case stemShareItems = "stem_share_items"
   /// When a plain sync was first tried, by the local clock.
   case firstAttempt = "first_attempt"
   /// When plain syncs began, in site time.

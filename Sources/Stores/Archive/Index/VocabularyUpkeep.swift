@@ -22,6 +22,7 @@ extension ArchiveWriter {
     let items = try itemCount
     try transaction {
       try connection.run("DELETE FROM vocabulary")
+      if try TopicIndex(in: connection) != nil { try connection.run("DELETE FROM stem_share") }
       for corpus in Corpus.allCases {
         let table = corpus.newestFirst.rawValue
         try connection.run(

@@ -73,7 +73,11 @@ package final class ArchiveReader {
   }
 
   package var isIndexCurrent: Bool {
-    get throws { try connection.indexStates == .current && TopicIndex(in: connection)?.backlog == 0 }
+    get throws { try connection.indexStates == .current && hasAllTopics }
+  }
+
+  package var hasAllTopics: Bool {
+    get throws { try TopicIndex(in: connection)?.backlog == 0 }
   }
 
   package var itemCount: Int {

@@ -55,15 +55,12 @@ package struct MuteFilter: Sendable {
 }
 
 extension Query.Condition {
-  /// Only the plural counts as the same word. Other forms would let "universe" hide "university", and a singular
-  /// would let "Windows" hide "window".
+  /// A singular does not count as the same word, or "Windows" would hide "window".
   fileprivate var plurals: [Query.Condition] {
-    guard case .text(var phrase) = self, !phrase.isPrefix, let word = phrase.words.popLast(), word.count > 1
-    else { return [] }
-    let hisses = ["s", "x", "z", "ch", "sh"].contains(where: word.hasSuffix)
-    let plurals = [word + (hisses ? "es" : "s"), word.removingSuffix("y").map { $0 + "ies" }].compactMap(
-      \.self)
-    return plurals.filter { $0 != "news" && !StopWords.contains($0) }.map {
+    guard case .text(var phrase) = self, !phrase.isPrefix, let word = phrase.words.popLast() else {
+      return []
+    }
+    return Plurals.of(word).map {
       .text(Phrase(words: phrase.words + [$0], isDotted: phrase.isDotted))
     }
   }

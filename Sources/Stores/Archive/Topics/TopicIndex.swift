@@ -34,7 +34,6 @@ package struct TopicIndex {
     try connection.run("INSERT INTO topic_index (topic_index, rank) VALUES ('hashsize', ?)", 32 << 20)
     try connection.set(.topicsVersion, to: Self.version)
     try connection.set(.topicsBacklog, to: isEmpty ? 0 : .max)
-    try connection.set(.stemShareItems, to: -1)
   }
 
   /// The threads below this id have never been looked at.
@@ -51,6 +50,10 @@ package struct TopicIndex {
       "SELECT rowid FROM topic_index WHERE topic_index MATCH ? LIMIT ?", term, limit
     )
     .map(SearchIndex.id(ofRowid:))
+  }
+
+  package func hasThread(about stem: String) throws -> Bool {
+    try Topics.tiers.indices.contains { try !stories(about: stem, tier: $0, limit: 1).isEmpty }
   }
 
   func row(of story: Int) throws -> Row? {

@@ -35,22 +35,16 @@ extension ArchiveWriter {
     return isDone
   }
 
-  /// They follow the vocabulary.
+  /// Refreshing the vocabulary empties them.
   private func stemShares() throws -> [String: Double] {
-    let vocabularyItems = try value(of: .vocabularyItems) ?? 0
-    if try value(of: .stemShareItems) != vocabularyItems {
-      try transaction {
-        try refreshStemShares()
-        try set(.stemShareItems, to: vocabularyItems)
-      }
-    }
+    if try connection.integer("SELECT 1 FROM stem_share") == nil { try transaction(fillStemShares) }
     let rows = try connection.rows("SELECT stem, per_million FROM stem_share") {
       ($0.text(0) ?? "", Double($0[1]) / 1e6)
     }
     return Dictionary(rows, uniquingKeysWith: max)
   }
 
-  private func refreshStemShares() throws {
+  private func fillStemShares() throws {
     // In an archive of one thread, that thread's words are not to be what all comments have.
     let imaginedComments = 1000
     let comments = imaginedComments + (try connection.integer("SELECT sum(comments) FROM tally") ?? 0)

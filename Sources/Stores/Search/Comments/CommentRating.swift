@@ -32,7 +32,11 @@ struct CommentRating {
   /// Someone who remembers a comment wants that one, however slight it is.
   private static let substanceWeights = (search: 0.25, answers: 1.0)
 
+  /// It posts the monthly threads of jobs and CVs, which name every tool and answer no question.
+  private static let hiringAccount = "whoishiring"
+
   private let words: WeighedWords
+  private let isForAnswers: Bool
   private let substanceWeight: Double
   private let cache: SearchCache
   private let threads = Memo<Int, (story: Item, fit: StoryFit)?>(limit: 5000)
@@ -40,6 +44,7 @@ struct CommentRating {
   init(by words: WeighedWords, forAnswers: Bool = false, cache: SearchCache) {
     self.words = words
     self.cache = cache
+    isForAnswers = forAnswers
     substanceWeight = forAnswers ? Self.substanceWeights.answers : Self.substanceWeights.search
   }
 
@@ -57,7 +62,8 @@ struct CommentRating {
     }
     let fit =
       words.total(of: saturated) + Self.orderBonus * order + Self.threadWeight * (thread?.fit.value ?? 0)
-    let substance = Substance(of: candidate, in: thread?.story).value
+    let isAdvert = isForAnswers && comment.isTopLevel && thread?.story.by == Self.hiringAccount
+    let substance = isAdvert ? -1 : Substance(of: candidate, in: thread?.story).value
     let own = counts.map { min(1, $0) }
     let inThread = zip(inTitle, thread?.fit.inTopics ?? inTitle).map(max)
     return RatedComment(

@@ -58,6 +58,14 @@ struct RankedComments {
     return rated.filter { $0.coverage > 0 }.bestFirst
   }
 
+  /// After `rated`, the words that no comment or title has in any form.
+  var unknownWords: [String] {
+    let unknown = query.senses.filter {
+      query.isTelling($0) && $0.reading.kind == .forms && $0.reading.items == 0
+    }
+    return unknown.map { query.words[$0.places.lowerBound] }.filter { !$0.isPrefix }.map(\.text)
+  }
+
   /// The comments that follow the rated ones, by their estimates.
   func others(than rated: [Int], limit: Int) throws -> [Int] {
     guard limit > 0 else { return [] }

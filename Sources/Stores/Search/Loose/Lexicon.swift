@@ -66,6 +66,12 @@ final class Lexicon {
       stem: stemmer.stem(word))
   }
 
+  /// The word's stem if that is a usual word itself, which then names all the forms best.
+  func plainForm(of word: String) throws -> String {
+    let stem = stemmer.stem(word)
+    return try 4 * vocabulary.count(of: stem) > vocabulary.count(of: word) ? stem : word
+  }
+
   /// The words that start so.
   func completions(of start: String) throws -> Reading {
     // The vocabulary's range for a letter or two is long, and such a start says little anyway.

@@ -1,3 +1,4 @@
+import Archive
 import Basics
 import SearchText
 
@@ -87,6 +88,21 @@ struct LooseQuery {
   /// Whether a sense says enough to be worth looking up. Stop words do only if there is nothing else.
   func isTelling(_ sense: Sense) -> Bool {
     sense.places.count > 1 || !words[sense.places.lowerBound].isStopWord || words.allSatisfy(\.isStopWord)
+  }
+}
+
+extension LooseQuery {
+  /// Titles have so few words that many a real one passes for a slip. One that a thread is about is none, so its
+  /// corrections are not looked for among topics.
+  mutating func trustWords(knownTo index: TopicIndex?) throws {
+    for typed in senses where typed.reading.kind == .forms {
+      let corrections = senses.indices.filter {
+        senses[$0].places == typed.places && senses[$0].reading.kind == .correction
+      }
+      guard !corrections.isEmpty, let stem = typed.reading.stem, try index?.hasThread(about: stem) == true
+      else { continue }
+      for position in corrections { senses[position].reading.stem = nil }
+    }
   }
 }
 

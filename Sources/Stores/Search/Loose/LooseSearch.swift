@@ -42,7 +42,7 @@ extension Searcher {
     var search = try LooseStories(request.query, visibility: visibility(for: request.query), cache: cache)
     let ids = try search.ranked(limit: limit, matching: request.matching, meaning: meaning)
     result.loosePhrases += search.phrases
-    result.discussedWords = search.discussedWords
+    result.discussedWords = try search.discussedWords()
     return ids
   }
 
@@ -57,6 +57,7 @@ extension Searcher {
     var rated = try search.rated(forAnswers: isQuestion)
     rated = try meaning?.reranked(rated) ?? rated
     result.loosePhrases += search.query.phrases
+    if isQuestion { result.unknownWords = search.unknownWords }
     guard request.matching == .loose else {
       return (isQuestion ? rated.answers : rated.close).map(\.comment.id)
     }

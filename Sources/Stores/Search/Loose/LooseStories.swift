@@ -20,8 +20,7 @@ struct LooseStories {
   /// A close story has this much of the query, and this much of the best story's fit.
   private static let closeFit = (least: 0.3, shareOfBest: 0.55)
 
-  /// After `ranked`, by story, the words for which it owes its place to its comments.
-  private(set) var discussedWords: [Int: [String]] = [:]
+  private var discussedReadings: [Int: [Reading]] = [:]
   private var query: LooseQuery
   private let exactClauses: [Query.Clause]
   private let visibility: Visibility
@@ -31,6 +30,7 @@ struct LooseStories {
   init(_ query: Query, visibility: Visibility, cache: SearchCache) throws {
     let lexicon = try cache.lexicon(.stories)
     self.query = try LooseQuery(query, lexicon: lexicon)
+    try self.query.trustWords(knownTo: cache.topicIndex)
     self.visibility = visibility
     self.cache = cache
     exactClauses = query.distinctClauses
@@ -59,7 +59,7 @@ struct LooseStories {
     let byWords = try chosen.compactMap { try cache.hit($0)?.item }.map { story in
       let fit = try cache.fit(of: story, to: words)
       if fit.inTopics.contains(where: { $0 > 0 }) {
-        discussedWords[story.id] = fit.discussedWords(among: words)
+        discussedReadings[story.id] = fit.discussed(among: words)
       }
       return RatedStory(story, fit: fit.value)
     }.bestFirst
@@ -73,6 +73,17 @@ struct LooseStories {
     let least = max(hasPhrase ? 0 : Self.closeFit.least, Self.closeFit.shareOfBest * bestFit)
     let closeSimilarity = meaning?.bars.close ?? .infinity
     return best.filter { $0.fit >= least || $0.similarity ?? 0 >= closeSimilarity }.map(\.story.id)
+  }
+
+  /// After `ranked`, by story, the words for which it owes its place to its comments.
+  func discussedWords() throws -> [Int: [String]] {
+    let lexicon = try cache.lexicon(.comments)
+    let names = Memo<String, String>(limit: .max)
+    return try discussedReadings.mapValues { readings in
+      try readings.compactMap(\.phrases.first?.words.first).map { word in
+        try names.value(for: word) { try lexicon.plainForm(of: word) }
+      }.uniqued
+    }
   }
 
   /// The stories that words have found, and the nearest by meaning, rated by both.

@@ -54,12 +54,13 @@ struct StoryFit {
   /// What popularity adds to a fit.
   static func prior(points: Int) -> Double { pointsEffect * log(Double(1 + max(0, points))) }
 
-  /// The typed words that the comments are about, and that the story itself does not have.
-  func discussedWords(among words: WeighedWords) -> [String] {
-    let places = zip(words.byWord(inStory), words.byWord(inTopics)).enumerated().filter {
-      $1.0 == 0 && $1.1 > 0
+  /// The readings of the query's words that the comments are about, and that the story itself does not have.
+  func discussed(among words: WeighedWords) -> [Reading] {
+    let inStory = words.byWord(inStory)
+    let senses = words.query.senses.enumerated().filter { position, sense in
+      inTopics[position] > 0 && words.query.isTelling(sense) && inStory[sense.places.lowerBound] == 0
     }
-    return places.map { words.query.words[$0.offset].text }
+    return senses.map(\.element.reading)
   }
 }
 

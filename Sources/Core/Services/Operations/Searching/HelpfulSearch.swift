@@ -41,7 +41,8 @@ extension Services {
       found.loosePhrases += found.strongerIds.isEmpty ? [] : stronger.phrases
       let exactCount = found.ids.count - found.strongerIds.count
       let isEmpty = found.ids.isEmpty && request.offset == 0
-      let mayRespell = bends && isEmpty && request.matching == .exact && found.mutedIds.isEmpty
+      let hasMutedHits = !found.mutedIds.isEmpty
+      let mayRespell = bends && isEmpty && request.matching == .exact && !hasMutedHits
       let respelled = mayRespell ? try searcher.respelled(request) : nil
       let inComments =
         respelled == nil ? try commentsNotice(for: request, beside: found, searcher: searcher) : nil
@@ -49,14 +50,16 @@ extension Services {
       if bends, Self.hasMoreHelp(for: request, hitCount: respelled?.result.ids.count ?? exactCount) {
         try searcher.addLooseHits(to: &found, for: request, limit: Self.looseHitLimit)
       }
-      let emptiness: Notice? = isEmpty ? (found.ids.isEmpty ? .noMatches : .noExactMatches) : nil
+      let emptiness: Notice? =
+        isEmpty && !hasMutedHits ? (found.ids.isEmpty ? .noMatches : .noExactMatches) : nil
       let reason =
         respelled.map { .respelled(typed: request.query.source, shown: $0.request.query.source) }
         ?? inComments ?? emptiness
       let order: Notice? =
         found.strongerIds.isEmpty ? nil : .strongerStoriesLead(count: found.strongerIds.count)
+      let byId = numbered.first { $0 == found.ids.first }.map(Notice.itemLeads)
       return try results(
-        found, of: respelled?.request ?? request, leading: [reason, order].compactMap(\.self),
+        found, of: respelled?.request ?? request, leading: [reason, byId, order].compactMap(\.self),
         in: searcher.reader)
     }
   }
@@ -65,7 +68,7 @@ extension Services {
   private func commentsNotice(for request: ParsedSearch, beside found: SearchResult, searcher: Searcher)
     throws -> Notice?
   {
-    let storyCount = found.ids.count
+    let storyCount = found.ids.count + found.mutedIds.count
     guard request.scope == .stories, !request.query.impliesComments, request.offset == 0,
       storyCount < request.limit,
       storyCount == 0 || (request.matching == .exact && !request.query.soughtPhrases.isEmpty),

@@ -22,7 +22,7 @@ package struct Hit: Sendable {
   package var isUnasked = false
   /// The live comments below a comment.
   package var replies: Int?
-  /// The typed words that a story does not have itself, but that its comments are about.
+  /// The words of the query that a story does not have itself, but that its comments are about.
   package var discussedWords: [String] = []
 }
 
@@ -83,7 +83,7 @@ extension Services {
     let hasLooseHits = request.matching != .exact || !result.looseIds.isEmpty || !result.strongerIds.isEmpty
     let style = HitStyle(
       scope: request.scope,
-      highlighter: Highlighter(phrases: request.query.soughtPhrases + result.loosePhrases),
+      highlighter: Highlighter(phrases: request.markedPhrases + result.loosePhrases),
       looseIds: hasLooseHits && request.matching != .answers
         ? result.looseIds.union(result.strongerIds) : nil,
       unaskedIds: request.matching == .exact ? result.looseIds : [], discussedWords: result.discussedWords)
@@ -97,6 +97,8 @@ extension Services {
     _ result: SearchResult, of request: ParsedSearch, leading: [Notice] = [], in reader: ArchiveReader
   ) throws -> SearchResults {
     var closing: [Notice] = result.isExact ? [] : [.approximateHits]
+    let isOffSubject = !result.unknownWords.isEmpty && !result.ids.isEmpty
+    let leading = leading + (isOffSubject ? [.noCommentHas(words: result.unknownWords)] : [])
     if let reason = result.meaningTrouble { closing.append(.meaningUnavailable(reason: reason)) }
     if let count = result.rankedComments { closing.append(.onlyNewestRanked(count: count)) }
     if result.ids.count == request.limit, !result.isKnownToBeAll,
@@ -134,6 +136,13 @@ extension Services {
   }
 }
 
+extension ParsedSearch {
+  /// A loose search reports the bare words that it went by, which leaves out stop words.
+  fileprivate var markedPhrases: [Phrase] {
+    matching == .exact ? query.soughtPhrases : query.clauses.filter { !$0.isBare }.flatMap(\.soughtPhrases)
+  }
+}
+
 /// How the ids of one answer become hits.
 private struct HitStyle: Sendable {
   let scope: SearchScope
@@ -167,6 +176,9 @@ extension ArchiveReader {
       notices.append(.needsOtherScope(.stories))
     }
     if try !hasTerms(request.query.termsNeeded) { notices.append(.indexIsOutdated) }
+    if request.matching == .loose, request.scope == .stories, try !hasAllTopics {
+      notices.append(.topicsAreMissing)
+    }
     return notices
   }
 
