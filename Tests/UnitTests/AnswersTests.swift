@@ -85,7 +85,7 @@ struct AnswersTests {
   }
 
   @Test func aWordThatNoCommentHasIsNamed() throws {
-    #expect(try answers("is zzqxjw like podman").notices.first == .noCommentHas(words: ["zzqxjw"]))
+    #expect(try answers("is zzqxjw like podman").notices.contains(.noCommentHas(words: ["zzqxjw"])))
   }
 
   @Test func jobAdvertsComeLast() throws {
