@@ -20,7 +20,7 @@ struct TopicCounter {
   /// The share that is assumed for any rarer stem.
   static let leastShare = 0.00002
   private static let mostTopics = Topics.tiers.joined().count
-  private static let topicsPerComment = 10
+  private static let topicsPerComment = 7
   private static let stemLengths = 2...30
 
   private let shares: [String: Double]

@@ -14,11 +14,13 @@ struct RankedComments {
   private static let listBudgets = 100_000...400_000
   /// Where a filter needs more than the index, so many comments are looked at for each list.
   private static let filterBudget = 15000
-  /// How many of the best estimates are rated. Many more comments help with a question than fit a memory.
-  private static let ratedLimits = (search: 300, answers: 800)
+  /// How many of the best estimates and threads are rated. Many more comments help with a question than fit a memory.
+  private static let ratedLimits = (
+    search: (comments: 300, threads: 5), answers: (comments: 800, threads: 10)
+  )
   /// For this many times as many, the comment's thread is looked up.
   private static let placedFactor = 3
-  private static let bestThreads = (count: 10, commentsOfEach: 50, shareOfBest: 0.6)
+  private static let bestThreads = (commentsOfEach: 50, shareOfBest: 0.6)
   /// How many comments are rated for having the rarest words together, where those are too common for their lists.
   private static let wholeMatchLimit = 60
 
@@ -48,10 +50,10 @@ struct RankedComments {
     let words = WeighedWords(query, itemCount: commentCount, isQuestion: forAnswers)
     let threadFits = try TopicLists(for: query, cache: cache).fits(to: words)
     estimates = words.estimates(from: lists.rowids)
+    let limits = forAnswers ? Self.ratedLimits.answers : Self.ratedLimits.search
     let chosen =
-      try bestEstimated(
-        count: forAnswers ? Self.ratedLimits.answers : Self.ratedLimits.search, threadFits: threadFits)
-      + commentsOfBestThreads(threadFits)
+      try bestEstimated(count: limits.comments, threadFits: threadFits)
+      + commentsOfBestThreads(count: limits.threads, fits: threadFits)
       + (lists.areWhole ? [] : matchesOfRarestWords())
     let rating = CommentRating(by: words, forAnswers: forAnswers, cache: cache)
     let rated = try passing(chosen.uniqued.sorted()).map(rating.rate)
@@ -119,9 +121,9 @@ struct RankedComments {
   }
 
   /// In the order of their parents, so the top-level comments come first.
-  private func commentsOfBestThreads(_ fits: [Int: Double]) throws -> [Int] {
+  private func commentsOfBestThreads(count: Int, fits: [Int: Double]) throws -> [Int] {
     let least = Self.bestThreads.shareOfBest * (fits.values.max() ?? 0)
-    return try fits.filter { $0.value >= least }.best(Self.bestThreads.count).flatMap { story in
+    return try fits.filter { $0.value >= least }.best(count).flatMap { story in
       try cache.connection.integers(
         "SELECT id FROM item WHERE story = ? ORDER BY parent LIMIT ?", story, Self.bestThreads.commentsOfEach)
     }
