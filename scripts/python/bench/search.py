@@ -53,7 +53,7 @@ def type_once(archive: Archive, keystrokes: list[str], scope: str, order: str) -
 
 
 def type_lines(archive: Archive, keystrokes: list[str], *flags: str) -> Typing:
-    command = archive.command("search", "--stdin", "--quiet", *flags)
+    command = archive.command("search", "--stdin", *flags)
     typing = Typing()
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment()) as child:
         assert child.stdin and child.stdout
