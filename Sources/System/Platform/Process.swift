@@ -107,7 +107,10 @@ extension String {
 }
 
 extension [UInt8] {
-  package func contains(bytes needle: [UInt8]) -> Bool {
-    hn_contains(self, count, needle, needle.count)
+  package func firstIndex(ofBytes needle: [UInt8]) -> Int? {
+    let index = hn_find(self, count, needle, needle.count)
+    return index < 0 ? nil : index
   }
+
+  package func contains(bytes needle: [UInt8]) -> Bool { firstIndex(ofBytes: needle) != nil }
 }

@@ -34,21 +34,12 @@ package struct Topics: Equatable, Sendable {
   /// Beside 1 for a word of the title. It falls to a quarter at the last place.
   package static func worth(atPlace place: Int) -> Double { 1 - 0.2 * log(1 + Double(place) / 5) }
 
-  /// Takes the `stableHash` of some stems. One that is no topic is worth 0.
-  package func worths(ofStems hashes: [UInt64?]) -> [Double] {
-    var worths = hashes.map { _ in 0.0 }
-    text.withUnsafeBufferPointer { bytes in
-      var start = 0
-      var place = 0
-      for end in bytes.indices where bytes[end] == 32 {
-        let hash = bytes[start..<end].stableHash
-        for position in hashes.indices where hashes[position] == hash {
-          worths[position] = Self.worth(atPlace: place)
-        }
-        start = end + 1
-        place += 1
-      }
+  /// Takes stems with a space at each end. One that is no topic is worth 0.
+  package func worths(ofSpacedStems stems: [[UInt8]?]) -> [Double] {
+    let spaced = [32] + text
+    return stems.map { stem in
+      guard let start = stem.flatMap(spaced.firstIndex(ofBytes:)) else { return 0 }
+      return Self.worth(atPlace: spaced[..<start].count { $0 == 32 })
     }
-    return worths
   }
 }

@@ -10,8 +10,8 @@ import SearchText
 /// first comments of the best threads, are then rated from their rows.
 struct RankedComments {
   /// The lists may have an entry for each so many comments of the archive, within these bounds.
-  private static let commentsPerEntry = 45
-  private static let listBudgets = 100_000...400_000
+  private static let commentsPerEntry = 55
+  private static let listBudgets = 80_000...400_000
   /// Where a filter needs more than the index, so many comments are looked at for each list.
   private static let filterBudget = 15000
   /// How many of the best estimates and threads are rated. Many more comments help with a question than fit a memory.

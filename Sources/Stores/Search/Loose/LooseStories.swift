@@ -17,6 +17,8 @@ struct LooseStories {
   private static let wholeMatchBudget = 6000
   /// How many more are rescored for their topics, and how many are read to find those.
   private static let discussed = (limit: 80, budget: 1000)
+  /// The lists of common topics are cut short, so the topics of this many best estimates are read in any case.
+  private static let unlistedTopicsLimit = 60
   /// A close story has this much of the query, and this much of the best story's fit.
   private static let closeFit = (least: 0.3, shareOfBest: 0.55)
 
@@ -54,10 +56,14 @@ struct LooseStories {
     // A quoted phrase is enough to be found by, even if every other word is wrong.
     let hasPhrase = query.strict.contains { !$0.soughtPhrases.isEmpty }
     let phraseMatches = try hasPhrase ? matches(of: query.strict, limit: Self.wholeMatchLimit) : []
-    let discussed = try passing(topicLists.fits(to: words).best(Self.discussed.budget))
+    let threadFits = topicLists.fits(to: words)
+    let discussed = try passing(threadFits.best(Self.discussed.budget))
+    let likeliest = Set(estimated.prefix(Self.unlistedTopicsLimit))
     let chosen = (wholeMatches + phraseMatches + estimated.prefix(Self.rescoredLimit) + discussed).uniqued
-    let byWords = try chosen.compactMap { try cache.hit($0)?.item }.map { story in
-      let fit = try cache.fit(of: story, to: words)
+    let byWords = try chosen.sorted().compactMap { try cache.hit($0)?.item }.map { story in
+      let readsTopics = threadFits[story.id] != nil || likeliest.contains(story.id)
+      let fit =
+        try readsTopics ? cache.fit(of: story, to: words) : StoryFit(of: story, topics: .none, to: words)
       if fit.inTopics.contains(where: { $0 > 0 }) {
         discussedReadings[story.id] = fit.discussed(among: words)
       }

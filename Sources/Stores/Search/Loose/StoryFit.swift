@@ -42,7 +42,7 @@ struct StoryFit {
       credit(Markup.plainBytes(text).withUnsafeBufferPointer(FoldedText.init), worth: Self.textWorth)
     }
     inStory = worths
-    inTopics = topics.worths(ofStems: words.stemHashes)
+    inTopics = topics.worths(ofSpacedStems: words.spacedStems)
     let length = Double(title.terms.count) / Self.usualLength
     let lengthFactor = 2.2 / (1 + 1.2 * (1 - Self.lengthEffect + Self.lengthEffect * length))
     let own = words.total(of: inStory)

@@ -31,14 +31,15 @@ struct TopicLists {
 
   /// By story, the share of the query's weight that its comments are about.
   func fits(to words: WeighedWords) -> [Int: Double] {
-    var fits: [Int: Double] = [:]
+    var fits = [Int: Double](minimumCapacity: Self.budget)
+    var ofWord = [Int: Double](minimumCapacity: Self.budget)
     for place in words.query.words.indices {
-      var ofWord: [Int: Double] = [:]
+      ofWord.removeAll(keepingCapacity: true)
       for (position, sense) in words.query.senses.enumerated() where sense.places.contains(place) {
         let weight = words.weights[position][place - sense.places.lowerBound]
         ofWord.merge(lists[position].lazy.map { ($0.story, weight * $0.worth) }, uniquingKeysWith: max)
       }
-      fits.merge(ofWord, uniquingKeysWith: +)
+      for (story, fit) in ofWord { fits[story, default: 0] += fit }
     }
     return fits
   }

@@ -29,7 +29,7 @@ struct WeighedWords {
   /// For each sense, what it weighs at each of its places.
   let weights: [[Double]]
   /// For each sense, what to look for among a thread's topics.
-  let stemHashes: [UInt64?]
+  let spacedStems: [[UInt8]?]
   private let areTelling: [Bool]
   private var creditsByWord: [UInt64: [Credit]] = [:]
   private var creditsByNeedle: [(needle: [UInt8], credit: Credit)] = []
@@ -37,7 +37,7 @@ struct WeighedWords {
   init(_ query: LooseQuery, itemCount: Int, isQuestion: Bool = false) {
     self.query = query
     weights = Self.weights(for: query, itemCount: itemCount, isQuestion: isQuestion)
-    stemHashes = query.senses.map { $0.reading.stem?.utf8.stableHash }
+    spacedStems = query.senses.map { $0.reading.stem.map { Array(" \($0) ".utf8) } }
     areTelling = query.senses.map(query.isTelling)
     for (position, sense) in query.senses.enumerated() {
       for phrase in sense.reading.phrases {

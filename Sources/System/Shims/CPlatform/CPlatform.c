@@ -35,8 +35,9 @@ int hn_scalar_width(unsigned scalar) {
   return width;
 }
 
-bool hn_contains(const void *haystack, size_t haystack_count, const void *needle, size_t needle_count) {
-  return memmem(haystack, haystack_count, needle, needle_count) != NULL;
+ptrdiff_t hn_find(const void *haystack, size_t haystack_count, const void *needle, size_t needle_count) {
+  const char *found = memmem(haystack, haystack_count, needle, needle_count);
+  return found ? found - (const char *)haystack : -1;
 }
 
 int hn_terminal_columns(int descriptor) {

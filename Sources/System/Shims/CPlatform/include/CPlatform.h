@@ -5,8 +5,8 @@
 /// Columns that a code point takes in a UTF-8 locale, or -1 if libc does not know it.
 int hn_scalar_width(unsigned scalar);
 
-/// Whether `needle` occurs in `haystack`.
-bool hn_contains(const void *haystack, size_t haystack_count, const void *needle, size_t needle_count);
+/// Where `needle` first occurs in `haystack`, or -1.
+ptrdiff_t hn_find(const void *haystack, size_t haystack_count, const void *needle, size_t needle_count);
 
 /// The width of the terminal on `descriptor`, or 0.
 int hn_terminal_columns(int descriptor);
