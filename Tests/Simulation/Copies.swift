@@ -38,7 +38,8 @@ extension Oracle {
         let item = stored[entry.item.id], let truth = site.item(item.id, at: time),
         item.isLive != truth.isLive
       else { continue }
-      throw Violation("a closed thread is out of date", "item \(item.id)")
+      let state = item.isLive ? "live" : "not live"
+      throw Violation("a closed thread is out of date", "item \(item.id) is stored as \(state)")
     }
   }
 

@@ -15,6 +15,8 @@ final class AlgoliaScan {
   private(set) var shortfall: String?
   /// The ids of the items that came.
   private(set) var ids: Set<Int> = []
+  /// Whether another archive has passed on a dump's copy, which may be as the item was when it was posted.
+  private(set) var hasDumpedCopies = false
 
   /// The days that the server has said it cannot speak for. Only another archive says so.
   private var lackingDays: Set<ClosedRange<Day>> = []
@@ -93,6 +95,7 @@ final class AlgoliaScan {
     let items = page.items.filter { minPoints <= 1 || $0.points >= minPoints }
     session.crawler.add(hits: items, for: purpose)
     ids.formUnion(items.map(\.id))
+    if items.contains(where: { $0.provenance?.source == .dump }) { hasDumpedCopies = true }
     lackingDays.formUnion(page.lackingDays)
     if page.hasGaps { shortfall = "Algolia sent hits that cannot be read" }
     guard page.isFull else { return }

@@ -23,7 +23,7 @@ struct Rechecks {
     for day in days {
       guard let scan = try scan((day...day).utcTimes, of: .everything) else { return }
       done += 1
-      guard !scan.lacks(day) else { continue }
+      guard !scan.lacks(day), !scan.hasDumpedCopies else { continue }
       session.crawler.oweAtNextCommit {
         try writer.noteClosed(day)
         return scan.debts(forMissing: try writer.liveIds(on: day...day))
