@@ -84,8 +84,11 @@ struct AnswersTests {
     #expect(try answers("how to use podman").rows.allSatisfy { $0.entry.item.id < 40 })
   }
 
-  @Test func aWordThatNoCommentHasIsNamed() throws {
-    #expect(try answers("is zzqxjw like podman").notices.contains(.noCommentHas(words: ["zzqxjw"])))
+  @Test(arguments: [("zzqxjw", false), ("is zzqxjw like rootless podman containers", true)])
+  func aWordThatNoCommentHasIsNamed(question: String, isAnswered: Bool) throws {
+    let page = try answers(question)
+    #expect(page.rows.isEmpty != isAnswered)
+    #expect(page.notices.contains(.noCommentHas(words: ["zzqxjw"])))
   }
 
   @Test func jobAdvertsComeLast() throws {

@@ -75,8 +75,8 @@ extension Notice {
     case .topicsAreMissing:
       return "Stories may be missed until all discussions are indexed; \(command) does that."
     case .noCommentHas(let words):
-      return
-        "No comment has \(words.map { "'\($0)'" }.joined(separator: " or ")), so these may be about something else."
+      let quoted = words.map { "'\($0)'" }.joined(separator: " or ")
+      return "No comment has \(quoted), so any answers may be about something else."
     case .itemLeads(let id): return "First comes the item with the id \(id)."
     case .moreLooseHits: return "There may be more loose matches; --loose lists them."
     case .approximateHits: return "To keep up with typing, some hits may have been passed over."

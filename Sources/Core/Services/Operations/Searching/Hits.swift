@@ -97,8 +97,7 @@ extension Services {
     _ result: SearchResult, of request: ParsedSearch, leading: [Notice] = [], in reader: ArchiveReader
   ) throws -> SearchResults {
     var closing: [Notice] = result.isExact ? [] : [.approximateHits]
-    let isOffSubject = !result.unknownWords.isEmpty && !result.ids.isEmpty
-    let leading = leading + (isOffSubject ? [.noCommentHas(words: result.unknownWords)] : [])
+    let leading = leading + (result.unknownWords.isEmpty ? [] : [.noCommentHas(words: result.unknownWords)])
     if let reason = result.meaningTrouble { closing.append(.meaningUnavailable(reason: reason)) }
     if let count = result.rankedComments { closing.append(.onlyNewestRanked(count: count)) }
     if result.ids.count == request.limit, !result.isKnownToBeAll,
