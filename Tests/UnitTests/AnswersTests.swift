@@ -84,7 +84,7 @@ struct AnswersTests {
     #expect(try answers("how to use podman").rows.allSatisfy { $0.entry.item.id < 40 })
   }
 
-  @Test(arguments: [("zzqxjw", false), ("is zzqxjw like rootless podman containers", true)])
+  @Test(arguments: [("zzqxjw", false), ("zzqxjw and rootless podman containers", true)])
   func aWordThatNoCommentHasIsNamed(question: String, isAnswered: Bool) throws {
     let page = try answers(question)
     #expect(page.rows.isEmpty != isAnswered)
