@@ -17,8 +17,7 @@ func systemLibrary(_ name: String, pkgConfig: String? = nil) -> Target {
 
 let assets = [
   "style.css", "page.js", "keys.js", "search.js", "move.js", "thread.js", "icon.svg", "icon-192.png",
-  "icon-512.png",
-  "app.webmanifest",
+  "icon-512.png", "app.webmanifest",
 ]
 
 let package = Package(
@@ -167,8 +166,7 @@ if Context.environment["HNARCHIVE_FUZZ"] != nil {
 // Thread Sanitizer's build is slow, and its one test needs no front end.
 if Context.environment["HNARCHIVE_THREAD_TEST"] != nil {
   let unneeded = [
-    "hnarchive", "Reader", "Server", "MCP", "Documents", "TerminalText", "Wording", "HTTP", "CMicroHTTP",
-    "UnitTests",
+    "hnarchive", "Reader", "Server", "MCP", "TerminalText", "Wording", "HTTP", "CMicroHTTP", "UnitTests",
     "FuzzTargets", "simulate",
   ]
   package.targets.removeAll { unneeded.contains($0.name) }
