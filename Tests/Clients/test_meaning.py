@@ -177,6 +177,13 @@ def test_one_shared_word_does_not_outrank_a_paraphrase_and_emoji_mean_nothing(en
     assert loose(enabled, "🚀") == []
 
 
+def test_a_title_that_says_little_does_not_cost_a_story_what_its_comments_say(enabled):
+    remarks = ["The stork came from Africa", "A spear in a stork", "Storks survive spears", "Africa, again"]
+    thread = [comment(id, 301, text) for id, text in enumerate(remarks, start=302)]
+    enabled.add([story(301, "Exhibit 1822", score=150), *thread, story(310, "Storks of Africa", score=150)])
+    assert loose(enabled, "stork with a spear from africa")[:2] == [301, 310]
+
+
 def test_filters_stay_strict(enabled):
     enabled.add([story(301, "Surgeon imprisoned after scam", score=120, by="user_ash")])
     query = "physician jailed over swindle "

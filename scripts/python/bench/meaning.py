@@ -18,7 +18,7 @@ from tokenizers import Tokenizer
 
 from .common import ROOT, Archive, note, percentile, target
 from .corpus import Corpus, write_items
-from .loose import LEAST_RECALL, TOP, KnownItem, finished, recall_by_kind
+from .loose import TOP, KnownItem, finished, recall_by_kind
 from .search import show, type_lines
 
 MODEL = ROOT / ".build/model"
@@ -50,7 +50,7 @@ def run_recall(plain: Archive, cases: list[KnownItem]) -> None:
         figures = "".join(f"{recall:>11.3f}" for recall in by_kind.values())
         print(f"  {name:<12}{figures}{percentile(typings[name].times, 0.95):>11.0f}")
     gains = {kind: recall - recalls["loose alone"][kind] for kind, recall in recalls["every story"].items()}
-    mean_gain = statistics.mean(gains.pop(kind) for kind in LEAST_RECALL)
+    mean_gain = statistics.mean(gains.pop(kind) for kind in ("resub", "slug", "described"))
     target("mean gain on resub, slug and described, %", 100 * mean_gain, at_least=8)
     target("largest loss on another kind, %", -100 * min(gains.values()), at_most=1)
 

@@ -67,7 +67,7 @@ struct LooseStories {
       if fit.inTopics.contains(where: { $0 > 0 }) {
         discussedReadings[story.id] = fit.discussed(among: words)
       }
-      return RatedStory(story, fit: fit.value)
+      return RatedStory(story, fit: fit)
     }.bestFirst
     let best = try meaning.map { try blend(byWords, with: $0, words: words) } ?? byWords
     guard matching != .loose else {
@@ -75,10 +75,10 @@ struct LooseStories {
       guard listed.count < limit else { return listed }
       return try (listed + matches(of: hasPhrase ? query.strict : exactClauses, limit: limit)).uniqued
     }
-    let bestFit = matching == .similar ? 0 : byWords.map(\.fit).max() ?? 0
+    let bestFit = matching == .similar ? 0 : byWords.map(\.fit.value).max() ?? 0
     let least = max(hasPhrase ? 0 : Self.closeFit.least, Self.closeFit.shareOfBest * bestFit)
     let closeSimilarity = meaning?.bars.close ?? .infinity
-    return best.filter { $0.fit >= least || $0.similarity ?? 0 >= closeSimilarity }.map(\.story.id)
+    return best.filter { $0.fit.value >= least || $0.similarity ?? 0 >= closeSimilarity }.map(\.story.id)
   }
 
   /// After `ranked`, by story, the words for which it owes its place to its comments.
@@ -110,7 +110,7 @@ struct LooseStories {
     let bar = meaning.bars.listed
     for (id, similarity) in similarities where similarity >= bar {
       guard let story = try cache.hit(id)?.item, visibility.shows(story) else { continue }
-      let fit = try cache.fit(of: story, to: words).value
+      let fit = try cache.fit(of: story, to: words)
       rated.append(RatedStory(story, fit: fit, similarity: similarity, knownShare: knownShare))
     }
     return rated.bestFirst

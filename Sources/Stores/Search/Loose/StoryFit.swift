@@ -21,6 +21,8 @@ struct StoryFit {
   private static let trustExponent = 0.33
   /// From 0 to a little over 1.
   let value: Double
+  /// The part of that which the story owes to its comments.
+  let byComments: Double
   /// For each sense, what it is worth in the title, in the story as a whole, and among the thread's topics.
   let inTitle: [Double]
   let inStory: [Double]
@@ -48,7 +50,8 @@ struct StoryFit {
     let own = words.total(of: inStory)
     let whole = words.total(of: zip(inStory, inTopics).map(max))
     let trust = pow(min(1, whole / Self.trustedShare), Self.trustExponent)
-    value = (own + trust * (whole - own)) * lengthFactor + Self.orderBonus * order
+    byComments = trust * (whole - own) * lengthFactor
+    value = own * lengthFactor + byComments + Self.orderBonus * order
   }
 
   /// What popularity adds to a fit.
