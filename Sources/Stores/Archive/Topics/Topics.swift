@@ -6,11 +6,12 @@ package struct Topics: Equatable, Sendable {
   /// The places that the index tells apart. A thread has no more topics than these.
   package static let tiers = [0..<10, 10..<50, 50..<200]
   package static let none = Topics(text: [])
+  private static let space = UInt8(ascii: " ")
 
   /// The stems, most telling first, each with a space after it.
   let text: [UInt8]
 
-  package var stems: [String] { text.split(separator: 32).map { String(bytes: $0) } }
+  package var stems: [String] { text.split(separator: Self.space).map { String(bytes: $0) } }
 
   /// The terms under which the thread is indexed, each with a space after it.
   var terms: [UInt8] {
@@ -18,7 +19,7 @@ package struct Topics: Equatable, Sendable {
     terms.reserveCapacity(2 * text.count)
     var place = 0
     for byte in text {
-      if byte == 32 {
+      if byte == Self.space {
         let tier = Self.tiers.count { $0.upperBound <= place }
         terms.append(ascii: ":")
         terms.append(UInt8(ascii: "0") + UInt8(tier))
@@ -36,10 +37,10 @@ package struct Topics: Equatable, Sendable {
 
   /// Takes stems with a space at each end. One that is no topic is worth 0.
   package func worths(ofSpacedStems stems: [[UInt8]?]) -> [Double] {
-    let spaced = [32] + text
+    let spaced = [Self.space] + text
     return stems.map { stem in
       guard let start = stem.flatMap(spaced.firstIndex(ofBytes:)) else { return 0 }
-      return Self.worth(atPlace: spaced[..<start].count { $0 == 32 })
+      return Self.worth(atPlace: spaced[..<start].count { $0 == Self.space })
     }
   }
 }

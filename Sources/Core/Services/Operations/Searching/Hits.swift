@@ -97,7 +97,8 @@ extension Services {
     _ result: SearchResult, of request: ParsedSearch, leading: [Notice] = [], in reader: ArchiveReader
   ) throws -> SearchResults {
     var closing: [Notice] = result.isExact ? [] : [.approximateHits]
-    let leading = leading + (result.unknownWords.isEmpty ? [] : [.noCommentHas(words: result.unknownWords)])
+    var leading = leading
+    if !result.unknownWords.isEmpty { leading.append(.noCommentHas(words: result.unknownWords)) }
     if let reason = result.meaningTrouble { closing.append(.meaningUnavailable(reason: reason)) }
     if let count = result.rankedComments { closing.append(.onlyNewestRanked(count: count)) }
     if result.ids.count == request.limit, !result.isKnownToBeAll,
