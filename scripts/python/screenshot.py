@@ -29,6 +29,6 @@ with sync_playwright() as playwright:
     chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
     day = picture(chromium, start, "day/2024-05-01?min_points=100", 760, "light")
     thread = picture(chromium, start, "item?id=9", 360, "dark")
-    sheet = chromium.new_page(viewport={"width": 1156, "height": HEIGHT + 2}, device_scale_factor=1.5)
+    sheet = chromium.new_page(viewport={"width": 1156, "height": HEIGHT + 2}, device_scale_factor=1.25)
     sheet.set_content(f'<body style="margin: 0; display: flex">{day}{thread}')
     sheet.screenshot(path=path, omit_background=True)
