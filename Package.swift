@@ -67,11 +67,13 @@ let package = Package(
     module(
       "Filling/Website",
       uses: ["Archive", "Basics", "HackerNews", "PageParser", "Platform", "Settings", "Sync", "Upstream"]),
-    module("Filling/Sync", uses: ["Archive", "Basics", "HackerNews", "Platform", "Settings", "Upstream"]),
+    module(
+      "Filling/Sync", uses: ["Archive", "Basics", "HackerNews", "Import", "Platform", "Settings", "Upstream"]),
     module(
       "Filling/Import",
       uses: [
-        "Archive", "Basics", "CZlib", "HackerNews", "JSON", "PageParser", "Platform", "SearchText",
+        "Archive", "Basics", "CArchive", "CZlib", "HackerNews", "JSON", "PageParser", "Platform",
+        "SearchText",
         "UserData",
       ]),
     module("Filling/PageParser", uses: ["Basics", "CPageParser", "HackerNews", "Platform"]),
@@ -115,6 +117,7 @@ let package = Package(
     module("System/Basics", uses: []),
     module("System/Shims/CPlatform", uses: []),
     module("System/Shims/CNumerics", uses: []),
+    module("System/Shims/CArchive", uses: []),
     module("System/Shims/CCurl", uses: []),
     module("System/Shims/CMicroHTTP", uses: []),
     module("System/Shims/CPageParser", uses: ["CGumbo"]),

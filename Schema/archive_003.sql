@@ -8,6 +8,9 @@ CREATE TABLE open_day (day INTEGER PRIMARY KEY);
 INSERT INTO open_day (day)
 SELECT day FROM tally WHERE comments > 0 AND day >= (SELECT value / 86400 - 18 FROM meta WHERE key = 'first_sync');
 
+-- UTC days that a sync took from the public dump, made after their points had stopped moving. They need no listing.
+CREATE TABLE dumped_day (day INTEGER PRIMARY KEY);
+
 -- How stories' counts have risen lately, which tells when each came to pass a threshold.
 CREATE TABLE rise (
   time INTEGER NOT NULL,  -- site time

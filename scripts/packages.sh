@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.build/venv
 # libstemmer has no pkg-config file, and Homebrew's folders are not on the compiler's path.
 if [[ $(uname) == Darwin ]] && command -v brew >/dev/null; then
-  CPATH=$(brew --prefix)/include${CPATH:+:$CPATH}
+  CPATH=$(brew --prefix)/include:$(brew --prefix)/opt/libarchive/include${CPATH:+:$CPATH}
   LIBRARY_PATH=$(brew --prefix)/lib${LIBRARY_PATH:+:$LIBRARY_PATH}
   export CPATH LIBRARY_PATH
 fi
@@ -26,6 +26,7 @@ package_name() {
     dnf:libstemmer-dev) echo libstemmer-devel ;;
     dnf:libutf8proc-dev) echo utf8proc-devel ;;
     dnf:libmd-dev) echo libmd-devel ;;
+    dnf:libarchive-dev) echo libarchive-devel ;;
     dnf:libmicrohttpd-dev) echo libmicrohttpd-devel ;;
     dnf:pkg-config) echo pkgconf-pkg-config ;;
     dnf:shellcheck) echo ShellCheck ;;
@@ -39,8 +40,10 @@ package_name() {
     pacman:libstemmer-dev) echo libstemmer ;;
     pacman:libutf8proc-dev) echo libutf8proc ;;
     pacman:libmd-dev) echo libmd ;;
+    pacman:libarchive-dev) echo libarchive ;;
     pacman:libmicrohttpd-dev) echo libmicrohttpd ;;
     pacman:pkg-config) echo pkgconf ;;
+    dnf:xz-utils | pacman:xz-utils) echo xz ;;
     pacman:groff-base) echo groff ;;
     pacman:python3*) echo python ;;
     *) echo "$2" ;;
@@ -71,6 +74,9 @@ missing_package() {
     brew:libutf8proc-dev) brew list utf8proc &>/dev/null || echo utf8proc ;;
     brew:libmd-dev) brew list libmd &>/dev/null || echo libmd ;;
     brew:libmicrohttpd-dev) brew list libmicrohttpd &>/dev/null || echo libmicrohttpd ;;
+    # The system has the library, but not its headers.
+    brew:libarchive-dev) brew list libarchive &>/dev/null || echo libarchive ;;
+    brew:xz-utils) command -v xz >/dev/null || echo xz ;;
     brew:lib* | brew:*-dev | brew:tzdata | brew:groff-base | brew:python3-*) ;;
     brew:*) command -v "$package" >/dev/null || echo "$package" ;;
   esac
@@ -145,6 +151,13 @@ need_model() {
   done
 }
 
+# Sets $duckdb to DuckDB's command line, as its makers publish it.
+need_duckdb() {
+  need_python
+  need_python_packages duckdb-cli==2.0.1
+  duckdb=$("$venv/bin/python" -c 'import duckdb_cli; print(duckdb_cli.__path__[0] + "/duckdb")')
+}
+
 need_python() {
   command -v python3 >/dev/null || need_packages python3
 }
@@ -152,7 +165,7 @@ need_python() {
 need_build_packages() {
   command -v swift >/dev/null || fail "Swift 6 is needed; see https://www.swift.org/install"
   need_packages libsqlite3-dev libcurl4-openssl-dev zlib1g-dev libncurses-dev libgumbo-dev libstemmer-dev \
-    libutf8proc-dev libmd-dev libmicrohttpd-dev pkg-config tzdata
+    libutf8proc-dev libmd-dev libmicrohttpd-dev libarchive-dev pkg-config tzdata
 }
 
 # Gathers those libraries' archives that this system has, in a folder that the linker searches first. A library
@@ -187,11 +200,20 @@ build_product() {
   binary=$root/.build/release/$product
 }
 
-build_release() { build_product hnarchive; }
+# The binary finds DuckDB beside its own folder, as it does once it is installed.
+build_release() {
+  local helpers
+  need_duckdb
+  build_product hnarchive
+  helpers=$(cd -P "$root/.build/release/.." && pwd)/libexec/hnarchive
+  mkdir -p "$helpers"
+  ln -sf "$duckdb" "$helpers/duckdb"
+}
 
 # Call this before any build starts: a package may bring newer headers, which must not change under the compiler.
 need_test_packages() {
   need_build_packages
   need_python
-  need_packages sqlite3 tmux fzf jq cmark buku zsh fish groff-base openssl chromium libopenblas0 curl
+  need_packages sqlite3 tmux fzf jq cmark buku zsh fish groff-base openssl chromium libopenblas0 curl zstd xz-utils bzip2 zip
+  need_duckdb
 }

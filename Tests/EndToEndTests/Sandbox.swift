@@ -57,6 +57,7 @@ final class Sandbox {
       "LANG": "C.UTF-8", "TZ": "UTC",
       "HNARCHIVE_DB": scratch.path("archive.db"), "HNARCHIVE_NOW": String(mayDay + 2 * day),
       "HNARCHIVE_FIREBASE_URL": nowhere, "HNARCHIVE_ALGOLIA_URL": nowhere, "HNARCHIVE_SITE_URL": nowhere,
+      "HF_ENDPOINT": nowhere,
     ].merging(server?.variables ?? [:]) { $1 }
   }
 

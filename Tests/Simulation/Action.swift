@@ -5,7 +5,7 @@ import Sync
 /// One thing that a user does.
 enum Action {
   case sync
-  case syncDays(ClosedRange<Day>, Backfill.Scope, refresh: Bool)
+  case syncDays(ClosedRange<Day>, Backfill.Scope, refresh: Bool, dump: ModelDump? = nil)
   case syncThread(Int)
   case syncUser(String)
   case importFile(String)
@@ -22,7 +22,7 @@ enum Action {
     func option(_ name: String, _ value: (some Any)?) -> [String] { value.map { [name, "\($0)"] } ?? [] }
     switch self {
     case .sync: return ["sync"]
-    case .syncDays(let days, let scope, let refresh):
+    case .syncDays(let days, let scope, let refresh, _):
       return ["sync"] + (days == Day.all ? ["--all"] : ["--day", days.spelled])
         + flag("--stories-only", scope.storiesOnly)
         + option("--min-points", scope.minPoints) + flag("--refresh", refresh)

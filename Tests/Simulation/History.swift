@@ -8,6 +8,11 @@ import Sync
 
 /// One user's random weeks with an archive. The seed decides everything.
 final class History {
+  /// From this seed on, histories have syncs from the public dump. The lower ones stay as they were when they found
+  /// their faults.
+  static let firstSeedWithDumps = 1_000_000
+
+  private let hasDumps: Bool
   private var random: Seeded
   private let scratch: Scratch
   private let location: ArchiveLocation
@@ -33,6 +38,7 @@ final class History {
   /// Without a `binary`, it is this checkout's code that is tried.
   init(seed: Int, binary: String?) throws {
     random = Seeded(seed)
+    hasDumps = seed >= Self.firstSeedWithDumps && binary == nil
     scratch = try Scratch()
     location = ArchiveLocation(path: scratch.path("archive.db"))
     backup = ArchiveLocation(path: scratch.path("backup.db"))
@@ -45,6 +51,8 @@ final class History {
   }
 
   func run() throws {
+    // A whole month has to be there before much can come from the dump.
+    if hasDumps, random.chance(40) { services.time += 16 * day }
     for _ in 1...random.number(4...14) {
       services.time += random.pick([60, 900, 900, hour, 5 * hour, day, 3 * day])
       services.weather = Weather(
@@ -111,12 +119,16 @@ final class History {
     let before = try lastOracle ?? Oracle(site: site, location: location)
     let backupBefore = try action.words.first == "backup" ? Oracle(site: site, location: backup) : nil
     log.append("\(Timestamp.iso(services.time)) \(action.words.joined(separator: " ")) [\(services.weather)]")
+    if case .syncDays(_, _, _, let dump?) = action { log[log.count - 1] += " [dump: \(dump)]" }
     let isConfirmed = try subject.perform(action)
     if !isConfirmed { log[log.count - 1] += " unconfirmed" }
     let after = try Oracle(site: site, location: location)
     lastOracle = after
     let removed = Set(before.stored.keys).subtracting(after.stored.keys)
     let wasMisled = action.words.first == "sync" && services.weather.mirror?.filling == .foreignDump
+    if case .syncDays(_, _, _, .some) = action, !wasMisled, !isTainted, after.hasForeignItem {
+      throw Violation("a wrong dump was stored")
+    }
     isTainted = isTainted || wasMisled || after.hasForeignItem
     hasHadWrongClock = hasHadWrongClock || services.weather.clockError != 0
     if action.words.first != "restore" { try after.checkIdentities(before: before) }
@@ -149,7 +161,7 @@ final class History {
   }
 
   private func note(_ action: Action, isConfirmed: Bool) throws {
-    if case .syncDays(let days, let scope, _) = action { requests.note(days, scope) }
+    if case .syncDays(let days, let scope, _, _) = action { requests.note(days, scope) }
     guard isConfirmed else { return }
     switch action {
     case .sync: requests.followedSince = requests.followedSince ?? services.time
@@ -204,6 +216,11 @@ final class History {
 
   private func randomAction() throws -> Action {
     let highestId = site.highestId(at: services.time)
+    if hasDumps, random.chance(12) {
+      let dump = ModelDump(of: site, at: services.time, using: &random)
+      let days = random.chance(70) ? Day.all : Day.launch...Day.launch.advanced(by: 22)
+      return .syncDays(days, Backfill.Scope(storiesOnly: false, minPoints: nil), refresh: false, dump: dump)
+    }
     let anyId = random.number(1...(highestId + 10))
     switch random.number(0...99) {
     case ..<28: return .sync

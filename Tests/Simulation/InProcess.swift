@@ -48,10 +48,11 @@ struct InProcess: Subject {
     case .sync:
       let bookmarks = try UserState(readingFile: location.statePath).bookmarks().map(\.id)
       return try sync { try PlainSync(session: $0).run(bookmarks: bookmarks, includesHistory: true) }
-    case .syncDays(let days, let scope, let refresh):
+    case .syncDays(let days, let scope, let refresh, let dump):
       return try sync { session in
         session.isRefreshing = refresh
-        try Backfill(session: session, scope: scope).run(days: days)
+        if dump != nil { session.writer.bulkThresholds = .tiny }
+        try Backfill(session: session, scope: scope, dump: dump).run(days: days)
       }
     case .syncThread(let id): return try sync { try $0.fetchThreads(around: [id]) }
     case .syncUser(let name): return try sync { try $0.fetchUser(name) }
@@ -115,5 +116,13 @@ struct InProcess: Subject {
       callsLeft -= 1
       if callsLeft <= 0 { throw try death() }
     }
+  }
+}
+
+extension BulkLoad.Thresholds {
+  fileprivate static var tiny: Self {
+    var thresholds = Self()
+    (thresholds.largeLoad, thresholds.tellingArchive, thresholds.threadSpan) = (1, 20, 5)
+    return thresholds
   }
 }

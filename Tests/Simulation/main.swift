@@ -51,7 +51,7 @@ guard let count = numbers.first, let plan = Plan(options: Array(words.dropFirst(
   print(usage)
   exit(2)
 }
-let firstSeed = numbers[safe: 1] ?? 1
+let firstSeed = numbers[safe: 1] ?? History.firstSeedWithDumps
 signal(SIGPIPE, SIG_IGN)
 CurrentProcess.keepFreedMemory()
 let (failures, steps) = try simulate(seeds: firstSeed..<(firstSeed + count), plan: plan)

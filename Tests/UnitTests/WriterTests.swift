@@ -8,7 +8,7 @@ struct WriterTests {
   @Test func bulkWritesLeaveTheLogWhileTheWriterIsStillOpen() throws {
     let archive = try TestArchive()
     let items = [Item].site(count: 300, spacing: 10)
-    try archive.writer.inBulk {
+    try archive.writer.inBulk { _ in
       for first in stride(from: 0, to: 300, by: 100) { try archive.store(Array(items[first..<first + 100])) }
     }
     // An immutable file is read without its log.

@@ -4,8 +4,8 @@ import HackerNews
 
 /// A ranged `sync`: fetches whatever the archive lacks of some days, newest first.
 ///
-/// It works in passes, each of which finds for itself what is left to do: the missing ids, then the stories'
-/// listings, then the threads. So a run that was stopped, and an imported dump, both count.
+/// It works in passes, each of which finds for itself what is left to do: the public dump's months, the missing
+/// ids, the stories' listings, then the threads. So a run that was stopped, and an imported dump, both count.
 package struct Backfill {
   package struct Scope: Equatable, Sendable {
     package var storiesOnly: Bool
@@ -28,10 +28,12 @@ package struct Backfill {
 
   private let session: SyncSession
   private let scope: Scope
+  private let dump: (any DumpSource)?
   private var writer: ArchiveWriter { session.writer }
 
-  package init(session: SyncSession, scope: Scope) {
+  package init(session: SyncSession, scope: Scope, dump: (any DumpSource)? = nil) {
     self.session = session
+    self.dump = dump
     self.scope = scope
   }
 
@@ -42,9 +44,12 @@ package struct Backfill {
     if try isCovered(asked), try threads?.hasWork(on: asked) != true { return }
 
     let period = try begin(asked)
+    if let dump, scope.storyPoints == nil {
+      try DumpPass(session: session, source: dump, top: period.top).run(on: asked)
+    }
     let coverage = try writer.coverage(of: period.days)
     let lackingItems = coverage.filter(lacksItems).map(\.day)
-    let lackingListings = coverage.filter(lacksListing).map(\.day)
+    let lackingListings = try daysLackingListings(among: coverage)
     let expectedItems = try announce((lackingItems + lackingListings).uniqued, top: period.top)
     let itemPass = ItemPass(session: session, period: period)
     let scannedDays = try itemPass.run(lackingItems, expectedItems: expectedItems)
@@ -96,14 +101,25 @@ package struct Backfill {
   /// Whether there is nothing to ask, not even where the site stands.
   private func isCovered(_ days: ClosedRange<Day>) throws -> Bool {
     guard let siteTime = try writer.siteTime, days.upperBound < Day(utc: siteTime) else { return false }
-    return try !writer.coverage(of: days).contains { lacksItems($0) || lacksListing($0) }
+    let coverage = try writer.coverage(of: days)
+    return try !coverage.contains(where: lacksItems) && daysLackingListings(among: coverage).isEmpty
   }
 
   private func lacksItems(_ coverage: DayCoverage) -> Bool {
     scope.storyPoints == nil && !coverage.isComplete
   }
 
-  /// A whole day is listed too, if it came from a dump: only a listing brings its scores up to date.
+  /// The public dump's points are left to the plain syncs' schedule, unless they look frozen.
+  private func daysLackingListings(among coverage: [DayCoverage]) throws -> [Day] {
+    let dumped = try writer.dumpedDays(among: Day.all)
+    return coverage.filter { coverage in
+      let willBeWhole = coverage.isComplete || scope.storyPoints == nil
+      return dumped.contains(coverage.day) && willBeWhole
+        ? coverage.hasUnsettledPoints : lacksListing(coverage)
+    }.map(\.day)
+  }
+
+  /// A whole day is listed too, if it was imported: only a listing brings its scores up to date.
   private func lacksListing(_ coverage: DayCoverage) -> Bool {
     let listing = coverage.listing
     guard !coverage.hasUnsettledPoints, listing.spansDay, listing.reaches(scope.storyPoints ?? 0) else {
@@ -123,10 +139,14 @@ package struct Backfill {
     let isWhole = span.count(where: \.isComplete) >= span.count - 2
     // The estimate is a few per cent off, which must not pass for missing ids.
     let storedIds = isWhole ? ids : span.reduce(0) { $0 + $1.stories + $1.comments }
+    let dumped = try writer.dumpedDays(among: first...last)
+    let unlisted = span.filter { dumped.contains($0.day) && !$0.hasUnsettledPoints }
     let forecast = Forecast(
-      ids: max(0, ids), storedIds: session.isRefreshing ? 0 : storedIds, scope: scope,
+      ids: max(0, ids), storedIds: session.isRefreshing ? 0 : storedIds,
+      unlistedIds: unlisted.reduce(0) { $0 + $1.stories + $1.comments }, scope: scope,
       settings: session.settings)
-    notify(forecast.description(freeSpace: writer.location.freeSpace))
+    let opening = session.report.dumpedMonths > 0 ? "The APIs bring the rest. " : ""
+    notify(opening + forecast.description(freeSpace: writer.location.freeSpace))
     return forecast.items == 0 ? nil : forecast.items
   }
 }

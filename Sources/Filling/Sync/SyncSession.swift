@@ -10,6 +10,7 @@ package struct SyncReport: Sendable {
   package var updated = 0
   package var requests = 0
   package var pending = 0
+  package var dumpedMonths = 0
   package var seconds = 0.0
   /// Whether the time limit or a signal left work undone.
   package var wasCutShort = false
@@ -39,6 +40,8 @@ package final class SyncSession {
   package var onProgress: WorkProgress.Listener = { _ in }
   /// Receives what the user should know before long work starts.
   package var onNotice: ((String) -> Void)?
+  /// Receives trouble that makes the run much longer, which cannot wait for the report.
+  package var onWarning: ((String) -> Void)?
 
   /// Whether the run counts as the last sync, by which readers tell the age of the data.
   package var isRecorded = true
@@ -157,6 +160,7 @@ package final class SyncSession {
   }
 
   private func keepUpIndexes() throws {
+    guard try !writer.location.isBeingLoaded else { return }
     let end = isAwaited ? min(deadline, client.now + Self.secondsForAwaitedUpkeep) : deadline
     let isOver = { [client] in CurrentProcess.stopSignal != nil || client.now >= end }
     // Topics need a rough vocabulary, but should not wait for a fresh one that may not fit in the time left.
@@ -221,5 +225,15 @@ package final class SyncSession {
   /// Makes the run end with "try again later".
   package func noteFailure(_ reason: String) { report.failures.append(reason) }
 
-  private var isOver: Bool { CurrentProcess.stopSignal != nil || client.now >= fetchingDeadline }
+  func warn(_ text: String) {
+    if let onWarning { onWarning(text) } else { report.warnings.append(text) }
+  }
+
+  /// A moment of a wait for another process.
+  func pause() throws {
+    guard !isOver else { throw Interruption.outOfTime }
+    Platform.pause(seconds: 0.05)
+  }
+
+  var isOver: Bool { CurrentProcess.stopSignal != nil || client.now >= fetchingDeadline }
 }

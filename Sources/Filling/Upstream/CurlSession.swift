@@ -45,7 +45,8 @@ final class CurlSession: Transport {
       url: texts[0], user_agent: texts[1], timeout_ms: max(1, Int(transfer.timeout * 1000)),
       connect_timeout_ms: Int(Self.connectTimeout * 1000), max_redirects: service.followsRedirects ? 5 : 0,
       size_limit: service.sizeLimit, allows_address: nil, is_private: service.secrets != nil,
-      cookie: texts[2], form: texts[3])
+      cookie: texts[2], form: texts[3], file: transfer.file?.descriptor ?? -1,
+      file_size: transfer.file?.size ?? 0)
     if !service.allowsPrivateAddresses {
       request.allows_address = { PublicAddress.includes(Array(ByteView(start: $0, count: $1))) }
     }
@@ -79,6 +80,7 @@ final class CurlSession: Transport {
     case HN_TOO_LARGE:
       return .failure(RequestFailure(.refused, "the reply is too large", contentType: text(raw.content_type)))
     case HN_ADDRESS_REFUSED: return .failure(RequestFailure(.refused, "it leads to a private address"))
+    case HN_NOT_WRITTEN: return .failure(RequestFailure(.refused, text(raw.error) ?? "it cannot be written"))
     default:
       var failure = RequestFailure(.transient, text(raw.error) ?? "the transfer failed")
       failure.mayHaveArrived = raw.was_sent

@@ -9,6 +9,10 @@ package struct SingleTransfer {
     transfer = Transfer(token: 0, service: service, url: url, timeout: service.timeout, form: form)
   }
 
+  init(url: String, service: Service, into file: Transfer.File?) {
+    transfer = Transfer(token: 0, service: service, url: url, timeout: service.timeout, file: file)
+  }
+
   /// `onWait` hears ten times a second how many bytes have come, and can throw to give up.
   package func reply(onWait: (_ receivedCount: Int) throws -> Void = { _ in }) throws -> Result<
     Reply, RequestFailure

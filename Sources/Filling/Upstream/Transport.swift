@@ -1,11 +1,18 @@
 /// One attempt at a request.
 package struct Transfer: Sendable {
+  /// Where a body goes in place of memory, and how much of it is there already.
+  struct File {
+    let descriptor: Int32
+    let size: Int
+  }
+
   package let token: Int
   package let service: Service
   package let url: String
   package let timeout: Double
   /// The encoded fields of a POST, for a service with `secrets`.
   var form: String?
+  var file: File?
 }
 
 /// What carries requests to servers, and the clock that their time-outs and pauses go by.

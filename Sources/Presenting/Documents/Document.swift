@@ -5,7 +5,7 @@ import Services
 
 /// What results can be written as, other than text for a terminal.
 package enum Format: String, CaseIterable, Sendable {
-  case markdown, html, csv, svg, json
+  case markdown, html, csv, svg, json, parquet
 
   /// The one that a file's ending stands for.
   package init?(ending: String) {
@@ -82,7 +82,7 @@ package final class Document {
     case .markdown: style = MarkdownStyle(calendar: calendar)
     case .html: style = HTMLStyle(calendar: calendar)
     case .csv: style = CSVStyle(extraColumn: extraColumn, hasComments: hasComments)
-    case .svg, .json: return nil
+    case .svg, .json, .parquet: return nil
     }
     self.title = title
     self.output = output

@@ -7,15 +7,36 @@ extension Status {
     let kinds = "\(counts.stories.counting("story", "stories")), \(counts.comments.counting("comment"))"
     let lastSync = counts.lastSync.map { "\(calendar.dateAndTime($0)), \((calendar.now - $0).asAge)" }
     let absent = counts.absent > 0 ? ", besides \(counts.absent.grouped) that the site never gave" : ""
-    let facts = [
-      ("Items", "\(counts.items.grouped): \(kinds)"), ("Bookmarks", counts.bookmarks.grouped),
-      ("Last sync", lastSync ?? "never"), ("Missing", counts.missing.counting("id") + absent),
-      ("Pending", counts.pending.counting("id")),
-    ]
+    let holdings = [("Items", "\(counts.items.grouped): \(kinds)"), ("Comments", commentsHeld)]
+    let facts =
+      holdings + (wayToRest.map { [("The rest", $0)] } ?? []) + [
+        ("Bookmarks", counts.bookmarks.grouped),
+        ("Last sync", lastSync ?? "never"), ("Missing", counts.missing.counting("id") + absent),
+        ("Pending", counts.pending.counting("id")),
+      ]
     guard !isIndexCurrent, counts.items > 0 else { return facts }
     return facts + [
       ("Search index", "from an older release; syncs upgrade it, or 'hnarchive reindex' at once")
     ]
+  }
+
+  /// Such as "all of 2025-12-25..2025-12-28 (4 UTC days), and 1,200 of other days".
+  package var commentsHeld: String {
+    guard !commentPeriods.isEmpty else {
+      return strayComments == 0 ? "none" : "\(strayComments.grouped), but not all of any day"
+    }
+    let longest = commentPeriods.first(2) { $0.count > $1.count }.sorted { $0.lowerBound < $1.lowerBound }
+    let otherDays = commentPeriods.joined().count - longest.joined().count
+    let periods = longest.map(\.spelled) + (otherDays > 0 ? [otherDays.counting("more day")] : [])
+    let strays = strayComments > 0 ? ", and \(strayComments.grouped) of other days" : ""
+    return
+      "all of \(periods.joined(separator: " and ")) (\(commentPeriods.joined().count.counting("UTC day")))\(strays)"
+  }
+
+  package var wayToRest: String? {
+    rest.map {
+      "'hnarchive sync --all' gets it, in about \($0.seconds.asDuration) and \($0.bytes.asSize) of disk"
+    }
   }
 
   /// For each level, how many days have it, and the newest of them.

@@ -16,6 +16,9 @@ package struct ArchiveLocation: Sendable {
     case longSync = "sync"
     case readingWebsite = "website"
     case embedding
+    /// Storing the dump's months, and waiting for that to give way, which several may do.
+    case loading
+    case waitingForLoad = "waiting"
   }
 
   private static let stateEnding = ".state"
@@ -61,9 +64,20 @@ package struct ArchiveLocation: Sendable {
   }
 
   /// The right to do such work, among those who share the archive; nil while another process has it.
-  package func takeTurn(at work: SoleWork) throws -> FileLock? {
-    try FileLock(path: "\(realPath).\(work.rawValue).lock")
+  package func takeTurn(at work: SoleWork, mode: FileLock.Mode = .exclusive) throws -> FileLock? {
+    try FileLock(path: lockPath(of: work), mode: mode)
   }
+
+  package func isTaken(_ work: SoleWork) throws -> Bool {
+    // Those who only look must not pass for one who holds it.
+    let mode: FileLock.Mode = work == .waitingForLoad ? .exclusive : .shared
+    return try Files.exists(lockPath(of: work)) && takeTurn(at: work, mode: mode) == nil
+  }
+
+  private func lockPath(of work: SoleWork) -> String { "\(realPath).\(work.rawValue).lock" }
+
+  /// Where the dump's files are until they have been stored.
+  package var dumpFolder: String { realPath + ".dump" }
 
   /// Refuses files that are not ours to use.
   package func checkHeaders() throws {

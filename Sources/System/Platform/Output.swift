@@ -6,7 +6,7 @@ package struct ClosedPipe: Error {}
 
 /// Buffered writing to a file descriptor.
 package final class Output {
-  private let descriptor: Int32
+  package let descriptor: Int32
   private let name: String
   private var buffer: [UInt8] = []
 

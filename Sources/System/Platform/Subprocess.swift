@@ -1,14 +1,18 @@
 import Basics
 import CPlatform
 
-/// A command that the user configured, such as `$PAGER`, run by the shell.
+/// A command that the shell runs, such as the user's `$PAGER`.
 package struct Subprocess {
   private let id: pid_t
   /// The writing end of the command's standard input, if one was asked for.
   package let input: Int32?
 
-  /// Starts `script`. The `arguments` reach it as `"$1"` and so on, never as shell text.
-  package init(script: String, arguments: [String] = [], pipesInput: Bool = false, silent: Bool = false)
+  /// Starts `script`. The `arguments` reach it as `"$1"` and so on, never as shell text. It gets each of
+  /// the `descriptors` under the number that is its key.
+  package init(
+    script: String, arguments: [String] = [], pipesInput: Bool = false, silent: Bool = false,
+    descriptors: [Int32: Int32] = [:]
+  )
     throws
   {
     #if canImport(Darwin)
@@ -18,25 +22,26 @@ package struct Subprocess {
     #endif
     posix_spawn_file_actions_init(&actions)
     defer { posix_spawn_file_actions_destroy(&actions) }
-    var ends: [Int32] = [-1, -1]
-    if pipesInput {
-      guard pipe(&ends) == 0 else { throw Failure.system("cannot make a pipe") }
-      posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO)
-      for end in ends { posix_spawn_file_actions_addclose(&actions, end) }
-    }
+    let pipe = pipesInput ? try makePipe() : nil
+    var descriptors = descriptors
+    if let pipe { descriptors[STDIN_FILENO] = pipe.readingEnd }
     if silent {
       for stream in [STDOUT_FILENO, STDERR_FILENO] {
         posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_WRONLY, 0)
       }
     }
+    // By way of high numbers, so that none is overwritten before it has been passed on.
+    let copies = descriptors.mapValues { fcntl($0, F_DUPFD_CLOEXEC, 10) }
+    defer { for copy in copies.values { close(copy) } }
+    for (number, copy) in copies { posix_spawn_file_actions_adddup2(&actions, copy, number) }
     let words = (["sh", "-c", script, "sh"] + arguments).map { strdup($0) }
     defer { for word in words { free(word) } }
     var id: pid_t = 0
     let code = posix_spawn(&id, "/bin/sh", &actions, nil, words + [nil], hn_environment())
-    if pipesInput { close(ends[0]) }
+    if let pipe { close(pipe.readingEnd) }
     guard code == 0 else { throw Failure.system("cannot run '\(script)'", code: code) }
     self.id = id
-    input = pipesInput ? ends[1] : nil
+    input = pipe?.writingEnd
   }
 
   /// Closes the command's input, waits for it to end, and says whether it succeeded.

@@ -1,4 +1,5 @@
 import Basics
+import CPlatform
 
 /// A thread for work that blocks, which must stay off Swift's cooperative pool.
 package final class Worker: Sendable {
@@ -9,9 +10,11 @@ package final class Worker: Sendable {
 
   private let ended = Channel<Bool>()
 
-  package init(_ body: @escaping @Sendable () -> Void) throws {
+  /// One that `yieldsToOthers` leaves a core to the thread that everything waits for.
+  package init(yieldsToOthers: Bool = false, _ body: @escaping @Sendable () -> Void) throws {
     let job = Unmanaged.passRetained(
       Job { [ended] in
+        if yieldsToOthers { hn_lower_thread_priority() }
         body()
         ended.close()
       })
@@ -36,6 +39,27 @@ package final class Worker: Sendable {
 
   package func join() {
     _ = ended.receive()
+  }
+}
+
+/// A piece of work on another thread, whose result is wanted later.
+package struct Errand<Value: Sendable> {
+  private let worker: Worker
+  private let outcome = Locked<Result<Value, any Error>>(.failure(Failure("the work has not ended")))
+
+  package init(yieldsToOthers: Bool = false, _ work: @escaping @Sendable () throws -> Value) throws {
+    worker = try Worker(yieldsToOthers: yieldsToOthers) { [outcome] in
+      let result = Result(catching: work)
+      outcome.withLock { $0 = result }
+    }
+  }
+
+  package func join() { worker.join() }
+
+  /// Waits for it.
+  package func result() throws -> Value {
+    join()
+    return try outcome.withLock { $0 }.get()
   }
 }
 
@@ -91,6 +115,11 @@ package final class Channel<Element: Sendable>: @unchecked Sendable {
     }
   }
 
+  /// Waits until all that was sent has been received, or the channel is closed.
+  package func waitUntilEmpty() {
+    locked { while !elements.isEmpty, !closed { pthread_cond_wait(changed, mutex) } }
+  }
+
   /// Waits for the next element. Returns nil once the channel is closed and empty.
   package func receive() -> Element? {
     changing {
@@ -128,13 +157,17 @@ package final class Channel<Element: Sendable>: @unchecked Sendable {
   }
 }
 
-/// A pipe that never blocks, through which one thread wakes another from `poll`.
-package func makeWakePipe() throws -> (readingEnd: Int32, writingEnd: Int32) {
+/// A pipe that no child inherits by accident.
+package func makePipe() throws -> (readingEnd: Int32, writingEnd: Int32) {
   var ends: [Int32] = [-1, -1]
   guard pipe(&ends) == 0 else { throw Failure.system("cannot make a pipe") }
-  for end in ends {
-    _ = fcntl(end, F_SETFL, O_NONBLOCK)
-    _ = fcntl(end, F_SETFD, FD_CLOEXEC)
-  }
+  for end in ends { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
   return (ends[0], ends[1])
+}
+
+/// A pipe that never blocks, through which one thread wakes another from `poll`.
+package func makeWakePipe() throws -> (readingEnd: Int32, writingEnd: Int32) {
+  let pipe = try makePipe()
+  for end in [pipe.readingEnd, pipe.writingEnd] { _ = fcntl(end, F_SETFL, O_NONBLOCK) }
+  return pipe
 }

@@ -24,14 +24,22 @@ package final class Statement {
   }
 
   /// Binds the next parameter.
-  @discardableResult package func bind(_ value: some Bindable) throws -> Statement {
-    boundCount += 1
-    try connection.check(value.bind(to: self, at: boundCount), sql: sql)
-    return self
-  }
+  @discardableResult package func bind(_ value: some Bindable) throws -> Statement { try bind(next: value) }
+
+  // A load binds these for every item, and from another module the generic one takes several times as long.
+  @discardableResult package func bind(_ value: Int?) throws -> Statement { try bind(next: value) }
+  @discardableResult package func bind(_ value: String?) throws -> Statement { try bind(next: value) }
+  @discardableResult package func bind(_ value: [UInt8]?) throws -> Statement { try bind(next: value) }
 
   func bind(_ values: [any Bindable]) throws -> Statement {
     for value in values { try bind(value) }
+    return self
+  }
+
+  @inline(__always) private func bind(next value: some Bindable) throws -> Statement {
+    boundCount += 1
+    let code = value.bind(to: self, at: boundCount)
+    if code != SQLITE_OK { try connection.check(code, sql: sql) }
     return self
   }
 

@@ -36,13 +36,33 @@ package struct FoldedText: Sendable {
       let byte = text[position]
       if byte < 0x80 && !byte.isAlphanumeric {
         position += 1
+      } else if let end = Self.endOfPlainWord(from: position, in: text) {
+        let start = bytes.count
+        bytes.append(contentsOf: ByteView(rebasing: text[position..<end]))
+        endTerm(from: start, source: position..<end, isDotted: false)
+        position = end + 1
       } else {
         position = addTerm(from: position, in: text)
       }
     }
+    bytes.withUnsafeMutableBufferPointer { bytes in
+      for place in bytes.indices { bytes[place] = bytes[place].lowercased }
+    }
   }
 
   package var words: [String] { terms.map { String(bytes: bytes[$0.range]) } }
+
+  /// Nil unless the word is ASCII, and has nothing beside it that `addTerm` would have to look at. Most words are so.
+  private static func endOfPlainWord(from start: Int, in text: ByteView) -> Int? {
+    var end = start
+    while end < text.count, text[end].isAlphanumeric { end += 1 }
+    guard end - start <= termByteLimit, start == 0 || text[start - 1] != "." else { return nil }
+    switch end < text.count ? text[end] : 32 {
+    case " ": return end
+    case "&", "'", "+", "#", ":", 0x80...: return nil
+    default: return end
+    }
+  }
 
   /// Reads the word at `start`, if there is one, and returns where to go on.
   private mutating func addTerm(from start: Int, in text: ByteView) -> Int {

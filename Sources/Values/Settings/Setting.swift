@@ -8,6 +8,7 @@ package enum Setting: String, CaseIterable, Sendable {
   case firebaseURL = "firebase_url"
   case algoliaURL = "algolia_url"
   case siteURL = "site_url"
+  case dumpURL = "dump_url"
   case algoliaRate = "algolia_rate"
   case concurrency
   case timeout
@@ -38,6 +39,7 @@ package enum Setting: String, CaseIterable, Sendable {
     case .firebaseURL: (.url, "https://hacker-news.firebaseio.com/v0", "The Firebase API")
     case .algoliaURL: (.url, "https://hn.algolia.com/api/v1", "The Algolia API")
     case .siteURL: (.url, "https://news.ycombinator.com", "The website")
+    case .dumpURL: (.url, "", "The public dump's folder, with stats.csv and data/")
     case .algoliaRate: (.number(1...Int.max), "9000", "Algolia requests an hour")
     case .concurrency: (.number(1...512), "64", "Requests at a time")
     case .timeout: (.seconds, "30", "Seconds that one request may take")

@@ -61,6 +61,9 @@ package struct Settings: Sendable {
 
   package subscript(setting: Setting) -> String {
     let text = values[setting]?.text ?? setting.definition.standard
+    if setting == .dumpURL, text.isEmpty {
+      return huggingFaceURL + "/datasets/open-index/hacker-news/resolve/main"
+    }
     guard setting == .db else { return text }
     if text.isEmpty {
       return userFolder("XDG_DATA_HOME", fallback: ".local/share", environment: environment) + "/archive.db"
@@ -77,6 +80,17 @@ package struct Settings: Sendable {
   /// A base URL, without a trailing slash.
   package func url(_ setting: Setting) -> String {
     self[setting].hasSuffix("/") ? String(self[setting].dropLast()) : self[setting]
+  }
+
+  package var huggingFaceURL: String {
+    let hub = environment["HF_ENDPOINT"]?.trimmed.nonEmpty ?? "https://huggingface.co"
+    return hub.removingSuffix("/") ?? hub
+  }
+
+  /// Nil if none was named, and the APIs are not the site's own: their items need not be the public dump's.
+  package var dumpURL: String? {
+    let hasRealAPIs = [Setting.firebaseURL, .algoliaURL].allSatisfy { url($0) == $0.definition.standard }
+    return hasRealAPIs || origin(of: .dumpURL) != .default ? url(.dumpURL) : nil
   }
 
   package var cacheFolder: String {

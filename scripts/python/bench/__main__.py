@@ -20,6 +20,7 @@ from . import (
     search,
     serving,
     upkeep,
+    whole_site,
 )
 from .common import ROOT, Archive
 from .corpus import Corpus, invent, write_items
@@ -39,7 +40,7 @@ PARTS = [
     "crowd",
 ]
 # These take long, and run only when they are named.
-SLOW_PARTS = ["meaning"]
+SLOW_PARTS = ["meaning", "site"]
 ARCHIVE_PARTS = ["filters", "upkeep"]
 
 
@@ -126,6 +127,9 @@ def main() -> None:
         if "comments" in parts:
             remembered = [case.query for case in known_comments] or queries
             discussions.run_speed(given or search.load(options.binary, corpus), corpus, remembered)
+        if "site" in parts:
+            remembered = [case.query for case in known_comments] or queries
+            whole_site.run(options.binary, corpus, remembered, [each.text for each in questions] or queries)
         if "meaning" in parts:
             meaning.run_rate(options.binary, corpus)
         if "meaning" in parts and known_items:

@@ -48,7 +48,10 @@ class Archive:
 
     def delete(self) -> None:
         for file in self.path.parent.glob(self.path.name + "*"):
-            file.unlink()
+            if file.is_dir():
+                shutil.rmtree(file)
+            else:
+                file.unlink()
 
 
 @dataclass
@@ -64,8 +67,8 @@ class StandIn:
 
 
 @contextmanager
-def stand_in(items: Path) -> Iterator[StandIn]:
-    command = [sys.executable, "-m", "standin", str(items), "--control", "--warm"]
+def stand_in(items: Path, *options: str) -> Iterator[StandIn]:
+    command = [sys.executable, "-m", "standin", str(items), "--control", "--warm", *options]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdin and server.stdout
         variables = dict(word.split("=", 1) for word in server.stdout.readline().split())

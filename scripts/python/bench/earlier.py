@@ -57,14 +57,16 @@ def run(binary: str, revision: str, corpus: Corpus, queries: list[str], loose_qu
 
 
 def compare_imports(archives: list[Archive], corpus: Corpus) -> None:
-    def seconds(archive: Archive) -> float:
+    def figures(archive: Archive) -> tuple[float, float]:
         archive.delete()
-        return archive.run("import", str(corpus.newest_first()))[0]
+        return archive.run("import", str(corpus.path))
 
-    ours, theirs = map(seconds, archives)
-    if theirs < STEADY_SECONDS:
-        ours, theirs = map(min, (ours, theirs), map(seconds, archives))
-    target(f"import, {ours:.1f} s over {theirs:.1f} s", ours / theirs, at_most=1)
+    runs = list(map(figures, archives))
+    if runs[1][0] < STEADY_SECONDS:
+        runs = [min(earlier, figures(archive)) for earlier, archive in zip(runs, archives)]
+    (ours, peak), (theirs, _) = runs
+    target(f"import, {ours:.1f} s over {theirs:.1f} s", ours / theirs, at_most=0.7)
+    target("its peak memory, MB", peak, at_most=500)
     ours, theirs = (each.path.stat().st_size / 1e6 for each in archives)
     target(f"the archive, {ours:.0f} MB over {theirs:.0f} MB", ours / theirs, at_most=1.08)
 

@@ -6,8 +6,10 @@ import argparse
 import asyncio
 import json
 import sys
+from pathlib import Path
 from typing import cast
 
+from .dump import Copies
 from .service import Reply, Service
 from .site import encode
 
@@ -67,11 +69,16 @@ async def main() -> None:
         "--control", action="store_true", help="read settings as JSON Lines from standard input"
     )
     parser.add_argument("--warm", action="store_true", help="encode every reply first, for benchmarks")
+    parser.add_argument(
+        "--older", nargs=2, metavar=("FILE", "COPIES"), help="Firebase has all items of so many copies"
+    )
     options = parser.parse_args()
 
     with open(options.items, encoding="utf-8") as lines:
         items = {item["id"]: item for item in map(json.loads, lines)}
     service = Service(items, now=max((item.get("time", 0) for item in items.values()), default=0) + 60)
+    if options.older:
+        service.older = Copies(Path(options.older[0]), int(options.older[1])).item
     if options.warm:
         service.site.encoded = {id: encode(item) for id, item in items.items()}
         for _, id in service.index.order:

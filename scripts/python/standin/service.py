@@ -6,6 +6,7 @@ import base64
 import random
 import time
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -47,6 +48,8 @@ class Service:
         self.log: list[dict[str, Any]] = []
         self.unanswered = 0
         self.random = random.Random(7)
+        # Gives Firebase the items before those that both APIs have.
+        self.older: Callable[[int], Item] | None = None
 
     def change(self, changes: dict[str, Any]) -> dict[str, Any]:
         """Applies settings, and returns what was requested since the last call."""
@@ -93,6 +96,8 @@ class Service:
     def firebase(self, path: str, is_null: bool) -> Reply:
         if path.startswith("item/") and (is_null or int(path[5:-5]) in self.settings.get("null_ids", [])):
             return Reply(200, b"null")
+        if self.older and path.startswith("item/") and int(path[5:-5]) <= self.site.highest:
+            return Reply(200, encode(self.older(int(path[5:-5]))))
         body = self.site.answer(path)
         return Reply(200, body) if body else Reply(404, b"Unknown.")
 

@@ -2,7 +2,7 @@ import Basics
 
 /// One name in one file: a table's column, or a member of its JSON objects.
 final class Column {
-  private static let firebaseNames: Set = [
+  static let firebaseNames: Set = [
     "id", "type", "by", "time", "title", "url", "text", "score", "descendants", "parent", "poll", "parts",
     "kids", "dead", "deleted",
   ]

@@ -1,3 +1,4 @@
+import Archive
 import Basics
 import HackerNews
 import Platform
@@ -6,7 +7,7 @@ import Platform
 final class DumpFeed<Element: Sendable> {
   /// Items of one file.
   struct Part: Sendable {
-    let path: String
+    let name: String
     var elements: [Element] = []
     /// The file's first items, if they are in this part. The file is judged by them.
     var opening: [Item] = []
@@ -17,64 +18,72 @@ final class DumpFeed<Element: Sendable> {
     case badRecord(String)
     case badField(String)
     case failedFile(String)
-    case finishedFile(path: String, DumpSummary)
+    case passedOverFile(name: String)
+    case finishedFile(name: String, DumpSummary)
   }
 
   private struct Abandoned: Error {}
   private struct Unwanted: Error {}
 
-  /// A batch becomes one transaction and one index segment; these bound its memory.
-  private static var batchItems: Int { 50000 }
-  private static var batchBytes: Int { 16 << 20 }
   private static var openingCount: Int { 50 }
 
   private let options: DumpOptions
   private let prepare: (Item) -> Element
   private let messages: Channel<Message>
-  private let refusedPaths: Locked<Set<String>>
+  private let refusedNames: Locked<Set<String>>
   private var batch: [Part] = []
-  private var itemCount = 0
-  private var size = 0
+  private var size = BatchSize()
   /// Freeing a batch takes time too. Holding on to it leaves that to this thread, which has time to spare.
-  private var sent: [[Part]] = []
+  private var sent: [Part] = []
 
-  /// A file is read no further once it is among `refusedPaths`.
+  /// A file is read no further once it is among `refusedNames`.
   init(
     options: DumpOptions, preparing prepare: @escaping (Item) -> Element, into messages: Channel<Message>,
-    refusedPaths: Locked<Set<String>>
+    refusedNames: Locked<Set<String>>
   ) {
     self.options = options
     self.prepare = prepare
     self.messages = messages
-    self.refusedPaths = refusedPaths
+    self.refusedNames = refusedNames
   }
 
-  func read(_ paths: [String]) {
-    for path in paths {
-      do {
-        try sendBatchIfFull()
-        batch.append(Part(path: path))
-        try send(.finishedFile(path: path, try read(path)))
-      } catch is Unwanted {
-        continue
-      } catch {
-        if error is RowNumbers { batch.removeLast() }
-        guard messages.send(.failedFile("\(error)")) else { return }
-      }
-    }
+  func read(_ paths: [String], except isOffLimits: @escaping (String) -> Bool) {
+    var files = DumpFiles(isOffLimits: isOffLimits, read: read, report: report)
+    // Only `Abandoned` comes this far, and then nobody is listening.
+    for path in paths { guard (try? files.walk(path)) != nil else { return } }
     messages.send(.batch(batch))
     messages.close()
   }
 
-  private func read(_ path: String) throws -> DumpSummary {
-    let name = ByteSource.name(of: path)
+  private func report(_ mishap: DumpFiles.Mishap) throws {
+    switch mishap {
+    case .passedOver(let name): try send(.passedOverFile(name: name))
+    case .failure(let error): try send(.failedFile("\(error)"))
+    }
+  }
+
+  private func read(_ file: RawFile) throws {
+    try sendBatchIfFull()
+    batch.append(Part(name: file.name))
+    do {
+      try send(.finishedFile(name: file.name, try readItems(of: file)))
+    } catch is Unwanted {
+      return
+    } catch let error as RowNumbers {
+      batch.removeLast()
+      throw error
+    }
+  }
+
+  private func readItems(of file: RawFile) throws -> DumpSummary {
+    let name = file.name
     var count = 0
-    return try DumpReader.read(path: path, options: options) { record in
+    return try DumpReader.read(file, options: options) { record in
       switch record {
       case .item(let item):
         count += 1
         add(item, isOpening: count <= Self.openingCount)
-        if count >= Self.openingCount { try sendBatchIfFull(within: path) }
+        if count >= Self.openingCount { try sendBatchIfFull(within: name) }
       case .bad(let place, let reason): try send(.badRecord("\(name), \(place): \(reason)"))
       case .badField(let place, let reason):
         try send(.badField("\(name), \(place): \(reason); the item is kept without it"))
@@ -85,23 +94,22 @@ final class DumpFeed<Element: Sendable> {
   private func add(_ item: Item, isOpening: Bool) {
     batch[batch.count - 1].elements.append(prepare(item))
     if isOpening { batch[batch.count - 1].opening.append(item) }
-    itemCount += 1
-    // A story's terms, with their starts and in two indexes, are many times its own size.
-    let length = (item.text?.utf8.count ?? 0) + (item.title?.utf8.count ?? 0)
-    size += item.isPost ? 5 * length : length
+    size.add(item)
   }
 
-  private func sendBatchIfFull(within path: String) throws {
+  private func sendBatchIfFull(within name: String) throws {
     guard try sendBatchIfFull() else { return }
-    batch = [Part(path: path)]
-    if refusedPaths.withLock({ $0.contains(path) }) { throw Unwanted() }
+    batch = [Part(name: name)]
+    if refusedNames.withLock({ $0.contains(name) }) { throw Unwanted() }
   }
 
   @discardableResult private func sendBatchIfFull() throws -> Bool {
-    guard itemCount >= Self.batchItems || size >= Self.batchBytes else { return false }
+    guard size.isFull else { return false }
     try send(.batch(batch))
-    sent = sent.suffix(1) + [batch]
-    (batch, itemCount, size) = ([], 0, 0)
+    // With that, the writer is done with the one before, and no more than two are ever in memory.
+    messages.waitUntilEmpty()
+    sent = batch
+    (batch, size) = ([], BatchSize())
     return true
   }
 

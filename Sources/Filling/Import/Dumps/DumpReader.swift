@@ -38,15 +38,15 @@ package enum DumpReader {
   /// A title or a comment may stand above the data, up to this many lines.
   private static let preambleLimit = 20
 
-  @discardableResult package static func read(
-    path: String, options: DumpOptions, emit: (DumpRecord) throws -> Void
-  ) throws -> DumpSummary {
-    let source = try ByteSource(path: path)
-    guard source.peek(16).starts(with: SQLiteDump.magic) else {
-      return try read(source, options: options, emit: emit)
-    }
-    return try DumpSink.collect(from: source.name, options: options, emit: emit) {
-      try SQLiteDump.read(path: path, source: source, into: $0)
+  static func read(_ file: RawFile, options: DumpOptions, emit: (DumpRecord) throws -> Void) throws
+    -> DumpSummary
+  {
+    try DumpSink.collect(from: file.name, options: options, emit: emit) { sink in
+      switch file.kind {
+      case .sqlite: try SQLiteDump.read(file, into: sink)
+      case .parquet: try ParquetDump.read(file, into: sink)
+      case .text, .packed: try read(ByteSource(file), into: sink)
+      }
     }
   }
 
@@ -79,12 +79,15 @@ package enum DumpReader {
     }
     guard let jsonStart else {
       if String(bytes: start).cut(at: "news.ycombinator.com/item") != nil || start.starts(with: "<".utf8) {
-        throw Failure(
-          "\(source.name) is no dump of items; if it has bookmarks, 'hnarchive bookmarks import' reads those")
+        throw UnknownFormat(
+          description:
+            "\(source.name) is no dump of items; if it has bookmarks, 'hnarchive bookmarks import' reads those"
+        )
       }
-      throw Failure(
-        "\(source.name) is in no format that hnarchive knows: it is not JSON or SQLite, nor CSV with a header "
-          + "that names 'id' and other fields of an item")
+      throw UnknownFormat(
+        description:
+          "\(source.name) is in no format that hnarchive knows: it is not JSON, Parquet or SQLite, nor CSV "
+          + "with a header that names 'id' and other fields of an item")
     }
     let first = opening[jsonStart]
     // An object over several lines goes on with a member's name; JSON Lines goes on with another object.

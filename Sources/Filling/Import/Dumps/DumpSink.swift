@@ -80,6 +80,16 @@ final class DumpSink {
     return item
   }
 
+  /// Whether enough items have come for the file to be taken as one of Hacker News, with its ids.
+  var hasJudgedFile: Bool { itemCount >= RowCounting.openingCount }
+
+  func take(plain item: Item) throws {
+    recordCount += 1
+    itemCount += 1
+    rowCounting.note(item, inRow: recordCount, isVerbatim: true)
+    try emit(.item(item))
+  }
+
   func refuse(_ reason: String, at place: String) throws {
     faultCount += 1
     try emit(.bad(place: place, reason: reason))

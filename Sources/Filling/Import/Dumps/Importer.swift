@@ -26,6 +26,8 @@ package struct Importer {
     /// Of a record or a field, with its place.
     case fault(String)
     case failedFile(String)
+    /// One among others that is no dump, such as a README.
+    case passedOverFile(name: String)
     case finishedFile(name: String, DumpSummary)
   }
 
@@ -33,36 +35,35 @@ package struct Importer {
 
   private let paths: [String]
   private let options: DumpOptions
+  private let isOffLimits: @Sendable (String) -> Bool
 
-  package init(paths: [String], options: DumpOptions) {
+  /// A file in a folder is left alone if it `isOffLimits`.
+  package init(
+    paths: [String], options: DumpOptions, isOffLimits: @escaping @Sendable (String) -> Bool = { _ in false }
+  ) {
+    self.isOffLimits = isOffLimits
     self.paths = paths
     self.options = options
   }
 
   package func store(with writer: ArchiveWriter, listener: Listener) throws -> ImportReport {
-    CurrentProcess.keepFreedMemory()
-    return try writer.inBulk { try storeAll(with: writer, listener: listener) }
+    try writer.inBulk { try storeAll(with: writer, as: $0, listener: listener) }
   }
 
-  private func storeAll(with writer: ArchiveWriter, listener: Listener) throws -> ImportReport {
+  private func storeAll(with writer: ArchiveWriter, as load: BulkLoad, listener: Listener) throws
+    -> ImportReport
+  {
     var mayLinkComments = false
     var report = try run(
       preparing: { Arrival($0, from: .dump) }, against: writer.foreignIds, listener: listener
     ) { arrivals, report in
       var refusals: [String] = []
-      try writer.transaction {
-        var disputedIds: [Int] = []
-        try writer.store(arrivals, at: 0) { change in
-          if change.isNew { report.added += 1 } else if change.isUpdate { report.updated += 1 }
-          mayLinkComments = mayLinkComments || change.after.kids != nil || change.after.parent == nil
-          if change.isRefused {
-            refusals.append(ForeignIds.contradiction(of: change.after, by: change.offered))
-          } else if change.offered.isMoreRemoved(than: change.after) {
-            disputedIds.append(change.after.id)
-          }
+      try load.storeDumped(arrivals) { change in
+        if change.isNew { report.added += 1 } else if change.isUpdate { report.updated += 1 }
+        mayLinkComments = mayLinkComments || change.after.kids != nil || change.after.parent == nil
+        if change.isRefused {
+          refusals.append(ForeignIds.contradiction(of: change.after, by: change.offered))
         }
-        // The dump may be newer than the site's copy here, or older. Only Firebase can say.
-        for id in disputedIds { try writer.owed.add(Debt(id, .reread), now: 0) }
       }
       report.read -= refusals.count
       for refusal in refusals {
@@ -72,9 +73,7 @@ package struct Importer {
     }
     if mayLinkComments { try writer.linkParentlessComments() }
     report.unsettledDays = try writer.judgeDumpedPoints()
-    try writer.refreshVocabularyIfStale()
-    // A small file does not have to wait for all of an older archive's threads.
-    try writer.countTopics(withBacklog: report.added > writer.itemCount / 10)
+    try load.finish()
     return report
   }
 
@@ -91,10 +90,11 @@ package struct Importer {
     listener: Listener, take: ([Element], inout ImportReport) throws -> Void
   ) throws -> ImportReport {
     let messages = Channel<DumpFeed<Element>.Message>(capacity: 1)
-    let refusedPaths = Locked<Set<String>>([])
+    let refusedNames = Locked<Set<String>>([])
     defer { messages.close() }
-    _ = try Worker { [paths, options] in
-      DumpFeed(options: options, preparing: prepare, into: messages, refusedPaths: refusedPaths).read(paths)
+    _ = try Worker(yieldsToOthers: true) { [paths, options, isOffLimits] in
+      DumpFeed(options: options, preparing: prepare, into: messages, refusedNames: refusedNames).read(
+        paths, except: isOffLimits)
     }
 
     var report = ImportReport()
@@ -113,13 +113,12 @@ package struct Importer {
           acceptedIds = []
         }
         if let objection = try foreignIds?.objection(to: part.opening) {
-          refusedPaths.withLock { _ = $0.insert(part.path) }
+          refusedNames.withLock { _ = $0.insert(part.name) }
           report.failedFiles += 1
-          let name = ByteSource.name(of: part.path)
           try listener(
-            .failedFile("\(name) was not imported, as its ids are not the site's: \(objection)"), report)
+            .failedFile("\(part.name) was not imported, as its ids are not the site's: \(objection)"), report)
         }
-        guard refusedPaths.withLock({ !$0.contains(part.path) }) else { continue }
+        guard refusedNames.withLock({ !$0.contains(part.name) }) else { continue }
         if accepted.isEmpty { accepted = part.elements } else { accepted += part.elements }
         acceptedIds.formUnion(part.opening.map(\.id))
       }
@@ -140,18 +139,13 @@ package struct Importer {
       case .failedFile(let text):
         report.failedFiles += 1
         try listener(.failedFile(text), report)
-      case .finishedFile(let path, let summary):
-        report.files.append((path, summary))
-        try listener(.finishedFile(name: ByteSource.name(of: path), summary), report)
+      case .passedOverFile(let name): try listener(.passedOverFile(name: name), report)
+      case .finishedFile(let name, let summary):
+        report.files.append((name == RawFile.name(of: "-") ? "-" : name, summary))
+        try listener(.finishedFile(name: name, summary), report)
       }
     }
-    report.files.removeAll { file in refusedPaths.withLock { $0.contains(file.path) } }
+    report.files.removeAll { file in refusedNames.withLock { $0.contains(RawFile.name(of: file.path)) } }
     return report
-  }
-}
-
-extension Item {
-  fileprivate func isMoreRemoved(than other: Item) -> Bool {
-    (dead && other.isLive) || (deleted && !other.deleted)
   }
 }

@@ -1,17 +1,23 @@
 import Basics
+import HackerNews
 import JSON
 
 /// Dumps in JSON, of any size and however they are broken.
 struct JSONDump {
   private let sink: DumpSink
+  /// What a line is called in messages.
+  private let unit: String
 
-  init(_ sink: DumpSink) { self.sink = sink }
+  init(_ sink: DumpSink, unit: String = "line") {
+    self.sink = sink
+    self.unit = unit
+  }
 
   /// One value a line. A broken line costs only itself.
   func readLines(_ source: ByteSource, terminator: UInt8) throws {
     while let line = try source.nextLine(terminator: terminator) {
       guard case .text(var bytes) = line else {
-        try sink.refuse(ByteSource.tooLarge, at: "line \(source.lineNumber)")
+        try sink.refuse(ByteSource.tooLarge, at: "\(unit) \(source.lineNumber)")
         continue
       }
       while let last = bytes.last, last.isSpace || last == "," || last == 0x1A { bytes.removeLast() }
@@ -30,7 +36,7 @@ struct JSONDump {
 
   private func read(_ piece: JSONSplitter.Piece) throws {
     switch piece.flaw {
-    case .tooLarge: return try sink.refuse(ByteSource.tooLarge, at: "line \(piece.line)")
+    case .tooLarge: return try sink.refuse(ByteSource.tooLarge, at: "\(unit) \(piece.line)")
     // What a cut leaves open is reported once, by the innermost piece.
     case .cutShort where piece.isShell && sink.faultCount > 0: return
     case .cutShort: return try salvage(piece, "the JSON is cut short", line: piece.line)
@@ -44,7 +50,8 @@ struct JSONDump {
       let line = lines.line(at: error.offset ?? 0)
       return try salvage(piece, line == piece.line ? error.description : "invalid JSON", line: line)
     }
-    var walk = JSONWalk(sink) { "line \(lines.line(at: $0.offset))" }
+    if sink.hasJudgedFile, let item = Item(plain: value) { return try sink.take(plain: item) }
+    var walk = JSONWalk(sink) { [unit] in "\(unit) \(lines.line(at: $0.offset))" }
     try walk.read(value, mustHoldItems: piece.nesting == 0 && !piece.isShell)
   }
 
@@ -56,7 +63,7 @@ struct JSONDump {
         if inner.nesting > piece.nesting { try read(inner) }
       }
     }
-    if sink.faultCount == faultsBefore { try sink.refuse(reason, at: "line \(line)") }
+    if sink.faultCount == faultsBefore { try sink.refuse(reason, at: "\(unit) \(line)") }
   }
 }
 

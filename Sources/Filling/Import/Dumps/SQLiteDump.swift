@@ -1,10 +1,8 @@
 import Archive
 import Basics
-import Platform
 
 /// The databases of other archivers.
 enum SQLiteDump {
-  static let magic = Array("SQLite format 3\0".utf8)
   /// Without "hn" or "hackernews" before them. Of the tables with items of every type, only the first is read.
   private static let namesOfAll = ["items", "item", ""]
   private static let namesOfSome = [
@@ -15,23 +13,8 @@ enum SQLiteDump {
   private static let replyColumns = ["item", "kid", "display_order"]
 
   /// Returns the format's name.
-  static func read(path: String, source: ByteSource, into sink: DumpSink) throws -> String {
-    if path != "-", Files.isRegularFile(path), !source.isGzipped {
-      return try read(ForeignDatabase(path: path), into: sink)
-    }
-    // SQLite needs a real file, which a pipe or a gzipped one is not.
-    var template = Array(((CurrentProcess.environment["TMPDIR"] ?? "/tmp") + "/hnarchive-XXXXXX").utf8CString)
-    let descriptor = mkstemp(&template)
-    guard descriptor >= 0 else { throw Failure.system("cannot unpack \(source.name)") }
-    let copy = String(bytes: template.dropLast().map(UInt8.init(bitPattern:)))
-    defer {
-      close(descriptor)
-      for suffix in ["", "-wal", "-shm"] { unlink(copy + suffix) }
-    }
-    let output = Output(descriptor: descriptor, name: copy)
-    while let chunk = try source.nextChunk() { try output.write(chunk) }
-    try output.flush()
-    return try read(ForeignDatabase(path: copy), into: sink)
+  static func read(_ file: RawFile, into sink: DumpSink) throws -> String {
+    try file.withPlainPath { try read(ForeignDatabase(path: $0), into: sink) }
   }
 
   private static func read(_ database: ForeignDatabase, into sink: DumpSink) throws -> String {

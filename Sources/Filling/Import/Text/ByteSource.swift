@@ -1,5 +1,4 @@
 import Basics
-import CZlib
 import Platform
 
 /// A file or standard input as UTF-8, whether it is plain, gzipped or UTF-16.
@@ -10,52 +9,33 @@ package final class ByteSource {
   }
 
   static let tooLarge = "the record is larger than 64 MB"
-  private static let blockSize = 1 << 18
-  private static let unreadableFormats: [(magic: [UInt8], advice: String)] = [
-    (Array("PAR1".utf8), "is Parquet; convert it to CSV first, as docs/import.md shows"),
-    ([0x50, 0x4B, 3, 4], "is a zip file or a spreadsheet; unpack it, or save it as CSV"),
-    ([0x28, 0xB5, 0x2F, 0xFD], "is compressed with zstd; pipe it in through 'zstd -dc'"),
-    ([0xFD, 0x37, 0x7A, 0x58], "is compressed with xz; pipe it in through 'xz -dc'"),
-    (Array("BZh9".utf8), "is compressed with bzip2; pipe it in through 'bzip2 -dc'"),
-  ]
 
   package let name: String
-  private(set) var isGzipped = false
   /// Lines read so far.
-  private(set) var lineNumber = 0
-  private let readBlock: () throws -> [UInt8]
+  private(set) var lineNumber: Int
+  private let file: RawFile
   private var buffer: ArraySlice<UInt8> = []
   private let decoder: TextDecoder
 
-  static func name(of path: String) -> String { path == "-" ? "standard input" : path }
-
   /// "-" is standard input.
-  package convenience init(path: String) throws {
-    let name = Self.name(of: path)
-    guard path == "-" || !Files.isFolder(path) else {
-      throw Failure.system("cannot read \(name)", code: EISDIR)
-    }
-    let descriptor = path == "-" ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC)
-    guard descriptor >= 0, let handle = gzdopen(descriptor, "rb") else {
-      throw Failure.system("cannot read \(name)")
-    }
-    let file = GzipFile(handle: handle, name: name)
-    try self.init(name: name) { try file.read(Self.blockSize) }
-    isGzipped = gzdirect(handle) == 0
-  }
+  package convenience init(path: String) throws { try self.init(RawFile(path: path)) }
 
   package convenience init(name: String, bytes: [UInt8]) throws {
-    var blocks = bytes.chunks(of: Self.blockSize)[...]
-    try self.init(name: name) { Array(blocks.popFirst() ?? []) }
+    var blocks = bytes.chunks(of: RawFile.blockSize)[...]
+    try self.init(RawFile(name: name) { Array(blocks.popFirst() ?? []) })
   }
 
-  private init(name: String, readBlock: @escaping () throws -> [UInt8]) throws {
-    self.name = name
-    self.readBlock = readBlock
-    let start = try readBlock()
-    if let format = Self.unreadableFormats.first(where: { start.starts(with: $0.magic) }) {
-      throw Failure("\(name) \(format.advice)")
+  init(_ file: RawFile, linesBefore: Int = 0) throws {
+    switch file.kind {
+    case .parquet: throw Failure("\(file.name) is Parquet, which only 'hnarchive import' reads")
+    case .packed:
+      throw Failure("\(file.name) is a packed file or a spreadsheet; unpack it, or save it as CSV")
+    case .text, .sqlite: break
     }
+    self.file = file
+    name = file.name
+    lineNumber = linesBefore
+    let start = try file.nextBlock()
     decoder = TextDecoder(start: start)
     buffer = decoder.decode(start, isLast: false)[...]
   }
@@ -114,34 +94,9 @@ package final class ByteSource {
 
   private func nextBlock() throws -> [UInt8] {
     while true {
-      let block = try readBlock()
+      let block = try file.nextBlock()
       let decoded = decoder.decode(block, isLast: block.isEmpty)
       if block.isEmpty || !decoded.isEmpty { return decoded }
     }
-  }
-}
-
-/// zlib passes a file that is not gzipped through as it is.
-private final class GzipFile {
-  private let handle: gzFile
-  private let name: String
-
-  init(handle: gzFile, name: String) {
-    self.handle = handle
-    self.name = name
-    gzbuffer(handle, 1 << 17)
-  }
-
-  deinit { gzclose(handle) }
-
-  func read(_ limit: Int) throws -> [UInt8] {
-    let block = [UInt8](unsafeUninitializedCapacity: limit) { bytes, count in
-      count = max(0, Int(gzread(handle, bytes.baseAddress, UInt32(limit))))
-    }
-    var code = Z_OK
-    gzerror(handle, &code)
-    guard block.isEmpty, code != Z_OK else { return block }
-    if code == Z_ERRNO { throw Failure.system("cannot read \(name)") }
-    throw Failure("\(name): the gzip data is \(code == Z_BUF_ERROR ? "cut short" : "damaged")")
   }
 }

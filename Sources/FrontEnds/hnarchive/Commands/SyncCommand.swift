@@ -2,6 +2,7 @@ import Basics
 import HackerNews
 import Platform
 import Services
+import Wording
 
 extension Command {
   static let sync = Command(
@@ -12,12 +13,13 @@ extension Command {
     ],
     details: """
       A plain sync stores the six feeds and every item since the last sync (the first time: the last three \
-      days), and once the notable stories of all time. It is made for cron. Any sync can be stopped at any \
+      days), and once the notable stories of all time. It is made for cron. --all, --since and --day take whole \
+      months from a public dump, and the rest from the APIs. Any sync can be stopped at any \
       moment and run again. A date stands for every UTC day that it touches in your time zone. \
       - stands for the ids on standard input. Exit code 75 means that work is left for the next run.
       """,
     examples: [
-      "sync", "sync 8863", "sync --since 2025-09-01 --until 2025-09-30",
+      "sync", "sync --all", "sync 8863", "sync --since 2025-09-01 --until 2025-09-30",
       "sync --quiet --jitter 15m --max-time 14m", "sync --articles --max-time 2m",
     ], readsIds: true, activity: "Syncing"
   ) {
@@ -46,9 +48,19 @@ private func syncItems(_ request: SyncRequest, _ context: Context) throws {
   let stop = report.wasCutShort ? "stopped early, and the next run goes on from here" : nil
   try context.report([listed, counts, stop].compactMap(\.self).joined(separator: "; "), json: outcome.json)
   if let trouble = outcome.trouble { throw trouble }
-  guard outcome.isFirst, context.console.isTerminal, !context.wantsJSON else { return }
-  context.hint("To keep the archive current, add this line with 'crontab -e':")
-  context.hint("\(CronLine(settings: context.settings, skipsHistory: request.skipsHistory))")
+  if outcome.isFirst, !context.wantsJSON, !context.isQuiet { try welcome(request, context) }
+}
+
+/// Tells a newcomer what they have, and what to do next.
+private func welcome(_ request: SyncRequest, _ context: Context) throws {
+  if context.console.isTerminal {
+    context.hint("To keep the archive current, add this line with 'crontab -e':")
+    context.hint("\(CronLine(settings: context.settings, skipsHistory: request.skipsHistory))")
+  }
+  let status = try context.services.status()
+  guard let wayToRest = status.wayToRest else { return }
+  context.hint("Comments in the archive: \(status.commentsHeld).")
+  context.hint("The rest of the site: \(wayToRest).")
 }
 
 private func syncArticles(_ request: SyncRequest, _ context: Context) throws {

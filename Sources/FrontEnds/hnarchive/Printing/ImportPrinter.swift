@@ -17,6 +17,7 @@ final class ImportPrinter {
   private let start = monotonicSeconds()
   /// A folder of dumps is many files of one kind, which is told once.
   private var toldShapes: Set<String> = []
+  private var passedOverCount = 0
 
   init(_ context: Context, isDryRun: Bool) {
     self.context = context
@@ -36,6 +37,9 @@ final class ImportPrinter {
         context.console.hint("hnarchive: \(text)")
       }
     case .failedFile(let text): context.console.hint("hnarchive: \(text)")
+    case .passedOverFile(let name):
+      passedOverCount += 1
+      if passedOverCount <= Self.shownNames { context.hint("Passed over \(name), which is no dump.") }
     case .finishedFile(let name, let summary):
       if summary.mayHaveRowNumbers {
         context.warn(

@@ -6,6 +6,8 @@ package enum Meta: String {
   case indexVersion = "index_version"
   /// 1 from an upgrade's first rewrite of a story's rows until those indexes have been merged.
   case unmergedStories = "unmerged_stories"
+  /// 1 from the start of a large load until the segments that it wrote have been merged.
+  case mergingPutOff = "merging_put_off"
   /// How many items the archive had when the vocabulary was last refreshed.
   case vocabularyItems = "vocabulary_items"
   /// See `TopicIndex`.

@@ -59,11 +59,14 @@ package final class FactReader {
   }
 }
 
+/// Without a cell, the id is to have none.
+typealias CellChange = (id: Int, cell: UInt64?)
+
 extension Connection {
-  /// Sets or removes the cells of some ids.
-  func write(cells: [Int: UInt64?]) throws {
+  /// Of two changes to one id, the later counts.
+  func write(cells: [CellChange]) throws {
     var old: [UInt64] = []
-    for (number, changes) in Dictionary(grouping: cells, by: { $0.key / ItemFacts.idsPerBlock })
+    for (number, changes) in Dictionary(grouping: cells, by: { $0.id / ItemFacts.idsPerBlock })
       .sorted(by: { $0.key < $1.key })
     {
       try readCells(ofBlock: number, into: &old)

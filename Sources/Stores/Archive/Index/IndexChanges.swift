@@ -7,7 +7,7 @@ struct IndexChanges {
   private let isCurrent: Bool
   private var removed: [IndexRow] = []
   private var added: [IndexRow] = []
-  private var cells: [Int: UInt64?] = [:]
+  private var cells: [CellChange] = []
   private var liveCounts = LiveCounts()
   private var topics = TopicChanges()
 
@@ -27,7 +27,7 @@ struct IndexChanges {
 
   mutating func remove(_ item: Item) {
     removed += states.rows(for: item)
-    if states.hasFacts(ofId: item.id) { cells[item.id] = .some(nil) }
+    if states.hasFacts(ofId: item.id) { cells.append((item.id, nil)) }
     count(item, weight: -1)
     topics.remove(item)
   }
@@ -72,7 +72,7 @@ struct IndexChanges {
   }
 
   private mutating func noteFacts(of item: Item) {
-    if states.hasFacts(ofId: item.id) { cells[item.id] = .some(ItemFacts(item).cell) }
+    if states.hasFacts(ofId: item.id) { cells.append((item.id, ItemFacts(item).cell)) }
   }
 
   /// FTS5 writes a new segment each time that a rowid goes down, so each pass is sorted.

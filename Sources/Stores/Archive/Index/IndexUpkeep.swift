@@ -10,7 +10,8 @@ extension Connection {
     for table in SearchIndex.allCases.map(\.rawValue) {
       // A large buffer makes one segment of each batch, which leaves less to merge.
       try run("INSERT INTO \(table) (\(table), rank) VALUES ('hashsize', ?)", 64 << 20)
-      try run("INSERT INTO \(table) (\(table), rank) VALUES ('automerge', ?)", 8)
+      try run(
+        "INSERT INTO \(table) (\(table), rank) VALUES ('automerge', ?)", ArchiveWriter.usualMerging.automerge)
       // Small pages let a rare word skip through a common one.
       try run("INSERT INTO \(table) (\(table), rank) VALUES ('pgsz', ?)", 1000)
     }
@@ -38,7 +39,7 @@ extension ArchiveWriter {
   @discardableResult package func completeIndexes(shouldStop: @escaping () -> Bool = { false }) throws -> Bool
   {
     guard try isIndexCurrent || upgradeIndex(shouldStop: shouldStop) else { return false }
-    return try countTopics(withBacklog: true, shouldStop: shouldStop)
+    return try finishMerging(shouldStop: shouldStop) && countTopics(withBacklog: true, shouldStop: shouldStop)
   }
 
   /// Returns false if `shouldStop` ended it early.

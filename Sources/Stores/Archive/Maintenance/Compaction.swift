@@ -59,20 +59,4 @@ extension ArchiveWriter {
       return try !isIncremental || connection.integer("PRAGMA freelist_count") == 0
     }
   }
-
-  /// FTS5 keeps a deleted row's terms until its segments are merged `intoOne`. Otherwise this does only the merges
-  /// that are due, which FTS5 would put off and then do in one large write.
-  func mergeSegments(of table: String, intoOne: Bool, shouldStop: () -> Bool = { false }) throws {
-    if intoOne { onProgress(WorkProgress("Packing the search index")) }
-    let merge = "INSERT INTO \(table) (\(table), rank) VALUES ('merge', ?)"
-    var hasBegun = !intoOne
-    try inSteps(of: 1...Self.pagesAtATime) { size in
-      guard !shouldStop() else { return true }
-      let changesBefore = connection.totalChanges
-      // A negative size begins a merge of all segments, and a positive one goes on with it.
-      try transaction { try connection.run(merge, hasBegun ? size : -size) }
-      hasBegun = true
-      return connection.totalChanges - changesBefore < 2
-    }
-  }
 }

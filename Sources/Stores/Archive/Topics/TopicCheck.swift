@@ -24,6 +24,7 @@ extension TopicIndex {
 
   private func checkRows(onProgress: WorkProgress.Listener) throws -> (strayCount: Int, terms: Checksum) {
     let stories = try connection.integers("SELECT story FROM topics")
+    let counters = TopicCounters(shares: [:])
     var strayCount = 0
     var terms = Checksum()
     for chunk in stories.chunks(of: Self.threadsPerCheck) {
@@ -31,8 +32,9 @@ extension TopicIndex {
         WorkProgress("Checking the discussions", done: chunk.startIndex, of: stories.count, unit: "threads"))
       let rows = try chunk.compactMap(row)
       let threads = try rows.map { (topics: $0.topics, comments: try comments(on: $0.story)) }
-      strayCount += try threads.mapCountingTopics(shares: [:]) { $1.finds($0.topics, in: $0.comments) }.count
-      { !$0 }
+      strayCount += try counters.map(threads) { $1.finds($0.topics, in: $0.comments, stemmer: $2) }.count {
+        !$0
+      }
       for row in rows {
         for term in row.topics.terms.split(separator: 32) {
           term.withUnsafeBufferPointer { terms.add(term: $0, rowid: row.rowid, position: 0) }

@@ -18,6 +18,7 @@ package struct TopicIndex {
   static let table = "topic_index"
   /// A change to the tables, to the folding of words or to their stems needs a new version.
   private static let version = 1
+  private static let storiesAtATime = 20000
 
   let connection: Connection
 
@@ -74,7 +75,30 @@ package struct TopicIndex {
     for story in stories.sorted() { try insert.bind(story).run() }
   }
 
-  /// FTS5 writes a new segment each time that a rowid goes down, so this and `insert` sort their rows.
+  func removeFromWaiting(_ stories: [Int]) throws {
+    let delete = try connection.statement("DELETE FROM topics_waiting WHERE story = ?")
+    for story in stories { try delete.bind(story).run() }
+  }
+
+  func isWaiting(_ story: Int) throws -> Bool {
+    try connection.integer("SELECT 1 FROM topics_waiting WHERE story = ?", story) != nil
+  }
+
+  /// The newest first.
+  func waitingStories(outside ids: ClosedRange<Int> = 0...0, limit: Int) throws -> [Int] {
+    try connection.integers(
+      "SELECT story FROM topics_waiting WHERE story NOT BETWEEN ? AND ? ORDER BY story DESC LIMIT ?",
+      ids.lowerBound, ids.upperBound, min(limit, Self.storiesAtATime))
+  }
+
+  /// The newest first.
+  func backlogStories(limit: Int) throws -> [Int] {
+    try connection.integers(
+      "SELECT DISTINCT story FROM item WHERE story < ? ORDER BY story DESC LIMIT ?", backlog,
+      min(limit, Self.storiesAtATime))
+  }
+
+  /// FTS5 writes a new segment each time that a rowid goes down, so this and `replace` sort their rows.
   func forget(_ stories: some Sequence<Int>) throws {
     for row in try stories.compactMap(row).sorted(by: { $0.rowid < $1.rowid }) {
       try connection.run(
@@ -84,7 +108,8 @@ package struct TopicIndex {
     }
   }
 
-  func insert(_ rows: [Row]) throws {
+  func replace(_ rows: [Row]) throws {
+    try forget(rows.map(\.story))
     for row in rows.sorted(by: { $0.story < $1.story }) {
       try connection.run("INSERT INTO topics VALUES (?, ?, ?)", row.story, row.size, row.topics.text)
     }

@@ -5,7 +5,7 @@ import SearchText
 
 extension ArchiveWriter {
   /// How many comments one transaction counts.
-  private static let topicStepSizes = 100...60000
+  private static let topicStepSizes = 100...100_000
 
   /// Counts the topics of the threads that have changed, and `withBacklog` of those that were there before the
   /// index was. Each step is committed. Returns false if `shouldStop` ended it early.
@@ -15,19 +15,25 @@ extension ArchiveWriter {
     guard try connection.indexStates.canAnswer, !shouldStop() else { return false }
     let index = try TopicIndex(in: connection) ?? transaction { try TopicIndex(creatingIn: connection) }
     var isDone = false
-    var shares: [String: Double]?
+    var counters: TopicCounters?
     var progress = try TopicProgress(index)
     try inSteps(of: Self.topicStepSizes) { size in
       let hasWaiting = try connection.integer("SELECT 1 FROM topics_waiting") != nil
       isDone = try !hasWaiting && (!withBacklog || index.backlog == 0)
       guard !isDone, !shouldStop() else { return true }
       onProgress(try progress.current(isInBacklog: !hasWaiting))
-      let known = try shares ?? stemShares()
-      shares = known
+      let ready = try counters ?? TopicCounters(shares: stemShares())
+      counters = ready
       try prepareThenCommit {
-        try TopicStep(index, takesBacklog: !hasWaiting, commentLimit: size, shares: known)
+        let stories = try hasWaiting ? index.waitingStories(limit: size) : index.backlogStories(limit: size)
+        return try TopicStep(of: stories, in: index, commentLimit: size, counters: ready)
       } write: { step in
-        try step.write(to: index)
+        try index.replace(step.rows)
+        if hasWaiting {
+          try index.removeFromWaiting(step.stories)
+        } else {
+          try connection.set(.topicsBacklog, to: step.stories.last ?? 0)
+        }
         progress.doneCount += step.stories.count
       }
       return false
@@ -35,8 +41,34 @@ extension ArchiveWriter {
     return isDone
   }
 
+  /// Runs `write` as a transaction, which also takes in the topics that other threads have counted meanwhile. Those
+  /// see the archive as it was before, so what `write` has changed is counted again later.
+  func countTopics(
+    outside ids: ClosedRange<Int>, commentLimit: Int, with counters: TopicCounters,
+    meanwhile write: () throws -> Void
+  ) throws {
+    try transaction {
+      guard let index = try TopicIndex(in: connection) else { return try write() }
+      let stories = try index.waitingStories(outside: ids, limit: commentLimit)
+      try index.removeFromWaiting(stories)
+      let counting = try Errand(yieldsToOthers: true) { [path = connection.path] in
+        let reader = try Connection(path: path, mode: .readOnly)
+        return try reader.snapshot {
+          try TopicIndex(in: reader).map {
+            try TopicStep(of: stories, in: $0, commentLimit: commentLimit, counters: counters)
+          }
+        }
+      }
+      defer { counting.join() }
+      try write()
+      let step = try counting.result()
+      try index.replace(step?.rows.filter { try !index.isWaiting($0.story) } ?? [])
+      try index.addToWaiting(Set(stories.dropFirst(step?.stories.count ?? 0)))
+    }
+  }
+
   /// Refreshing the vocabulary empties them.
-  private func stemShares() throws -> [String: Double] {
+  func stemShares() throws -> [String: Double] {
     if try connection.integer("SELECT 1 FROM stem_share") == nil { try transaction(fillStemShares) }
     let rows = try connection.rows("SELECT stem, per_million FROM stem_share") {
       ($0.text(0) ?? "", Double($0[1]) / 1e6)
@@ -83,69 +115,38 @@ private struct TopicProgress {
   }
 }
 
-/// The counting of the next threads, newest first.
-private struct TopicStep {
-  private static let mostThreads = 20000
+/// The counting of the first of some threads, as far as a number of comments goes.
+private struct TopicStep: Sendable {
   /// A thread is counted again once it has grown by this share.
   private static let growth = 0.1
+  /// How many comments are in memory at a time.
+  private static let commentsAtATime = 20000
 
   /// All that were looked at.
   private(set) var stories: [Int] = []
-  private let takesBacklog: Bool
-  private let rows: [TopicIndex.Row]
+  private(set) var rows: [TopicIndex.Row] = []
 
-  init(_ index: TopicIndex, takesBacklog: Bool, commentLimit: Int, shares: [String: Double]) throws {
-    self.takesBacklog = takesBacklog
-    let connection = index.connection
-    let next =
-      try takesBacklog
-      ? connection.statement("SELECT DISTINCT story FROM item WHERE story < ? ORDER BY story DESC").bind(
-        index.backlog)
-      : connection.statement("SELECT story FROM topics_waiting ORDER BY story DESC")
+  init(of candidates: [Int], in index: TopicIndex, commentLimit: Int, counters: TopicCounters) throws {
     var threads: [(story: Int, size: Int, comments: [String])] = []
     var commentCount = 0
-    while commentCount < commentLimit, stories.count < min(commentLimit, Self.mostThreads), try next.step() {
-      let story = next[0]
-      stories.append(story)
-      let size = try connection.integer("SELECT count(*) FROM item WHERE story = ?", story) ?? 0
-      let countedSize = try index.row(of: story)?.size ?? 0
-      guard size >= TopicCounter.fewestComments, Double(size) > Double(countedSize) * (1 + Self.growth) else {
-        continue
+    var countedComments = 0
+    func countThreads() throws {
+      rows += try counters.map(threads) { thread, counter, stemmer in
+        let topics = counter.topics(of: thread.comments, stemmer: stemmer)
+        return TopicIndex.Row(story: thread.story, size: thread.size, topics: topics)
       }
+      (threads, countedComments) = ([], commentCount)
+    }
+    for story in candidates where commentCount < commentLimit {
+      stories.append(story)
+      let size = try index.connection.integer("SELECT count(*) FROM item WHERE story = ?", story) ?? 0
+      guard size >= TopicCounter.fewestComments,
+        try Double(size) > Double(index.row(of: story)?.size ?? 0) * (1 + Self.growth)
+      else { continue }
       threads.append((story, size, try index.comments(on: story)))
       commentCount += size
+      if commentCount - countedComments >= Self.commentsAtATime { try countThreads() }
     }
-    rows = try threads.mapCountingTopics(shares: shares) { thread, counter in
-      TopicIndex.Row(story: thread.story, size: thread.size, topics: counter.topics(of: thread.comments))
-    }
-  }
-
-  func write(to index: TopicIndex) throws {
-    try index.forget(rows.map(\.story))
-    try index.insert(rows)
-    if takesBacklog {
-      try index.connection.set(.topicsBacklog, to: stories.last ?? 0)
-    } else if let lowest = stories.last {
-      try index.connection.run("DELETE FROM topics_waiting WHERE story >= ?", lowest)
-    }
-  }
-}
-
-extension Array where Element: Sendable {
-  /// Shares the threads among the cores, each of which gets a counter of its own.
-  func mapCountingTopics<Output: Sendable>(
-    shares: [String: Double], _ transform: @escaping @Sendable (Element, inout TopicCounter) -> Output
-  ) throws -> [Output] {
-    let threadCount = CurrentProcess.usefulThreadCount
-    let waiting = Locked(indices)
-    let parts = try [Int](0..<Swift.min(threadCount, count)).map(onThreads: threadCount) { _ in
-      var counter = TopicCounter(shares: shares)
-      var outputs: [Output] = []
-      while let place = waiting.withLock({ $0.popFirst() }) {
-        outputs.append(transform(self[place], &counter))
-      }
-      return outputs
-    }
-    return parts.flatMap(\.self)
+    try countThreads()
   }
 }

@@ -22,17 +22,20 @@ package final class ArchiveWriter {
   package let location: ArchiveLocation
   /// Called just before each commit. If it throws, the transaction is rolled back.
   package var willCommit: () throws -> Void = {}
+  package var bulkThresholds = BulkLoad.Thresholds()
   let onProgress: WorkProgress.Listener
   let connection: Connection
   /// What a write that makes the archive grow leaves free, so that `prune` can still work.
   var roomToLeave: Int { maySpendSpareRoom ? Self.leastRoom : location.spareRoom }
   var maySpendSpareRoom = false
-  private let locks: [FileLock]
+  var locks: WriteLocks
+  /// Set while this writer takes turns with others.
+  var pauseForOthers: (() throws -> Void)?
   private let sideFiles: SideFiles
   private var checkpointer: Checkpointer?
 
   init(
-    _ location: ArchiveLocation, holding locks: [FileLock], defersIndex: Bool = false,
+    _ location: ArchiveLocation, holding locks: WriteLocks, defersIndex: Bool = false,
     onProgress: @escaping WorkProgress.Listener = { _ in }, onChore: (Chore) -> Void = { _ in }
   ) throws {
     self.location = location
@@ -74,6 +77,7 @@ package final class ArchiveWriter {
   /// Commits all that `body` writes, or nothing. Inside another transaction, it joins that one.
   package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
     guard !connection.isInTransaction else { return try body() }
+    try giveWayIfAsked()
     let commitsBefore = connection.loggedCommits
     do {
       let result = try connection.transaction {
@@ -99,16 +103,13 @@ package final class ArchiveWriter {
   }
 
   /// For many large transactions: each goes on while the one before it is moved from the log into the archive.
-  /// No other process may write meanwhile.
-  package func inBulk<Result>(_ body: () throws -> Result) throws -> Result {
-    connection.pagesPerCheckpoint = .max
-    checkpointer = Checkpointer(path: connection.path)
-    defer {
+  var checkpointsInBackground: Bool {
+    get { checkpointer != nil }
+    set {
       checkpointer?.finish()
-      checkpointer = nil
-      connection.pagesPerCheckpoint = Self.pagesPerCheckpoint
+      checkpointer = newValue ? Checkpointer(path: connection.path) : nil
+      connection.pagesPerCheckpoint = newValue ? .max : Self.pagesPerCheckpoint
     }
-    return try body()
   }
 
   /// Whether another write like those in the log might not fit.

@@ -58,6 +58,17 @@ extension ArchiveWriter {
     ).map(Day.init(number:))
   }
 
+  /// Those that a sync took from the public dump, made after their points had stopped moving.
+  package func dumpedDays(among days: ClosedRange<Day>) throws -> Set<Day> {
+    let numbers = try connection.integers(
+      "SELECT day FROM dumped_day WHERE day BETWEEN ? AND ?", days.lowerBound.number, days.upperBound.number)
+    return Set(numbers.map(Day.init(number:)))
+  }
+
+  package func noteDumped(_ day: Day) throws {
+    try connection.run("INSERT OR IGNORE INTO dumped_day VALUES (?)", day.number)
+  }
+
   package func noteOpen(_ day: Day) throws {
     try connection.run("INSERT OR IGNORE INTO open_day VALUES (?)", day.number)
   }

@@ -12,6 +12,13 @@ package enum WriteAccess: Sendable {
   case shortFetch
 }
 
+/// The lock files that a writer holds.
+struct WriteLocks {
+  /// Exclusive for whoever writes alone.
+  let archive: FileLock
+  var longSync: FileLock?
+}
+
 extension ArchiveWriter {
   /// Opens the archive for writing; nil while another process is in the way.
   ///
@@ -20,11 +27,13 @@ extension ArchiveWriter {
     _ location: ArchiveLocation, for access: WriteAccess, defersIndex: Bool = false,
     onProgress: @escaping WorkProgress.Listener = { _ in }, onChore: (Chore) -> Void = { _ in }
   ) throws -> ArchiveWriter? {
-    guard let lock = try location.lock(access == .alone ? .exclusive : .shared) else { return nil }
-    var locks = [lock]
+    guard let lock = try access == .alone ? location.lockAlone() : location.lockBesideOthers() else {
+      return nil
+    }
+    var locks = WriteLocks(archive: lock)
     if access == .longSync {
-      guard let turn = try location.takeTurn(at: .longSync) else { return nil }
-      locks.append(turn)
+      locks.longSync = try location.takeTurn(at: .longSync)
+      guard locks.longSync != nil else { return nil }
     }
     // Nothing else may write while the file's format is upgraded, or its index built from nothing.
     let isAloneForChores = try access != .alone && hasChores(at: location)

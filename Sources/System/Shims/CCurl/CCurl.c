@@ -4,11 +4,14 @@
 #define CURL_DISABLE_DEPRECATION
 #include <curl/curl.h>
 #include <dlfcn.h>
+#include <errno.h>
 #include <netinet/in.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #define FUNCTIONS(X)                                                                                      \
   X(global_init) X(easy_init) X(easy_cleanup) X(easy_setopt) X(easy_getinfo) X(easy_strerror) X(multi_init) \
@@ -31,6 +34,7 @@ typedef struct transfer {
   char *member_cookie, *security_policy;
   unsigned char *body;
   size_t count, capacity, limit;
+  int file, file_error;
   char error[CURL_ERROR_SIZE];
 } transfer;
 
@@ -52,6 +56,23 @@ static void load(void) {
   curl.loaded = curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
 }
 
+static size_t save(transfer *t, const char *data, size_t count) {
+  long status = 0;
+  curl.easy_getinfo(t->easy, CURLINFO_RESPONSE_CODE, &status);
+  bool failed = status == 200 && t->count == 0 && ftruncate(t->file, 0) != 0;
+  t->count += count;
+  // An error page is no part of the file.
+  for (size_t done = 0; (status == 200 || status == 206) && done < count && !failed;) {
+    ssize_t written = write(t->file, data + done, count - done);
+    if (written >= 0) done += written;
+    failed = written < 0 && errno != EINTR;
+  }
+  if (!failed) return count;
+  t->refusal = HN_NOT_WRITTEN;
+  t->file_error = errno;
+  return 0;
+}
+
 static size_t receive(char *data, size_t size, size_t count, void *context) {
   transfer *t = context;
   count *= size;
@@ -59,6 +80,7 @@ static size_t receive(char *data, size_t size, size_t count, void *context) {
     t->refusal = HN_TOO_LARGE;
     return 0;
   }
+  if (t->file >= 0) return save(t, data, count);
   if (t->count + count > t->capacity) {
     size_t capacity = 2 * (t->count + count) < t->limit ? 2 * (t->count + count) : t->limit;
     unsigned char *body = realloc(t->body, capacity);
@@ -143,6 +165,7 @@ bool hn_session_add(hn_session *session, const hn_request *request, long token) 
   }
   t->token = token;
   t->is_private = request->is_private;
+  t->file = request->file;
   t->limit = request->size_limit;
   t->allows_address = request->allows_address;
   if ((t->next = session->transfers)) t->next->previous = t;
@@ -160,6 +183,11 @@ bool hn_session_add(hn_session *session, const hn_request *request, long token) 
                SET(CONNECTTIMEOUT_MS, request->connect_timeout_ms) &&
                SET(MAXFILESIZE_LARGE, (curl_off_t)request->size_limit);
   if (ready && *session->certificates) ready = SET(CAINFO, session->certificates);
+  if (ready && t->file >= 0) {
+    char range[32];
+    snprintf(range, sizeof range, "%zu-", request->file_size);
+    ready = SET(ACCEPT_ENCODING, NULL) && (!request->file_size || SET(RANGE, range));
+  }
   if (ready && t->allows_address) {
     // Through a proxy, or on a connection made for another request, the address would go unchecked.
     ready = SET(OPENSOCKETFUNCTION, open_socket) && SET(OPENSOCKETDATA, t) && SET(PROXY, "") &&
@@ -217,9 +245,10 @@ bool hn_session_next(hn_session *session, hn_reply *reply) {
   hn_outcome failure = t->refusal == HN_DONE ? HN_FAILED : t->refusal;
   reply->outcome = code == CURLE_OK ? HN_DONE : failure;
   reply->error = t->error[0] ? t->error : curl.easy_strerror(code);
+  if (t->file_error) reply->error = strerror(t->file_error);
   reply->retry_after = (long)retry_after;
   reply->body = t->body;
-  reply->body_count = t->count;
+  reply->body_count = t->body ? t->count : 0;
   session->reported = t;
   return true;
 }

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <wchar.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -79,6 +80,13 @@ void hn_share_freed_memory(void) {
   // Left alone, these two rise with the largest reply, and each arena then keeps several of that size.
   mallopt(M_MMAP_THRESHOLD, 1 << 20);
   mallopt(M_TRIM_THRESHOLD, 4 << 20);
+#endif
+}
+
+void hn_lower_thread_priority(void) {
+#ifdef __linux__
+  // On Linux, each thread has a niceness of its own.
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 6);
 #endif
 }
 

@@ -57,7 +57,7 @@ extension Services {
       writer: try writer(for: access, waits: false), settings: settings, maxSeconds: maxSeconds)
     session.upgradesIndex = access == .longSync
     session.onProgress = options.onProgress
-    if options.onRemark != nil { session.onNotice = hint }
+    if options.onRemark != nil { (session.onNotice, session.onWarning) = (hint, warn) }
     let report = try CurrentProcess.catchingStopSignals { try session.run { try work(session) } }
     for warning in report.warnings.uniqued { warn(warning) }
     return report

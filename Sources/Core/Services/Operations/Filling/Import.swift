@@ -3,6 +3,7 @@ import HackerNews
 import Import
 import JSON
 import Platform
+import Storage
 
 package struct ImportRequest: ServiceRequest {
   private enum YesOrNo: String, CaseIterable {
@@ -24,10 +25,10 @@ package struct ImportRequest: ServiceRequest {
 
   package init() {}
 
-  fileprivate var importer: Importer {
+  fileprivate func importer(beside location: ArchiveLocation) -> Importer {
     var options = DumpOptions(dateOrder: dateOrder)
     options.hasEscapes = escapes.map { $0 == .yes }
-    return Importer(paths: paths, options: options)
+    return Importer(paths: paths, options: options) { location.owns($0) }
   }
 }
 
@@ -69,13 +70,15 @@ extension Services {
       throw Failure.system("cannot read \(first)", code: ENOENT)
     }
     guard request.isDryRun else {
-      let report = try request.importer.store(with: writer(for: .alone, waits: true), listener: listener)
+      let report = try request.importer(beside: location).store(
+        with: writer(for: .alone, waits: true), listener: listener)
       keepUpWithMeaning()
       return ImportOutcome(report: report, firstItems: nil)
     }
     var firstItems: [Item] = []
     let foreignIds = location.hasArchive ? try openReader().foreignIds : nil
-    let report = try request.importer.preview(against: foreignIds, listener: listener) { items in
+    let report = try request.importer(beside: location).preview(against: foreignIds, listener: listener) {
+      items in
       let shown = items.prefix(Self.previewedItems - firstItems.count)
       firstItems += shown
       try shown.forEach(show)

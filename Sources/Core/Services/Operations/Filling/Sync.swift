@@ -12,6 +12,8 @@ package struct SyncRequest: ServiceRequest {
   }
   private static let all = Parameter.flag("all", "Store the whole site, newest first")
   private static let storiesOnly = Parameter.flag("stories_only", "With days: leave out comments")
+  private static let noDump = Parameter.flag(
+    "no_dump", "With days: use the APIs alone, and not the public dump")
   private static let refresh = Parameter.flag(
     "refresh", "With days, --user or --upvoted: read everything again, though it is covered")
   private static let user = Parameter.text("user", as: "NAME", "Store a profile and that user's items")
@@ -33,7 +35,8 @@ package struct SyncRequest: ServiceRequest {
     Field(\.period.until, .until.explained("Store every item up to this day")), Field(\.wantsAll, all),
     Field(\.isStoriesOnly, storiesOnly),
     Field(\.minPoints, .minPoints.explained("With days or --articles: only stories with N points or more")),
-    Field(\.isRefreshing, refresh), Field(\.member, user), Field(\.wantsArticles, articles),
+    Field(\.skipsDump, noDump), Field(\.isRefreshing, refresh), Field(\.member, user),
+    Field(\.wantsArticles, articles),
     Field(\.wantsActive, active),
     Field(\.frontPageDays, front), Field(\.favoritesOf, favorites), Field(\.wantsUpvoted, upvoted),
     Field(\.limit, .limit.explained("With --articles or the website's lists: stop after N pages or items")),
@@ -47,6 +50,7 @@ package struct SyncRequest: ServiceRequest {
   var wantsAll = false
   var isStoriesOnly = false
   var minPoints: Int?
+  var skipsDump = false
   var isRefreshing = false
   var member: String?
   package var wantsArticles = false
@@ -61,7 +65,7 @@ package struct SyncRequest: ServiceRequest {
   package init() {}
 
   package static func check(_ arguments: Arguments) throws {
-    let forDays = [Signature](storiesOnly, .minPoints, refresh)
+    let forDays = [Signature](storiesOnly, .minPoints, noDump, refresh)
     _ = try arguments.choose(among: [
       Usage(takes: [Signature](noHistory)),
       Usage(chosenBy: [Signature](articles), takes: [Signature](.ids, .minPoints, .limit, .noMute)),
@@ -98,7 +102,7 @@ package struct SyncOutcome: Sendable {
   package var json: JSONObject {
     [
       "added": report.added, "updated": report.updated, "pending": report.pending,
-      "requests": report.requests,
+      "requests": report.requests, "dump_months": report.dumpedMonths,
       "stopped_early": report.wasCutShort, "failures": report.failures, "bookmarked": listed?.bookmarked,
     ]
   }
@@ -143,7 +147,10 @@ extension Services {
         hint("The site has no such days: it runs from \(Day.launch) to today.")
       }
       let scope = Backfill.Scope(storiesOnly: request.isStoriesOnly, minPoints: request.minPoints)
-      return (.longSync, { try Backfill(session: $0, scope: scope).run(days: days) })
+      // It would be let in like a plain sync, and keep the other one waiting for hours.
+      if try location.isBeingLoaded { throw ServiceError.busy(path: location.path) }
+      let dump = request.skipsDump ? nil : PublishedDump(settings: settings, folder: location.dumpFolder)
+      return (.longSync, { try Backfill(session: $0, scope: scope, dump: dump).run(days: days) })
     }
     if let name = request.member { return (.shortFetch, { try fetch(.member(name), in: $0) }) }
     if let ids = request.ids { return (.shortFetch, { try fetch(.threads(around: ids.uniqued), in: $0) }) }

@@ -2,6 +2,7 @@ import Archive
 import Basics
 import HackerNews
 import JSON
+import Sync
 
 package typealias CoverageLevel = DayCoverage.Level
 
@@ -35,6 +36,12 @@ package struct Status: Sendable {
   package let notablePoints: Int
   /// The site's UTC days, oldest first.
   package let days: [CoverageLevel: [Day]]
+  /// The stretches of UTC days that have all of their comments, or all so far. Newest first.
+  package let commentPeriods: [ClosedRange<Day>]
+  /// The comments of the other days.
+  package let strayComments: Int
+  /// What `sync --all` would add; nil if no id is missing.
+  package let rest: Forecast?
 }
 
 /// What the archive holds of one UTC day.
@@ -55,10 +62,15 @@ extension Services {
       let present = Day(utc: max(settings.now, try reader.siteTime ?? 0))
       let coverage = try reader.coverage(of: Day.launch...max(.launch, present))
       let byLevel = Dictionary(grouping: coverage) { $0.level(notablePoints: notablePoints) }
+      let counts = try reader.status()
+      let siteTime = try reader.siteTime ?? 0
+      let whole = coverage.filter { $0.hasEverything && $0.day.utcStart <= siteTime }
       return Status(
-        counts: try reader.status(), path: location.path, bytes: location.size,
+        counts: counts, path: location.path, bytes: location.size,
         isIndexCurrent: try reader.isIndexCurrent, notablePoints: notablePoints,
-        days: byLevel.mapValues { $0.map(\.day) })
+        days: byLevel.mapValues { $0.map(\.day) }, commentPeriods: whole.map(\.day).runs.reversed(),
+        strayComments: counts.comments - whole.reduce(0) { $0 + $1.comments },
+        rest: counts.missing > 0 ? Forecast(missingIds: counts.missing, settings: settings) : nil)
     }
   }
 
@@ -104,11 +116,15 @@ extension Status {
   package var json: JSONObject {
     var levels = JSONObject()
     for level in CoverageLevel.allCases { levels.add(level.rawValue, days[level]?.count ?? 0) }
+    let periods = commentPeriods.map { days -> JSONObject in
+      ["from": days.lowerBound.description, "to": days.upperBound.description]
+    }
+    let cost = rest.map { rest -> JSONObject in ["bytes": rest.bytes, "seconds": rest.seconds] }
     return [
       "items": counts.items, "stories": counts.stories, "comments": counts.comments,
       "bookmarks": counts.bookmarks, "last_sync": (counts.lastSync as (any JSONWritable)?) ?? JSONNull(),
       "pending": counts.pending, "absent": counts.absent, "missing": counts.missing, "path": path,
-      "bytes": bytes, "days": levels,
+      "bytes": bytes, "days": levels, "comment_periods": periods, "rest": cost,
     ]
   }
 }

@@ -88,6 +88,8 @@ extension Services {
   func keepUpWithMeaning(for seconds: Double = .infinity) {
     guard CurrentProcess.stopSignal == nil else { return }
     do {
+      // A sync from the dump does it at its end, and is not to wait for it now.
+      guard try !location.isBeingLoaded else { return }
       _ = try CurrentProcess.catchingStopSignals {
         try embedWaitingStories(until: monotonicSeconds() + seconds)
       }

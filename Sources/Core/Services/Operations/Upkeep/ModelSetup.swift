@@ -25,28 +25,24 @@ extension Services {
     }
     let files = folder == nil ? modelSource.folder.neededFiles : ModelFile.all
     let source =
-      folder.map { "Copying \(Model.name) from \($0)" } ?? "Downloading \(Model.name) from \(modelHub)"
+      folder.map { "Copying \(Model.name) from \($0)" }
+      ?? "Downloading \(Model.name) from \(settings.huggingFaceURL)"
     if !files.isEmpty { hint("\(source): \(files.reduce(0) { $0 + $1.size }.asSize), into \(modelFolder).") }
     try willStart()
     for file in files { try folder.map { try copy(file, from: $0) } ?? download(file) }
   }
 
-  private var modelHub: String {
-    let hub = settings.environment["HF_ENDPOINT"]?.trimmed.nonEmpty ?? "https://huggingface.co"
-    return hub.removingSuffix("/") ?? hub
-  }
-
   private func download(_ file: ModelFile) throws {
-    let url = "\(modelHub)/\(Model.name)/resolve/main/\(file.name)"
+    let url = "\(settings.huggingFaceURL)/\(Model.name)/resolve/main/\(file.name)"
     // A page that comes in a file's place is named by its checksum, not cut off as too large.
     let download = Download(
       url: url, sizeLimit: file.size + (1 << 20), stallSeconds: settings.seconds(.timeout))
     let bytes: [UInt8]
     do {
-      bytes = try download.bytes { count in
+      bytes = try download.bytes(onProgress: { count in
         options.onProgress(
           WorkProgress("Downloading \(file.name)", done: count / 1000, of: file.size / 1000, unit: "kB"))
-      }
+      })
     } catch let failure as Failure {
       throw Failure(
         "\(failure); try again, or get the files in another way and give --model-dir", kind: failure.kind)

@@ -23,9 +23,13 @@ typedef struct {
   const char *cookie;
   /// The encoded fields of a POST; empty for a GET.
   const char *form;
+  /// Unless it is -1, the body is appended to this file, which has its first `file_size` bytes already. A server that
+  /// sends them again empties the file first.
+  int file;
+  size_t file_size;
 } hn_request;
 
-typedef enum { HN_DONE, HN_TOO_LARGE, HN_ADDRESS_REFUSED, HN_FAILED } hn_outcome;
+typedef enum { HN_DONE, HN_TOO_LARGE, HN_ADDRESS_REFUSED, HN_NOT_WRITTEN, HN_FAILED } hn_outcome;
 
 /// A finished transfer. Its pointers are good until the next call on the session.
 typedef struct {

@@ -23,6 +23,9 @@ int hn_stop_signal(void);
 void hn_forget_stop_signal(void);
 void hn_share_freed_memory(void);
 
+/// For the calling thread, and the threads and processes that it starts. It does nothing but on Linux.
+void hn_lower_thread_priority(void);
+
 /// Stops glibc from returning freed memory to the kernel. Elsewhere it does nothing.
 void hn_keep_freed_memory(void);
 
