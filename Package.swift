@@ -77,7 +77,7 @@ let package = Package(
         "UserData",
       ]),
     module("Filling/PageParser", uses: ["Basics", "CPageParser", "HackerNews", "Platform"]),
-    module("Filling/Upstream", uses: ["Basics", "CCurl", "HackerNews", "JSON", "Platform"]),
+    module("Filling/Upstream", uses: ["Basics", "CCurl", "Checksums", "HackerNews", "JSON", "Platform"]),
 
     module(
       "Stores/Search",

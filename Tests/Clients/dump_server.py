@@ -1,6 +1,7 @@
 """A public dump of an invented site, on loopback, with the troubles that a download can have."""
 
 import contextlib
+import hashlib
 import json
 import random
 import re
@@ -63,8 +64,8 @@ def month_file(folder, month):
 
 
 class DumpServer(ThreadingHTTPServer):
-    """`troubles` holds, for a month or for "stats", what happens to its next requests: a status, "cut", "whole" for
-    a reply that ignores its range, or an event for which the second half waits."""
+    """`troubles` holds, for a month or for "stats", what happens to its next requests: a status, "cut", "spoiled",
+    "whole" for a reply that ignores its range, or an event for which the second half waits."""
 
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -91,10 +92,12 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
+        name = self.path.split("/main/")[-1].removeprefix("/moved").lstrip("/")
+        path = self.server.folder / name
         # As on Hugging Face, every file is somewhere else.
         if not self.path.startswith("/moved/"):
-            return self.reply(302, b"", Location="/moved/" + self.path.split("/main/")[-1].lstrip("/"))
-        path = self.server.folder / self.path.removeprefix("/moved/")
+            checksum = hashlib.sha256(path.read_bytes() if path.exists() else b"").hexdigest()
+            return self.reply(302, b"", Location="/moved/" + name, X_Linked_Etag=f'"{checksum}"')
         start = int(re.fullmatch(r"bytes=(\d+)-", self.headers.get("Range", "bytes=0-"))[1])
         self.server.requests.append((path.stem, start))
         troubles = self.server.troubles[path.stem]
@@ -104,6 +107,8 @@ class Handler(BaseHTTPRequestHandler):
         if isinstance(trouble, int):
             return self.reply(trouble, b"<h1>No</h1>")
         body = path.read_bytes()
+        if trouble == "spoiled":
+            body = body.replace(b"duckdb_schema", b"duckdb_scheme")
         if start == 0 or trouble == "whole":
             return self.reply(200, body, trouble)
         self.reply(206, body[start:], trouble, Content_Range=f"bytes {start}-{len(body) - 1}/{len(body)}")

@@ -80,14 +80,16 @@ def test_the_result_is_that_of_the_apis_alone_with_the_order_of_replies(user, du
     assert all(part in said for part in ("to download", "seconds", "open-index/hacker-news, under ODC-By"))
     assert "warning" not in said
     assert_whole(user)
-    assert [item.get("kids") for item in user.rows("export")[: len(DUMPED)]] == [i.get("kids") for i in DUMPED]
+    assert [item.get("kids") for item in user.rows("export")[: len(DUMPED)]] == [
+        i.get("kids") for i in DUMPED
+    ]
 
     other = new_archive("other")
     other.environment = user.environment | {"HNARCHIVE_DB": str(other.folder / "archive.db")}
     assert sync(other, "sync", "--all", "--no-dump")[0]["dump_months"] == 0
     assert without_order(other.rows("export")) == without_order(user.rows("export"))
     sync(user, "sync", "--all")
-    assert len(dump.names) == 6
+    assert set(dump.names[6:]) <= {"stats"}
 
 
 def test_only_the_frozen_days_points_are_asked_for(user):
@@ -150,11 +152,15 @@ def overwrite(folder, change):
 BAD_MONTHS = {
     "HTTP 404": lambda folder: month_file(folder, "2024-04").unlink(),
     "No magic bytes": lambda folder: overwrite(folder, lambda old: old[:-100]),
-    "cannot read its file as Parquet": lambda folder: overwrite(folder, lambda old: old[:99] + b"?" * 900 + old[999:]),
+    "values that no item can have": lambda folder: overwrite(
+        folder, lambda old: old[:99] + b"?" * 900 + old[999:]
+    ),
     "lacks parent, text": lambda folder: rewrite(folder, "* EXCLUDE (parent) RENAME (text AS body)"),
     "on the site": lambda folder: rewrite(folder, "* REPLACE (id - 1000 AS id)"),
     "differ from the site's": lambda folder: rewrite(folder, "* REPLACE (upper(text) AS text)"),
-    "10 items that were checked": lambda folder: rewrite(folder, "* REPLACE (time + INTERVAL 1 HOUR AS time)"),
+    "10 items that were checked": lambda folder: rewrite(
+        folder, "* REPLACE (time + INTERVAL 1 HOUR AS time)"
+    ),
     "dated in other months": lambda folder: rewrite(folder, "*", source="2024-03"),
     "gave only 0 of": lambda folder: rewrite(folder, "* REPLACE (id + 100000 AS id)"),
 }
@@ -205,11 +211,25 @@ def test_without_duckdb_it_says_so(user, dump):
 
 
 def test_a_cut_download_goes_on_where_it_was(user, dump):
-    dump.troubles.update({"2024-05": ["cut", (429, 1), "cut"], "2024-04": ["cut", "whole"], "2024-03": ["cut", 416]})
+    dump.troubles.update(
+        {"2024-05": ["cut", (429, 1), "cut"], "2024-04": ["cut", "whole"], "2024-03": ["cut", 416]}
+    )
     assert sync(user)[0]["dump_months"] == 5
     size = month_file(dump.folder, "2024-05").stat().st_size
     half = size // 2
-    assert [start for name, start in dump.requests if name == "2024-05"] == [0, half, half, half + (size - half) // 2]
+    assert [start for name, start in dump.requests if name == "2024-05"] == [
+        0,
+        half,
+        half,
+        half + (size - half) // 2,
+    ]
+    assert_whole(user)
+
+
+def test_a_file_that_is_not_what_the_hub_has_is_fetched_again(user, dump):
+    dump.troubles["2024-05"] = ["spoiled"]
+    assert sync(user)[0]["dump_months"] == 5
+    assert dump.names.count("2024-05") == 2
     assert_whole(user)
 
 
@@ -269,14 +289,14 @@ def test_it_looks_for_room_first(user, dump):
 
 
 def test_a_newcomer_is_told_what_they_have(user):
-    period = "all of 2024-06-15..2024-06-18 (4 UTC days)"
+    period = "all of 2024-06-16..2024-06-18 (3 UTC days)"
     said = user.attempt("sync").stderr.splitlines()
     assert said[-2].startswith("Comments in the archive: " + period)
     assert said[-1].startswith("The rest of the site: 'hnarchive sync --all' gets it, in about ")
     for text in (user.run("status"), user.serve().get("/status").text):
         assert period in text and "sync --all" in text and " of disk" in text
     (status,) = user.rows("status")
-    assert status["comment_periods"] == [{"from": "2024-06-15", "to": "2024-06-18"}]
+    assert status["comment_periods"] == [{"from": "2024-06-16", "to": "2024-06-18"}]
     assert status["rest"]["bytes"] > 0
     assert "Comments in the archive" not in user.attempt("sync").stderr
     sync(user, "sync", "--all")

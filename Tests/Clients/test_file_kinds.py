@@ -11,7 +11,9 @@ ITEMS = invent_site(days=40)
 
 
 def shell(archive, script):
-    done = subprocess.run(["bash", "-ec", script], cwd=archive.folder, env=archive.environment | {"HN": BINARY})
+    done = subprocess.run(
+        ["bash", "-ec", script], cwd=archive.folder, env=archive.environment | {"HN": BINARY}
+    )
     assert done.returncode == 0
 
 
@@ -110,12 +112,18 @@ def test_parquet_of_other_shapes_goes_by_the_same_names_as_csv(new_archive):
 
 
 def test_an_export_to_parquet_is_typed_and_comes_back_whole(archive, new_archive):
-    archive.add([{"id": 9001, "type": "comment", "by": "a", "parent": 1, "time": 1714608000, "text": "a\0b\n"}])
+    archive.add(
+        [{"id": 9001, "type": "comment", "by": "a", "parent": 1, "time": 1714608000, "text": "a\0b\n"}]
+    )
     path = archive.folder / "all [1].parquet"
     archive.run("export", "--format", "parquet", "--output", path)
     path = path.rename(archive.folder / "all.parquet")
     types = {row["column_name"]: row["column_type"] for row in duckdb(f"DESCRIBE FROM '{path}'")}
-    assert [types[name] for name in ("time", "kids", "dead")] == ["TIMESTAMP WITH TIME ZONE", "BIGINT[]", "BOOLEAN"]
+    assert [types[name] for name in ("time", "kids", "dead")] == [
+        "TIMESTAMP WITH TIME ZONE",
+        "BIGINT[]",
+        "BOOLEAN",
+    ]
     assert duckdb(f"SELECT story, text FROM '{path}' WHERE id = 9001") == [{"story": 1, "text": "a\0b\n"}]
     copy = new_archive("copy")
     copy.run("import", path)

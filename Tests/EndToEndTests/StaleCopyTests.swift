@@ -102,7 +102,7 @@ struct StaleCopyTests {
     try sandbox.script(
       """
       sqlite3 archive.db "UPDATE item SET text = NULL WHERE id = 130; PRAGMA user_version = 2;
-        DROP TABLE unsettled_day; DROP TABLE open_day; DROP TABLE rise"
+        DROP TABLE unsettled_day; DROP TABLE open_day; DROP TABLE rise; DROP TABLE dumped_day"
       hnarchive verify --repair
       """)
     try sandbox.succeed("sync")

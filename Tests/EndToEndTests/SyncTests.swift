@@ -29,7 +29,10 @@ struct SyncTests {
   @Test func aFirstSyncStoresRecentDaysFeedsAndHistory() throws {
     let outcome = try sandbox.succeed("sync")
     #expect(outcome.output.lines.count == 2)
-    #expect(outcome.errors.isEmpty)
+    #expect(
+      outcome.errors.lines.map { $0.cut(at: ":")?.before } == [
+        "Comments in the archive", "The rest of the site", nil,
+      ])
     let stored = try sandbox.exported()
     #expect(stored.filter { $0.id > 600 } == site(601...1000))
     #expect(

@@ -96,9 +96,9 @@ struct DumpTests {
       ])
   }
 
-  @Test(arguments: ["just some prose\n", "a,b\n1,2\n", "PAR1....", "<html></html>"])
+  @Test(arguments: ["just some prose\n", "a,b\n1,2\n", "<html></html>"])
   func unknownFormatsAreRefused(text: String) {
-    #expect(throws: Failure.self) { try read(text) }
+    #expect(throws: UnknownFormat.self) { try read(text) }
   }
 
   @Test(arguments: [

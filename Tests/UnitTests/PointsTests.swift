@@ -49,7 +49,9 @@ struct PointsTests {
     let copy = ArchiveLocation(path: archive.scratch.path("old.db"))
     try Connection(path: archive.location.path, mode: .readWrite).run("VACUUM INTO ?", copy.path)
     try Connection(path: copy.path, mode: .readWrite).execute(
-      script: "DROP TABLE unsettled_day; DROP TABLE open_day; DROP TABLE rise; PRAGMA user_version = 2")
+      script:
+        "DROP TABLE unsettled_day; DROP TABLE open_day; DROP TABLE rise; DROP TABLE dumped_day; PRAGMA user_version = 2"
+    )
     #expect(try ArchiveReader(copy).coverage(of: days).map(\.hasUnsettledPoints) == [true, false])
   }
 

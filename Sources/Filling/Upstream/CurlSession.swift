@@ -76,7 +76,7 @@ final class CurlSession: Transport {
           status: raw.status, body: Array(ByteView(start: raw.body, count: raw.body_count)),
           contentType: text(raw.content_type), redirect: text(raw.redirect_url), seconds: raw.seconds,
           retryAfter: raw.retry_after > 0 ? raw.retry_after : nil, memberCookie: text(raw.member_cookie),
-          securityPolicy: text(raw.security_policy)))
+          securityPolicy: text(raw.security_policy), linkedTag: text(raw.linked_tag)))
     case HN_TOO_LARGE:
       return .failure(RequestFailure(.refused, "the reply is too large", contentType: text(raw.content_type)))
     case HN_ADDRESS_REFUSED: return .failure(RequestFailure(.refused, "it leads to a private address"))

@@ -1,4 +1,5 @@
 import Basics
+import Checksums
 import Platform
 
 /// One large file, which may take any time as long as it keeps coming.
@@ -47,7 +48,11 @@ package struct Download {
     defer { close(descriptor) }
     func size() -> Int { Files.size(of: part) ?? 0 }
     try repeating(tries: 5, isCancelled: isCancelled, headway: size) {
-      _ = try reply(into: Transfer.File(descriptor: descriptor, size: size()), isCancelled: isCancelled)
+      let reply = try reply(
+        into: Transfer.File(descriptor: descriptor, size: size()), isCancelled: isCancelled)
+      guard let expected = reply.checksum, try Self.checksum(of: part) != expected else { return }
+      _ = ftruncate(descriptor, 0)
+      throw Setback(cause: "it does not have the checksum that the server gives")
     }
     try Files.move(part, to: path)
   }
@@ -111,7 +116,19 @@ package struct Download {
     }
   }
 
+  private static func checksum(of path: String) throws -> String {
+    try MappedFile(path: path).withBytes(SHA256.digest).hexadecimal
+  }
+
   private func failure(_ cause: String) -> Failure {
     Failure("cannot download \(url): \(cause)", kind: .tryLater)
+  }
+}
+
+extension Reply {
+  /// A large file's tag is its SHA-256. A small one's is a shorter hash of git's.
+  fileprivate var checksum: String? {
+    let digits = linkedTag?.trimmed.lowercased().filter { $0 != "\"" }
+    return digits.flatMap { $0.count == 64 && $0.allSatisfy(\.isHexDigit) ? $0 : nil }
   }
 }

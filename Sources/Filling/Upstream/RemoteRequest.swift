@@ -46,10 +46,13 @@ package struct Reply: Sendable {
   /// The header that sets the site's session cookie.
   package let memberCookie: String?
   let securityPolicy: String?
+  /// Hugging Face's name for a file's contents.
+  let linkedTag: String?
 
   package init(
     status: Int, body: [UInt8], contentType: String? = nil, redirect: String? = nil, seconds: Double = 0,
-    retryAfter: Int? = nil, memberCookie: String? = nil, securityPolicy: String? = nil
+    retryAfter: Int? = nil, memberCookie: String? = nil, securityPolicy: String? = nil,
+    linkedTag: String? = nil
   ) {
     self.status = status
     self.body = body
@@ -58,6 +61,7 @@ package struct Reply: Sendable {
     self.seconds = seconds
     self.retryAfter = retryAfter
     self.memberCookie = memberCookie
+    self.linkedTag = linkedTag
     self.securityPolicy = securityPolicy
   }
 }

@@ -33,7 +33,9 @@ class QuietFiles(SimpleHTTPRequestHandler):
 
 @contextmanager
 def serving(folder: Path) -> Iterator[str]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietFiles, directory=str(folder))) as server:
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), functools.partial(QuietFiles, directory=str(folder))
+    ) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
@@ -53,7 +55,9 @@ def synced(binary: str, corpus: Corpus, count: int) -> tuple[Archive, float]:
         newest = write_items(corpus.derived(".newest.jsonl"), map(copies.item, ids))
         note(f"syncing {copies.highest:,} items")
         with serving(dump) as url, stand_in(newest, "--older", str(corpus.path), str(count)) as server:
-            seconds, peak = archive.run("sync", "--all", variables={**server.variables, "HNARCHIVE_DUMP_URL": url})
+            seconds, peak = archive.run(
+                "sync", "--all", variables={**server.variables, "HNARCHIVE_DUMP_URL": url}
+            )
             requests = server.change({})
         record.write_text(json.dumps({"seconds": seconds, "peak": peak, **requests, "log": None}))
     figures = json.loads(record.read_text())

@@ -88,8 +88,12 @@ def publish(
             COPY.format(ids=ids, seconds=seconds, holes=holes, **month) for ids, seconds in shifts
         )
         counts = "REPLACE (least(score, 1) AS score, 0 AS descendants)" if month["name"] in frozen else ""
-        statements.append(f"COPY (SELECT * {counts} FROM ({rows}) ORDER BY id) TO {quoted(path)} (COMPRESSION zstd);")
-        statements.append(f"SELECT min(id) AS lowest, max(id) AS highest, count(*) AS count FROM {quoted(path)};")
+        statements.append(
+            f"COPY (SELECT * {counts} FROM ({rows}) ORDER BY id) TO {quoted(path)} (COMPRESSION zstd);"
+        )
+        statements.append(
+            f"SELECT min(id) AS lowest, max(id) AS highest, count(*) AS count FROM {quoted(path)};"
+        )
     lines = ["year,month,lowest_id,highest_id,count,size_bytes,committed_at"]
     for month, path, ids in zip(months, paths, run("\n".join(statements))):
         year, number = map(int, month["name"].split("-"))

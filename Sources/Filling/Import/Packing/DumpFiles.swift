@@ -2,8 +2,8 @@ import Basics
 import Platform
 
 /// A file that is no dump of items in any known format.
-struct UnknownFormat: Error, CustomStringConvertible {
-  let description: String
+package struct UnknownFormat: Error, CustomStringConvertible {
+  package let description: String
 }
 
 /// Finds the files behind a path: the file itself, or all those in a folder or in a packed file.

@@ -60,6 +60,12 @@ package struct DumpMonth: Equatable, Sendable {
     guard missing.isEmpty else {
       throw Failure("its file has other columns, and lacks \(missing.joined(separator: ", "))")
     }
-    return ItemLines(try file.lines())
+    return ItemLines(try file.lines(unlessAnyRow: Self.isImpossible))
   }
+
+  /// Parquet has no checksums, and damage to a column of numbers often decodes.
+  private static let isImpossible = """
+    id < previous_id OR deleted::INTEGER > 1 OR dead::INTEGER > 1 OR TRY_CAST(type AS INTEGER) NOT BETWEEN 0 AND 20
+      OR greatest(parent, poll) > 2 * id::BIGINT + 10000 OR greatest(abs(score::BIGINT), abs(descendants::BIGINT)) > 100000
+    """
 }

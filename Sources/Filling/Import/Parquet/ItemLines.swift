@@ -26,7 +26,7 @@ package struct ItemLines: Sendable {
     return items
   }
 
-  package func forEach(_ visit: (Item) throws -> Void) throws {
+  package func forEachItem(_ visit: (Item) throws -> Void) throws {
     let source = try ByteSource(RawFile(name: "the converted file", file: file))
     while let line = try source.nextLine() {
       if case .text(let bytes) = line, let item = Self.item(on: bytes) { try visit(item) }

@@ -5,7 +5,7 @@ import Platform
 /// A Parquet file, which DuckDB turns into JSON Lines. The columns that mean nothing to us are never read.
 struct ParquetFile {
   let name: String
-  let layout: ParquetLayout
+  private(set) var layout = ParquetLayout(columns: [])
   private let path: String
   private let duckDB: DuckDB
   private let scratchFolder: String?
@@ -15,9 +15,7 @@ struct ParquetFile {
     self.name = name
     self.duckDB = duckDB
     self.scratchFolder = scratchFolder
-    let schema = try Self.lines(
-      of: "SELECT column_name, column_type FROM (DESCRIBE FROM \(Self.table()))", path: path, name: name,
-      duckDB: duckDB, scratchFolder: scratchFolder)
+    let schema = try lines(of: "SELECT column_name, column_type FROM (DESCRIBE FROM \(Self.table()))")
     let rows = try schema.bytes(at: 0, count: schema.size).split(separator: 10).map {
       try JSONValue(parsing: Array($0))
     }
@@ -25,14 +23,23 @@ struct ParquetFile {
       columns: rows.map { (name: $0["column_name"]?.string ?? "", type: $0["column_type"]?.string ?? "") })
   }
 
-  /// One line for each row that the file has among these; without `rows`, for all.
-  func lines(ofRows rows: Range<Int>? = nil) throws -> ScratchFile {
-    let slice = rows.map {
-      "WHERE file_row_number >= \($0.lowerBound) AND file_row_number < \($0.upperBound)"
-    }
-    return try Self.lines(
-      of: "SELECT \(layout.selection) FROM \(Self.table(isNumbered: rows != nil)) \(slice ?? "")", path: path,
-      name: name, duckDB: duckDB, scratchFolder: scratchFolder)
+  /// One line for each row that the file has among these.
+  func lines(ofRows rows: Range<Int>) throws -> ScratchFile {
+    try lines(
+      of: """
+        SELECT \(layout.selection) FROM \(Self.table(isNumbered: true))
+        WHERE file_row_number >= \(rows.lowerBound) AND file_row_number < \(rows.upperBound)
+        """)
+  }
+
+  /// One line for each row, unless a row passes an SQL test. `previous_id` is that of the row before.
+  func lines(unlessAnyRow isImpossible: String) throws -> ScratchFile {
+    let check = """
+      SET VARIABLE damage = (
+        SELECT error('it is damaged, as the row with id ' || id || ' has values that no item can have')
+        FROM (SELECT *, lag(id) OVER () AS previous_id FROM \(Self.table())) WHERE \(isImpossible) LIMIT 1);
+      """
+    return try lines(of: "SELECT \(layout.selection) FROM \(Self.table())", after: check)
   }
 
   /// ClickHouse writes strings as plain bytes.
@@ -40,18 +47,14 @@ struct ParquetFile {
     "read_parquet(\(DuckDB.input), binary_as_string = true, file_row_number = \(isNumbered))"
   }
 
-  private static func lines(
-    of query: String, path: String, name: String, duckDB: DuckDB, scratchFolder: String?
-  )
-    throws -> ScratchFile
-  {
+  private func lines(of query: String, after statements: String = "") throws -> ScratchFile {
     let input = open(path, O_RDONLY | O_CLOEXEC)
     guard input >= 0 else { throw Failure.system("cannot read \(name)") }
     defer { close(input) }
     let lines = try ScratchFile(in: scratchFolder)
     do {
       try duckDB.run(
-        "COPY (\(query)) TO \(DuckDB.output) (FORMAT json, USE_TMP_FILE false)", input: input,
+        "\(statements) COPY (\(query)) TO \(DuckDB.output) (FORMAT json, USE_TMP_FILE false)", input: input,
         output: lines.descriptor)
     } catch {
       throw Failure("cannot read \(name) as Parquet; \(error)")

@@ -87,7 +87,7 @@ final class MonthFeed: Sendable {
       messages.waitUntilEmpty()
       (sent, batch, size) = (batch, [], BatchSize())
     }
-    try lines.forEach { item in
+    try lines.forEachItem { item in
       // What is left out here, the APIs bring.
       guard item.type != nil, item.id <= highestId, month.holds(item) else { return }
       batch.append(Arrival(item, from: .dump))

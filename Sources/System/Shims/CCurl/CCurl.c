@@ -31,7 +31,7 @@ typedef struct transfer {
   hn_outcome refusal;
   bool (*allows_address)(const unsigned char *, size_t);
   bool is_private;
-  char *member_cookie, *security_policy;
+  char *member_cookie, *security_policy, *linked_tag;
   unsigned char *body;
   size_t count, capacity, limit;
   int file, file_error;
@@ -108,6 +108,7 @@ static size_t receive_header(char *line, size_t size, size_t count, void *contex
   count *= size;
   if (t->is_private) keep_header(&t->member_cookie, line, count, "Set-Cookie:", "user=");
   keep_header(&t->security_policy, line, count, "Content-Security-Policy:", "");
+  keep_header(&t->linked_tag, line, count, "X-Linked-Etag:", "");
   return count;
 }
 
@@ -133,6 +134,7 @@ static void discard(hn_session *session, transfer *t) {
   curl.easy_cleanup(t->easy);
   free(t->member_cookie);
   free(t->security_policy);
+  free(t->linked_tag);
   free(t->body);
   free(t);
 }
@@ -240,6 +242,7 @@ bool hn_session_next(hn_session *session, hn_reply *reply) {
   reply->was_sent = seconds_until_sending > 0 && !has_no_connection;
   reply->member_cookie = t->member_cookie;
   reply->security_policy = t->security_policy;
+  reply->linked_tag = t->linked_tag;
   if (code == CURLE_FILESIZE_EXCEEDED) t->refusal = HN_TOO_LARGE;
   reply->token = t->token;
   hn_outcome failure = t->refusal == HN_DONE ? HN_FAILED : t->refusal;

@@ -44,6 +44,8 @@ typedef struct {
   const char *member_cookie;
   /// The Content-Security-Policy header, or NULL.
   const char *security_policy;
+  /// The X-Linked-Etag header, also of a redirect on the way, or NULL.
+  const char *linked_tag;
   /// Whether the server may have got the request.
   bool was_sent;
   double seconds;
