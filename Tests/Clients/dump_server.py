@@ -64,8 +64,8 @@ def month_file(folder, month):
 
 
 class DumpServer(ThreadingHTTPServer):
-    """`troubles` holds, for a month or for "stats", what happens to its next requests: a status, "cut", "spoiled",
-    "whole" for a reply that ignores its range, or an event for which the second half waits."""
+    """`troubles` holds, for a month or for "stats", what happens to its next requests: a status, "cut",
+    "spoiled", "whole" for a reply that ignores its range, or an event for which the second half waits."""
 
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), Handler)

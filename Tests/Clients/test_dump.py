@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 
+import pexpect
 import pytest
 from conftest import BINARY, DAY, comment
 from dump_server import MONTHS, NEW_YEAR, DumpServer, duckdb, invent_site, month_file, publish
@@ -126,6 +127,20 @@ def test_a_month_that_is_mostly_there_is_not_downloaded(user, dump):
     sync(user)
     assert "2024-02" not in dump.names
     assert_whole(user)
+
+
+def test_months_that_were_pruned_come_from_it_again(user, dump):
+    sync(user)
+    user.run("prune", "--before", "2024-02-25", "--yes")
+    assert sync(user, "sync", "--day", "2024-01")[0]["dump_months"] == 1
+    sync(user)
+    assert_whole(user)
+
+
+def test_a_terminal_shows_one_bar_with_the_time_left(user, dump):
+    dump.hold("2024-03")
+    with pexpect.spawn(BINARY, ALL, env=user.environment, encoding="utf-8") as terminal:
+        terminal.expect(r"\[#+-+\] From the dump: [\d,]+ of [\d,]+ items.* left")
 
 
 def test_the_default_dump_is_not_mixed_with_other_apis(user, dump):
@@ -279,7 +294,7 @@ def test_other_syncs_get_their_turn_meanwhile(user, dump):
 
 def test_it_looks_for_room_first(user, dump):
     stats = dump.folder / "stats.csv"
-    header, january, *rest = [line.split(",") for line in stats.read_text().splitlines()]
+    header, january, *rest = (line.split(",") for line in stats.read_text().splitlines())
     january[header.index("count")] = str(10**12)
     stats.write_text("\n".join(map(",".join, [header, january, *rest])))
     done = user.attempt(*ALL)

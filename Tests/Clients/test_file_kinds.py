@@ -29,10 +29,11 @@ def imported(archive, *names):
         "bzip2 -1 <items.jsonl >packed",
         "(head -n 9 items.jsonl | zstd; tail -n +10 items.jsonl | zstd) >packed",
         "zip -q - items.jsonl | cat >packed",
-        "mkdir -p a/__MACOSX; split -l 500 items.jsonl a/é; echo Read me >a/README.md; echo x >a/__MACOSX/y.json;"
-        "gzip a/éaa; zip -qr packed.zip a; mv packed.zip packed",
+        "mkdir -p a/__MACOSX; split -l 500 items.jsonl a/é; echo Read me >a/README.md;"
+        "echo x >a/__MACOSX/y.json; gzip a/éaa; zip -qr packed.zip a; mv packed.zip packed",
         "tar -czf packed items.jsonl",
-        "$HN import --quiet --db o.db items.jsonl; $HN export --quiet --db o.db --output o.parquet; xz <o.parquet >packed",
+        "$HN import --quiet --db o.db items.jsonl; $HN export --quiet --db o.db --output o.parquet;"
+        "xz <o.parquet >packed",
         "$HN import --quiet --db o.db items.jsonl; zstd -q o.db -o packed",
     ],
 )
@@ -97,9 +98,9 @@ def test_a_copy_of_the_public_dump_is_imported_as_a_folder(new_archive):
 
 def test_parquet_of_other_shapes_goes_by_the_same_names_as_csv(new_archive):
     archive = new_archive()
-    stories = """SELECT 5000 + 7 * n AS "objectID", 'It''s ' || n AS "Title", 'ivy'::BLOB AS author, n::DOUBLE AS points,
-        TIMESTAMP '2024-05-01 12:00:00.75' + INTERVAL (n) SECOND AS created_at, 'x' AS "odd "" name"
-        FROM range(200003) AS numbers(n)"""
+    stories = """SELECT 5000 + 7 * n AS "objectID", 'It''s ' || n AS "Title", 'ivy'::BLOB AS author,
+        n::DOUBLE AS points, TIMESTAMP '2024-05-01 12:00:00.75' + INTERVAL (n) SECOND AS created_at,
+        'x' AS "odd "" name" FROM range(200003) AS numbers(n)"""
     posts = "SELECT 900 + n AS id, 'Cat' AS title, 5 AS score, 'aww' AS subreddit FROM range(3) AS numbers(n)"
     duckdb(f"COPY ({stories}) TO 'hn.parquet'; COPY ({posts}) TO 'other.parquet'", archive.folder)
     done = archive.attempt("import", "--dry-run", "--json", "hn.parquet", "other.parquet", cwd=archive.folder)
@@ -135,8 +136,9 @@ def test_an_export_to_parquet_is_typed_and_comes_back_whole(archive, new_archive
 def test_a_failed_export_leaves_the_old_file(archive):
     shell(
         archive,
-        """echo old >items.parquet; mkdir bin; cp "$HN" bin; printf '#!/bin/sh\\necho IO Error: no room >&2; exit 1' >bin/duckdb
-        chmod +x bin/duckdb; PATH=$PWD/bin:$PATH; if hnarchive export --output items.parquet 2>said; then exit 1; fi""",
+        """echo old >items.parquet; mkdir bin; cp "$HN" bin; PATH=$PWD/bin:$PATH
+        printf '#!/bin/sh\\necho IO Error: no room >&2; exit 1' >bin/duckdb; chmod +x bin/duckdb
+        if hnarchive export --output items.parquet 2>said; then exit 1; fi""",
     )
     assert "IO Error: no room" in (archive.folder / "said").read_text()
     assert [path.read_text() for path in archive.folder.glob("items.parquet*")] == ["old\n"]

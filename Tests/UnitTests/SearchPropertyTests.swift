@@ -278,6 +278,8 @@ struct SearchPropertyTests {
     small.sortedComments = random.pick([2, 10])
     small.topThreads = (random.pick([3, 40]), 1_000_000)
     small.idsToShare = 1
+    small.rowsBeforeReadingAhead = 1 + small.firstPrefixReads
+    small.selectiveFilter = small.sieveBits == 64 ? 0 : 25
     return small
   }
 

@@ -109,13 +109,15 @@ package struct Backfill {
     scope.storyPoints == nil && !coverage.isComplete
   }
 
-  /// The public dump's points are left to the plain syncs' schedule, unless they look frozen.
+  /// The public dump's points are left to the plain syncs' schedule, unless they look frozen. Only a listing brings a
+  /// day that was pruned back into that schedule.
   private func daysLackingListings(among coverage: [DayCoverage]) throws -> [Day] {
     let dumped = try writer.dumpedDays(among: Day.all)
     return coverage.filter { coverage in
       let willBeWhole = coverage.isComplete || scope.storyPoints == nil
-      return dumped.contains(coverage.day) && willBeWhole
-        ? coverage.hasUnsettledPoints : lacksListing(coverage)
+      let isLeftToSchedule =
+        dumped.contains(coverage.day) && willBeWhole && coverage.listing.prunedBelow == nil
+      return isLeftToSchedule ? coverage.hasUnsettledPoints : lacksListing(coverage)
     }.map(\.day)
   }
 

@@ -5,7 +5,7 @@ import Settings
 package struct Forecast: Sendable {
   static let bytesPerItem = 680
   /// From a dump, on two slow cores.
-  static let itemsLoadedPerSecond = 18000
+  static let itemsLoadedPerSecond = 20000
   static let reassurance = "Stop at any time; the same command goes on from there."
   private static let storyShare = 0.11
   /// Dead and deleted items, which only Firebase has, and which dumps often leave out.

@@ -73,7 +73,7 @@ package struct Download {
           let error = failure(setback.cause)
           throw setback.isThrottling && tries > 1 ? Throttled(description: error.description) : error
         }
-        let seconds = setback.retryAfter.map(Double.init) ?? Self.firstPause * Double(1 << failures / 2)
+        let seconds = setback.retryAfter.map(Double.init) ?? Self.firstPause * Double((1 << failures) / 2)
         let end = monotonicSeconds() + seconds
         while monotonicSeconds() < end, !isCancelled() { pause(seconds: 0.05) }
       }

@@ -18,10 +18,19 @@ struct SearchThresholds {
   /// A walk over fewer comments than this is not worth listing the stories for a sieve.
   var commentsBeforeSieving = 2000
   /// With more stories than this, matches are soon found without a sieve.
-  var sievedStories = 200_000
+  var sievedStories = 1_000_000
   /// A power of two, from 64. Stories whose ids differ by a multiple of it share a bit, which only lets a few more
   /// comments through.
   var sieveBits = 1 << 23
+
+  /// Where a filter passes one comment in so many or fewer, it is quicker to read those that have one word than to
+  /// ask the index for all the words.
+  var selectiveFilter = 25
+  /// To walk a prefix's entries takes so many times as long as to walk a word's.
+  var prefixCost = 4
+
+  /// A walk through a sieve that comes so far is worth a second thread.
+  var rowsBeforeReadingAhead = 30000
 
   /// A prefix in fewer comments than this is left to FTS5.
   var cheapPrefixItems = 8000
@@ -41,13 +50,13 @@ struct SearchThresholds {
   /// How many stories from the top, and of their comments, are read in place of a walk over all matches.
   var topThreads = (stories: 400, comments: 8000)
 
-  /// A count over fewer ids than this is too quick to be worth a second thread.
+  /// A count or a sieve over fewer ids than this is too quick to be worth a second thread.
   var idsToShare = 2_000_000
 }
 
 /// A way of working that only a large archive calls for.
 enum Shortcut: CaseIterable {
-  case smallSet, walkOfSet, listedStories, sieve
+  case smallSet, walkOfSet, listedStories, sieve, sieveAhead, rarestWordAlone, readingAhead
   case prefixByReading, prefixByCompletions, prefixByReadingOn, prefixByIndexAfterReading, unmergedPrefix
   case resumedWalk, topThreads, walkByStory, sharedCount
 }

@@ -129,7 +129,8 @@ def main() -> None:
             discussions.run_speed(given or search.load(options.binary, corpus), corpus, remembered)
         if "site" in parts:
             remembered = [case.query for case in known_comments] or queries
-            whole_site.run(options.binary, corpus, remembered, [each.text for each in questions] or queries)
+            asked = [each.text for each in questions] or queries
+            whole_site.run(options.binary, corpus, queries, remembered, asked)
         if "meaning" in parts:
             meaning.run_rate(options.binary, corpus)
         if "meaning" in parts and known_items:

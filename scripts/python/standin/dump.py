@@ -12,24 +12,27 @@ from pathlib import Path
 from .site import Item
 
 LOAD = """
-CREATE TABLE item AS FROM read_json(getvariable('items'), format = 'newline_delimited', columns = {
-  id: 'BIGINT', type: 'VARCHAR', "by": 'VARCHAR', time: 'BIGINT', title: 'VARCHAR', url: 'VARCHAR', text: 'VARCHAR',
-  score: 'INTEGER', descendants: 'INTEGER', parent: 'BIGINT', poll: 'BIGINT', parts: 'BIGINT[]', kids: 'BIGINT[]',
-  dead: 'BOOLEAN', deleted: 'BOOLEAN'})
+CREATE OR REPLACE TABLE item AS
+FROM read_json(getvariable('items'), format = 'newline_delimited', columns = {
+  id: 'BIGINT', type: 'VARCHAR', "by": 'VARCHAR', time: 'BIGINT', title: 'VARCHAR', url: 'VARCHAR',
+  text: 'VARCHAR', score: 'INTEGER', descendants: 'INTEGER', parent: 'BIGINT', poll: 'BIGINT',
+  parts: 'BIGINT[]', kids: 'BIGINT[]', dead: 'BOOLEAN', deleted: 'BOOLEAN'})
 WHERE time IS NOT NULL;
 """
 COPY = """
 SELECT (id + {ids})::UINTEGER AS id, (deleted IS TRUE)::UTINYINT AS deleted,
-  list_position(['story', 'comment', 'poll', 'pollopt', 'job'], type)::TINYINT AS type, ifnull("by", '') AS "by",
-  to_timestamp(time + {seconds}) AS time, ifnull(text, '') AS text, (dead IS TRUE)::UTINYINT AS dead,
-  ifnull(parent + {ids}, 0)::UINTEGER AS parent, ifnull(poll + {ids}, 0)::UINTEGER AS poll,
-  [(kid + {ids})::UINTEGER FOR kid IN ifnull(kids, [])] AS kids, ifnull(url, '') AS url, ifnull(score, 0) AS score,
-  ifnull(title, '') AS title, [(part + {ids})::UINTEGER FOR part IN ifnull(parts, [])] AS parts,
-  ifnull(descendants, 0) AS descendants, string_split(ifnull(title, ''), ' ') AS words
-FROM item WHERE time >= {start} - ({seconds}) AND time < {end} - ({seconds}) AND hash(id + {ids}) % 1000 >= {holes}
+  list_position(['story', 'comment', 'poll', 'pollopt', 'job'], type)::TINYINT AS type,
+  ifnull("by", '') AS "by", to_timestamp(time + {seconds}) AS time, ifnull(text, '') AS text,
+  (dead IS TRUE)::UTINYINT AS dead, ifnull(parent + {ids}, 0)::UINTEGER AS parent,
+  ifnull(poll + {ids}, 0)::UINTEGER AS poll, [(kid + {ids})::UINTEGER FOR kid IN ifnull(kids, [])] AS kids,
+  ifnull(url, '') AS url, ifnull(score, 0) AS score, ifnull(title, '') AS title,
+  [(part + {ids})::UINTEGER FOR part IN ifnull(parts, [])] AS parts, ifnull(descendants, 0) AS descendants,
+  string_split(ifnull(title, ''), ' ') AS words
+FROM item WHERE time >= {start} AND time < {end} AND hash(id + {ids}) % 1000 >= {holes}
 """
 MONTHS = """
-SELECT strftime(month, '%Y-%m') AS name, epoch(month)::BIGINT AS start, epoch(month + INTERVAL 1 MONTH)::BIGINT AS "end"
+SELECT strftime(month, '%Y-%m') AS name, epoch(month)::BIGINT AS start,
+  epoch(month + INTERVAL 1 MONTH)::BIGINT AS "end"
 FROM (SELECT DISTINCT date_trunc('month', make_timestamp((hour * 3600 + shift) * 1000000)) AS month
   FROM (SELECT DISTINCT time // 3600 AS hour FROM item), unnest({shifts}) AS shifts(shift)) ORDER BY 1
 """
@@ -85,7 +88,14 @@ def publish(
     for month, path in zip(months, paths):
         path.parent.mkdir(parents=True, exist_ok=True)
         rows = " UNION ALL ".join(
-            COPY.format(ids=ids, seconds=seconds, holes=holes, **month) for ids, seconds in shifts
+            COPY.format(
+                ids=ids,
+                seconds=seconds,
+                holes=holes,
+                start=month["start"] - seconds,
+                end=month["end"] - seconds,
+            )
+            for ids, seconds in shifts
         )
         counts = "REPLACE (least(score, 1) AS score, 0 AS descendants)" if month["name"] in frozen else ""
         statements.append(

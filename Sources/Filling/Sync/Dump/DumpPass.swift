@@ -50,10 +50,7 @@ final class DumpPass {
   /// Spares a request where no whole calendar month could be wanted.
   private func lacksAMonth(of asked: ClosedRange<Day>) throws -> Bool {
     guard let days = asked.intersection(Day.launch...Day(utc: top.time)) else { return false }
-    let dumped = try writer.dumpedDays(among: days)
-    return try writer.coverage(of: days).contains { coverage in
-      !coverage.isComplete && !dumped.contains(coverage.day) && asked.holds(coverage.day.calendarMonth)
-    }
+    return try writer.coverage(of: days).contains { !$0.isComplete && asked.holds($0.day.calendarMonth) }
   }
 
   private func isWanted(_ month: DumpMonth, among asked: ClosedRange<Day>) throws -> Bool {

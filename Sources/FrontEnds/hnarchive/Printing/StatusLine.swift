@@ -98,10 +98,16 @@ final class StatusLine: Sendable {
 }
 
 extension WorkProgress {
-  /// "New items: 1,200 of 40,000 items, 950 a second, 41 seconds left". `rate` is per second.
+  private static let barLength = 10
+
+  /// "[###-------] New items: 12,000 of 40,000 items, 950 a second, 29 seconds left". `rate` is per second.
   func text(rate: Double?) -> String {
     var text = "\(phase): \(done.grouped)"
-    if let total, total >= done { text += " of \(total.grouped)" }
+    if let total, total >= max(1, done) {
+      let filled = done * Self.barLength / total
+      let bar = String(repeating: "#", count: filled) + String(repeating: "-", count: Self.barLength - filled)
+      text = "[\(bar)] \(text) of \(total.grouped)"
+    }
     text += " \(unit)"
     guard let rate, rate > 0 else { return text }
     let speed = rate >= 1 ? ", \(Int(rate).grouped) a second" : ", \(Int(rate * 60)) a minute"

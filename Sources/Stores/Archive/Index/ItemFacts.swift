@@ -1,7 +1,7 @@
 import HackerNews
 
 /// What filters ask about an item, other than its words and names.
-package struct ItemFacts: Equatable {
+@usableFromInline package struct ItemFacts: Equatable {
   /// A change to `cell` or to `LiveCounts` needs a new version.
   static let version = 1
   /// Every time zone's days begin on a quarter of an hour.
@@ -33,10 +33,16 @@ package struct ItemFacts: Equatable {
 /// "comment" and "top level", and 30 for either the distance to the story or the points and comments.
 extension ItemFacts {
   /// So many cells fit in one page.
-  package static let idsPerBlock = 1000
-  private static let distanceBias = 1 << 29
+  @inlinable package static var idsPerBlock: Int { 1000 }
+  @inlinable package static var distanceBias: Int { 1 << 29 }
 
-  package static func place(of cell: UInt64) -> Int { Int(cell >> 54) }
+  @inlinable package static func place(of cell: UInt64) -> Int { Int(cell >> 54) }
+
+  /// Nil unless it is a comment whose story is known.
+  @inlinable package static func story(inCell cell: UInt64, id: Int) -> Int? {
+    let biasedDistance = Int(cell & (1 << 30 - 1))
+    return cell & 1 << 31 == 0 || biasedDistance == 0 ? nil : id - (biasedDistance - distanceBias)
+  }
 
   package init(cell: UInt64, id: Int) {
     func field(at shift: UInt64, bits: UInt64) -> Int { Int((cell >> shift) & (1 << bits - 1)) }
@@ -46,8 +52,7 @@ extension ItemFacts {
     isComment = field(at: 31, bits: 1) == 1
     isTopLevel = field(at: 30, bits: 1) == 1
     if isComment {
-      let biasedDistance = field(at: 0, bits: 30)
-      story = biasedDistance == 0 ? nil : id - (biasedDistance - Self.distanceBias)
+      story = Self.story(inCell: cell, id: id)
     } else {
       points = field(at: 15, bits: 15)
       comments = field(at: 0, bits: 15)

@@ -3,8 +3,8 @@ import HackerNews
 /// Tells when enough items have been gathered for one transaction, and so for one segment of each index.
 package struct BatchSize {
   /// These bound a batch's memory.
-  private static let mostItems = 80000
-  private static let mostBytes = 26 << 20
+  private static let mostItems = 75000
+  private static let mostBytes = 24 << 20
 
   private var itemCount = 0
   private var byteCount = 0

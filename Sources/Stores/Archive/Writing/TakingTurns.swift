@@ -8,12 +8,7 @@ extension ArchiveWriter {
   /// `pause` is called again and again during a wait, and can throw to end it.
   package func inBulkTakingTurns(pause: @escaping () throws -> Void, _ body: (BulkLoad) throws -> Void) throws
   {
-    var loading: FileLock?
-    while loading == nil {
-      // Others take this lock for a moment, to see whether it is free.
-      loading = try location.takeTurn(at: .loading)
-      if loading == nil { try pause() }
-    }
+    let loading = try takeLoadingTurn(pause: pause)
     let wasLongSync = locks.longSync.take() != nil
     do {
       defer {
@@ -39,6 +34,15 @@ extension ArchiveWriter {
     onProgress(WorkProgress("Waiting for another sync"))
     try takeArchive(pause: pause)
     checkpointsInBackground = true
+  }
+
+  /// Others take this lock for a moment, to see whether it is free.
+  private func takeLoadingTurn(pause: () throws -> Void) throws -> FileLock {
+    for _ in 1...20 {
+      if let turn = try location.takeTurn(at: .loading) { return turn }
+      try pause()
+    }
+    throw Failure("another sync is storing the dump in \(location.path)", kind: .tryLater)
   }
 
   private func takeArchive(pause: () throws -> Void) throws {

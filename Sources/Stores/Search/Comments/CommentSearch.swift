@@ -11,10 +11,37 @@ struct CommentSearch {
   var startsAtOldest = false
   /// If so, a common prefix may stand for only its commonest completions.
   var isBeingTyped = false
+  /// Words that are looked for in the comments themselves, and not in the index.
+  var checkedClauses: [Query.Clause] = []
 
   func first(limit: Int) throws -> (ids: [Int], isExact: Bool) {
     let key = startsAtOldest ? "oldest comments" : "recent comments"
-    return try scan(clauses, after: nil).refine(limit: limit, key: key, walkOn: matches)
+    let whole = try scan(clauses, after: nil)
+    return try whole.refine(limit: limit, key: key) { lastRowid, limit in
+      let search = try isBeingTyped && whole.hasSelectiveFilter() ? byRarestWord() : self
+      return try search.matches(after: lastRowid, limit: limit)
+    }
+  }
+
+  /// FTS5 would match the words against each other, only for the filter to turn nearly all of those matches away.
+  private func byRarestWord() throws -> CommentSearch {
+    let vocabulary = Vocabulary(corpus: .comments, connection: cache.connection)
+    let costs = try clauses.indices.compactMap { position -> (cost: Int, position: Int)? in
+      guard let phrase = clauses[position].onlyTerm?.soughtPhrase, let last = phrase.words.last else {
+        return nil
+      }
+      let entries =
+        try phrase.isPrefix
+        ? cache.thresholds.prefixCost * vocabulary.completions(of: last, limit: 0).items
+        : phrase.words.map(vocabulary.count).min()
+      return (entries ?? 0, position)
+    }
+    let checked = costs.sorted(by: <).dropFirst().map(\.position)
+    if !checked.isEmpty { cache.onShortcut?(.rarestWordAlone) }
+    return CommentSearch(
+      clauses: clauses.indices.filter { !checked.contains($0) }.map { clauses[$0] }, visibility: visibility,
+      cache: cache, startsAtOldest: startsAtOldest, isBeingTyped: true,
+      checkedClauses: checked.map { clauses[$0] })
   }
 
   private func matches(after lastRowid: Int?, limit: Int) throws -> Scan.Outcome {
@@ -64,6 +91,7 @@ struct CommentSearch {
     var scan = try Scan(clauses, in: .commentsById, visibility: visibility, cache: cache)
     scan.isReversed = startsAtOldest
     if let lastRowid { scan.resume(afterRowid: lastRowid) }
+    for clause in checkedClauses { scan.check(clause) }
     if isBeingTyped { scan.expectMoreKeystrokes() }
     return scan
   }

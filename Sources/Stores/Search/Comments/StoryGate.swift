@@ -14,7 +14,7 @@ final class StoryGate {
   private let decided: Memo<Int, Bool>
   private var listed: (ids: IdSet, isExact: Bool)?
   private var fewComments: IdSet??
-  private var sieve: CommentSieve?
+  private(set) var sieve: CommentSieve?
   private var readCount = 0
   private var sievedCount = 0
 
@@ -54,7 +54,7 @@ final class StoryGate {
   func mayPass(comment id: Int, cache: SearchCache) throws -> Bool {
     if sievedCount == cache.thresholds.commentsBeforeSieving, cache.states.hasFacts(ofId: .max) {
       try list(fewerThan: cache.thresholds.sievedStories, cache: cache)
-      sieve = listed.map { CommentSieve(stories: $0.ids.ids, bitCount: cache.thresholds.sieveBits) }
+      sieve = try listed.map { try CommentSieve(stories: $0.ids.ids, cache: cache) }
     }
     sievedCount += 1
     return try sieve?.mayPass(id, cache: cache) ?? true

@@ -51,6 +51,14 @@ struct Scan {
   /// Whether every row that the index gives is a match.
   var isDecidedByIndex: Bool { plan.remaining.isEmpty && plan.sets.isEmpty && plan.factFilters.isEmpty }
 
+  /// Whether a set or a sieve turns nearly all comments away, and at almost no cost.
+  func hasSelectiveFilter() throws -> Bool {
+    let rarity = cache.thresholds.selectiveFilter
+    if sievingGate?.sieve?.passesAtMostOne(in: rarity) == true { return true }
+    return try plan.smallestSet.map { try $0.set.ids.count * rarity <= cache.lexicon(.comments).size }
+      ?? false
+  }
+
   /// The ids over which the walk has to look up facts; nil if it needs none.
   var idsNeedingFacts: ClosedRange<Int>? { isDirect || plan.factFilters.isEmpty ? nil : plan.bounds.ids }
 
@@ -124,18 +132,24 @@ struct Scan {
     let (nextRowid, isFromIndex) = try source(within: ids)
     let matcher = try Matcher(plan.remaining, titlesOnly: titlesOnly, cache: cache)
     let lookup = try ItemLookup(cache.connection)
+    let readsItems = !matcher.isEmpty || !isFromIndex
+    let sieve = sievingGate?.sieve
+    // Nearly all that a sieve lets through passes, and an item that is read anyway has its facts with it.
+    let factsComeFromItems = sieve != nil && readsItems && plan.factFilters.count == 1
     func itemPasses(_ id: Int) throws -> Bool {
-      guard !matcher.isEmpty || !isFromIndex else { return true }
+      guard readsItems else { return true }
       guard let item = try lookup.stored(id)?.item, index.holds(item), visibility.shows(item) else {
         return false
       }
+      if factsComeFromItems, try !plan.factFilters[0].passes(ItemFacts(item)) { return false }
       return try matcher.matches(Candidate(item))
     }
     var reads = 0
     var skips = 0
     while let rowid = try nextRowid() {
       let id = SearchIndex.id(ofRowid: rowid)
-      if try ids.contains(id) && passesUnread(id) {
+      let mayPass = try sieve?.mayPass(id, cache: cache) != false && ids.contains(id)
+      if try mayPass && passesUnread(id, isSieved: sieve != nil, looksAtFacts: !factsComeFromItems) {
         reads += 1
         if try itemPasses(id) && !visit(rowid) { return nil }
       } else {
@@ -170,28 +184,30 @@ struct Scan {
       var rest = members.set.ids.filter(ids.contains)[...]
       return ({ [isReversed] in (isReversed ? rest.popFirst() : rest.popLast()).map(-) }, false)
     }
-    let rows = try select("rowid")
-    return ({ try rows?.step() == true ? rows?[0] : nil }, true)
+    // FTS5 would merge a prefix's lists all over again.
+    let mayReadAhead = sievingGate != nil && !plan.mergesPrefix
+    let rows = try indexQuery().map { try IndexRows($0, mayReadAhead: mayReadAhead, cache: cache) }
+    return ({ try rows?.next() }, true)
   }
 
-  private func passesUnread(_ id: Int) throws -> Bool {
+  private func passesUnread(_ id: Int, isSieved: Bool, looksAtFacts: Bool) throws -> Bool {
     guard try isPassedOver?(id) != true else { return false }
     guard plan.sets.allSatisfy({ $0.set.contains(id) != $0.term.isNegated }) else { return false }
-    guard !plan.factFilters.isEmpty else { return true }
-    guard try sievingGate?.mayPass(comment: id, cache: cache) != false else { return false }
+    guard looksAtFacts, !plan.factFilters.isEmpty else { return true }
+    guard try isSieved || sievingGate?.mayPass(comment: id, cache: cache) != false else { return false }
     guard let facts = try cache.facts.facts(of: id) else { return false }
     return try plan.factFilters.allSatisfy { try $0.passes(facts) }
   }
 
   private func select(_ column: String) throws -> Statement? {
+    try indexQuery()?.select(column, in: cache.connection)
+  }
+
+  private func indexQuery() throws -> IndexQuery? {
     guard let ids = plan.bounds.ids,
       let rowids = index == .storiesByPoints ? plan.bounds.rowids : -ids.upperBound ... -ids.lowerBound
     else { return nil }
-    let table = index.rawValue
-    let order = isReversed ? "DESC" : "ASC"
-    return try cache.connection.statement(
-      "SELECT \(column) FROM \(table) WHERE \(table) MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid \(order)"
-    ).bind(plan.expression(hiding: visibility.hiddenFacet).text).bind(rowids.lowerBound).bind(
-      rowids.upperBound)
+    let expression = try plan.expression(hiding: visibility.hiddenFacet).text
+    return IndexQuery(index: index, expression: expression, isReversed: isReversed, rowids: rowids)
   }
 }

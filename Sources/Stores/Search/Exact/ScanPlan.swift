@@ -48,6 +48,8 @@ struct ScanPlan {
     }
   }
 
+  var mergesPrefix: Bool { mergedPrefixes > 0 }
+
   /// The smallest set that holds every match.
   var smallestSet: Members? { sets.filter { !$0.term.isNegated }.min { $0.set.ids.count < $1.set.ids.count } }
 
