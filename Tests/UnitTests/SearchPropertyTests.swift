@@ -279,7 +279,7 @@ struct SearchPropertyTests {
     small.topThreads = (random.pick([3, 40]), 1_000_000)
     small.idsToShare = 1
     small.rowsBeforeReadingAhead = 1 + small.firstPrefixReads
-    small.selectiveFilter = small.sieveBits == 64 ? 0 : 25
+    small.selectiveFilter = small.firstPrefixReads > 1 ? 0 : 25
     return small
   }
 
@@ -290,7 +290,12 @@ struct SearchPropertyTests {
     let lead: (text: String, test: Test) =
       random.chance(50) ? term(&random, items: items, read: read) : ("", { _, _ in true })
     let start = String(random.pick(words).prefix(random.number(1...4)))
-    return ("\(lead.text) \(start)*", { lead.test($0, $1) && has(" " + start)($0, $1) })
+    let word = !lead.text.isEmpty && random.chance(50) ? random.pick(words) : nil
+    let needles = [" " + start] + (word.map { [" \($0) "] } ?? [])
+    return (
+      "\(lead.text) \(word ?? "") \(start)*",
+      { item, titleOnly in lead.test(item, titleOnly) && needles.allSatisfy { has($0)(item, titleOnly) } }
+    )
   }
 
   private func has(_ needle: String) -> Test {

@@ -2,10 +2,14 @@ import Archive
 import Basics
 import Embedding
 import HackerNews
+import Platform
 import SearchText
 
 /// Answers queries. Keep one for a session: it remembers what the next keystroke can use.
 package final class Searcher {
+  /// SQLite maps only a file's first 2 GB, and for each page that is not in the cache the kernel then reads dozens.
+  private static let largestMappedFile = 8 << 30
+
   package let reader: ArchiveReader
   private(set) var cache: SearchCache
   let modelSource: ModelSource?
@@ -18,7 +22,8 @@ package final class Searcher {
     self.reader = reader
     cache = SearchCache(reader.connection, states: .unbuilt)
     // Mapping the file spares a system call for each page of the index, and is no heap.
-    mapping = "PRAGMA main.mmap_size = \(mapsFile ? 1 << 40 : 0)"
+    let isWorthMapping = mapsFile && Files.size(of: reader.connection.path) ?? 0 < Self.largestMappedFile
+    mapping = "PRAGMA main.mmap_size = \(isWorthMapping ? 1 << 40 : 0)"
     // Without the mapping the cache fills, and a server has one for each of its connections.
     try reader.connection.execute(script: mapping + "; PRAGMA main.cache_size = \(mapsFile ? -16384 : -8192)")
   }
@@ -31,6 +36,12 @@ package final class Searcher {
   }
 
   package func search(_ request: ParsedSearch) throws -> SearchResult {
+    let readsManyItems =
+      request.order == .relevance && !request.isTyping && request.corpora.contains(.comments)
+    return try readsManyItems ? withoutMapping { try page(of: request) } : page(of: request)
+  }
+
+  private func page(of request: ParsedSearch) throws -> SearchResult {
     try reader.connection.snapshot {
       let wanted = min(request.limit, 1 << 40) + min(request.offset, 1 << 40)
       guard reader.mutes.isEmpty else { return try unmuted(request, wanted: wanted) }

@@ -39,7 +39,7 @@ FROM (SELECT DISTINCT date_trunc('month', make_timestamp((hour * 3600 + shift) *
 
 
 class Copies:
-    """A file whose ids run 1, 2, 3, so many times over. The last copy has the file's times, and the first its ids."""
+    """A file whose ids run 1, 2, 3, many times over. The first copy has its ids, and the last its times."""
 
     def __init__(self, path: Path, count: int) -> None:
         self.file = path.open("rb")
@@ -72,7 +72,7 @@ def publish(
     frozen: Sequence[str] = (),
     made_at: str = "2100-01-01T00:00:00Z",
 ) -> None:
-    """`holes` is how many ids in a thousand it lacks. In `frozen` months, no story has a vote or a comment."""
+    """`holes` is how many ids in a thousand it lacks. In `frozen` months, stories have 1 point."""
     folder.mkdir(parents=True, exist_ok=True)
     database = folder / "items.duckdb"
 

@@ -25,7 +25,9 @@ struct MatchOrder {
     let words = WeighedWords(
       try LooseQuery(exactly: request.query, lexicon: lexicon), itemCount: lexicon.size)
     let rating = CommentRating(by: words, cache: cache)
-    return try ids.compactMap { try cache.hit($0).map(rating.rate) }.bestFirst.map(\.comment.id)
+    return try Preload.comments(Array(ids), at: cache.connection.path) {
+      try ids.compactMap { try cache.hit($0).map(rating.rate) }.bestFirst.map(\.comment.id)
+    }
   }
 
   /// Interleaves two lists by their scores, keeping each list's own order.
