@@ -16,8 +16,9 @@ func systemLibrary(_ name: String, pkgConfig: String? = nil) -> Target {
 }
 
 let assets = [
-  "style.css", "page.js", "keys.js", "search.js", "move.js", "thread.js", "icon.svg", "icon-192.png",
-  "icon-512.png", "app.webmanifest",
+  "style.css", "app.webmanifest", "icon.svg", "icon-192.png", "icon-512.png", "main.js", "look.js", "move.js",
+  "worker.js", "page.js", "items.js", "outbox.js", "marks.js", "lists.js", "search.js", "narrowing.js",
+  "reading.js", "thread.js", "keys.js", "keep.js", "kept.js", "fetching.js",
 ]
 
 let package = Package(
@@ -48,7 +49,7 @@ let package = Package(
 
     module(
       "Presenting/Documents",
-      uses: ["Basics", "HackerNews", "Import", "JSON", "Platform", "SearchText", "Services"]),
+      uses: ["Basics", "CZlib", "HackerNews", "Import", "JSON", "Platform", "SearchText", "Services"]),
     module("Presenting/TerminalText", uses: ["Basics", "HackerNews", "Platform", "SearchText", "Services"]),
     module("Presenting/Wording", uses: ["Basics", "HackerNews", "Services"]),
 

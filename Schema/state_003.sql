@@ -101,3 +101,11 @@ CREATE TABLE step_row (
 
 -- A backup that still has one of these steps has rows that were given up, not lost.
 CREATE TABLE undone_merge (step INTEGER PRIMARY KEY, time INTEGER NOT NULL);
+
+-- When each thread was last open, which decides what is new in it. It stays on this machine.
+CREATE TABLE thread_visit (
+  id INTEGER PRIMARY KEY,
+  newest INTEGER NOT NULL,         -- the highest id that the thread had then
+  newest_before INTEGER NOT NULL,  -- and at the sitting before
+  time INTEGER NOT NULL
+);

@@ -215,5 +215,7 @@ need_test_packages() {
   need_build_packages
   need_python
   need_packages sqlite3 tmux fzf jq cmark buku zsh fish groff-base openssl chromium libopenblas0 curl zstd xz-utils bzip2 zip
+  # Other systems name it differently, or lack it. Its test is skipped there.
+  [[ $(package_manager) != apt-get ]] || need_packages epubcheck default-jre-headless
   need_duckdb
 }

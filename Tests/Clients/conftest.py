@@ -14,12 +14,14 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 
+pytest_plugins = ["browsing"]
+
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = os.environ.get("HNARCHIVE_TEST_BINARY", str(ROOT / ".build/release/hnarchive"))
 MAY_DAY = 1714521600
 DAY = 86400
 NOWHERE = "http://127.0.0.1:1"
-WRITES = ["/read", "/unread", "/seen", "/undo", "/fetch", "/catchup/done", "/bookmarks/edit"]
+WRITES = ["/read", "/unread", "/seen", "/place", "/undo", "/fetch", "/catchup/done", "/bookmarks/edit"]
 WRITES += [f"/{things}/{verb}" for things in ("bookmarks", "mutes", "watches") for verb in ("add", "remove")]
 
 

@@ -89,3 +89,21 @@ def test_a_story_that_rises_two_days_late_leads_the_feed(new_archive, target, ri
     feed = read(server, target)
     assert (len(before), entry_ids(feed)) == (50, [riser, *before[:-1]])
     assert (feed.entries[0].published[:10], feed.entries[0].updated[:10]) == ("2024-05-01", "2024-05-02")
+
+
+def test_catchup_replies_and_the_sites_feeds_and_links_to_threads(synced):
+    server = synced.serve()
+    assert read(server, "/replies.atom").status == 400
+    synced.run("config", "set", "username", "user_ivy")
+    replies = [row["id"] for row in synced.rows("catchup", "--since", "2006") if row["section"] == "replies"]
+    synced.run("mark", "read", replies[0])
+    assert entry_ids(read(server, "/replies.atom")) == replies
+    assert entry_ids(read(server, "/catchup.atom?min_points=300")) == synced.ids(
+        "catchup", "--min-points", 300
+    )
+    assert entry_ids(read(server, "/feed/top.atom")) == synced.ids("feed", "top")
+    threads = read(server, "/feed/top.atom?link=comments")
+    assert [entry.link for entry in threads.entries] == [
+        f"{server.url}/item?id={id}" for id in entry_ids(threads)
+    ]
+    assert [read(server, path).status for path in ("/feed/none.atom", "/day.atom?link=x")] == [404, 400]

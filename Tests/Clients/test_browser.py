@@ -1,71 +1,25 @@
 import http.server
-import shutil
 import threading
-import time
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from browsing import eventually, item, read_ids, row_ids, serious_violations
 from conftest import DAY, MAY_DAY, comment, fixture_items, story
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 PAGES = [
     *("/", "/day/2024-05-01?min_points=100", "/feed/top", "/catchup", "/bookmarks", "/bookmarks/edit?id=9"),
     *("/watches", "/mutes?id=9", "/search", "/search?q=rust&in=all", "/search?q=rusk+async", "/keys"),
     *("/trend?q=rust&q=sqlite", "/item?id=9", "/item?id=11", "/item?id=22", "/item?id=999"),
     *("/user?id=user_ivy", "/article?id=9", "/related?id=1", "/status"),
-    *("/answers", "/answers?q=sqlite+snapshot", "/item?id=9&outline=1"),
+    *(
+        "/answers",
+        "/answers?q=sqlite+snapshot",
+        "/item?id=9&outline=1",
+        "/kept",
+        "/search?q=rust+type:story&count=1",
+    ),
 ]
 SCRIPT = "<script>window.wasRun=1</script><img src=x onerror=window.wasRun=1>\"'><svg onload=window.wasRun=1>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        flags = [
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *.localhost",
-            "--no-proxy-server",
-        ]
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
-
-
-@pytest.fixture
-def open_page(browser):
-    contexts, complaints = [], []
-
-    def open_page(server, path, **options):
-        contexts.append(browser.new_context(base_url=server.private_url, **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: complaints.append(str(error)))
-        page.on("console", lambda line: "Content Security" in line.text and complaints.append(line.text))
-        page.goto(server.with_token("/keys"), wait_until="commit")
-        page.wait_for_url(server.private_url + "/keys")
-        page.goto(path)
-        return page
-
-    expect.set_options(timeout=20000)
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert complaints == []
-
-
-def item(page, id):
-    return page.locator(f'[id="{id}"]')
-
-
-def row_ids(page):
-    return [int(id) for id in page.locator(".row").evaluate_all("rows => rows.map(row => row.id)")]
-
-
-def eventually(page, read, wanted):
-    deadline = time.monotonic() + 20
-    while read() != wanted and time.monotonic() < deadline:
-        page.wait_for_timeout(50)
-    assert read() == wanted
-
-
-def read_ids(archive):
-    return sorted(archive.ids("search", "is:read", "--in", "all", "--limit", 0))
 
 
 def test_type_open_fold_bookmark_and_find_it_in_the_command_line(archive, open_page):
@@ -162,9 +116,12 @@ def test_a_comment_is_read_once_it_has_been_on_screen(new_archive, open_page):
     expect(page.locator(".new")).to_have_count(0)
 
     page.goto("/status")
+    archive.add([comment(42, 20, "Late")])
     page.goto("/item?id=1")
-    expect(item(page, 20).locator(".new")).to_have_text("new")
-    expect(item(page, 2).locator(".new")).to_have_count(0)
+    expect(item(page, 42).locator(".new")).to_have_text("new")
+    expect(page.locator(".new")).to_have_count(1)
+    expect(item(page, 21).get_by_role("img", name="unread")).to_have_count(1)
+    expect(item(page, 2).get_by_role("img", name="unread")).to_have_count(0)
 
 
 def test_the_readers_keys(archive, open_page):
@@ -259,8 +216,9 @@ def test_watches_and_mutes_are_those_of_the_command_line(archive, open_page):
     assert [(row["name"], row["query"]) for row in archive.rows("watch", "list")] == [("c++", "rust")]
 
     page.goto("/mutes?id=9")
+    expect(page.locator(".subject")).to_contain_text(archive.rows("show", 9)[0]["title"])
     page.get_by_role("button", name="Mute site:ivy.example").click()
-    expect(page.get_by_role("button", name="Unmute")).to_be_visible()
+    page.wait_for_url("**/item?id=9")
     assert archive.ids("search", "cluster") == []
     page.goto("/search?q=cluster&exact=1")
     page.get_by_role("link", name="Show", exact=True).click()
@@ -277,15 +235,19 @@ def test_a_trends_point_leads_to_its_search(archive, open_page):
 def test_an_empty_archive_and_an_unfetched_thread_say_what_to_do(new_archive, open_page):
     archive = new_archive()
     archive.use_stand_in(fixture_items())
-    page = open_page(archive.serve(), "/")
+    page = open_page(archive.serve("--read-only"), "/")
     expect(page.locator("main")).to_contain_text("hnarchive sync")
     expect(page.locator("main button")).to_have_count(0)
 
-    page = open_page(archive.serve("--fetch"), "/")
+    page = open_page(archive.serve(), "/")
     page.get_by_role("button", name="Fetch the last three days").click()
+    expect(item(page, 9)).to_contain_text("not archived")
     item(page, 9).get_by_role("link", name="4 comments").click()
-    expect(page.locator(".notice")).to_contain_text("hnarchive sync 9")
+    expect(page.locator(".notice p")).to_have_text("The comments are not archived.")
+    archive.change_stand_in(latency=1)
     page.get_by_role("button", name="Fetch now").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    archive.change_stand_in(latency=0)
     expect(item(page, 14)).to_be_visible()
 
 
@@ -330,18 +292,16 @@ def test_every_page_fits_and_passes_axe(synced, open_page, theme, width):
     synced.run("mark", "read", 10, 12)
     synced.run("watch", "add", "rust", "rust")
     synced.run("mute", "add", "keyboard")
-    server = synced.serve("--read-only" if theme == "dark" else "--fetch")
+    server = synced.serve(*(["--read-only"] if theme == "dark" else []))
     page = open_page(server, "/keys", color_scheme=theme, viewport={"width": width, "height": 800})
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     for path in PAGES:
         assert page.goto(path).status == (404 if path.endswith("999") else 200), path
         assert page.evaluate("document.documentElement.scrollWidth") <= width, path
-        violations = Axe().run(page).response["violations"]
-        serious = [
-            (v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")
-        ]
-        assert serious == [], path
+        assert serious_violations(page) == [], path
+        page.evaluate("document.documentElement.style.fontSize = '200%'")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
     assert [url for url in requested if not url.startswith(server.private_url)] == []
     manifest = page.context.new_cdp_session(page).send("Page.getAppManifest")
     assert (manifest["errors"], manifest["manifest"]["display"]) == ([], "kStandalone")
@@ -386,6 +346,7 @@ def test_a_browser_that_may_not_know_the_private_name_keeps_a_password(archive, 
     with browser.new_page(user_agent="Version/18.0 Safari/605.1.15", http_credentials=credentials) as page:
         page.goto(server.start_address)
         item(page, 9).get_by_role("link", name="4 comments").click()
+        page.wait_for_url("**/item?id=9")
         item(page, 13).get_by_role("button", name="Bookmark").click()
         eventually(page, lambda: archive.ids("bookmarks"), [13])
         assert (page.url, page.context.cookies()) == (server.url + "/item?id=9", [])

@@ -9,7 +9,7 @@ import socket
 import sqlite3
 
 import pytest
-from conftest import ROOT, WRITES, comment, row_ids, story
+from conftest import DAY, MAY_DAY, ROOT, WRITES, comment, fixture_items, row_ids, story
 
 
 def digests(archive):
@@ -40,7 +40,7 @@ def test_bad_input_names_its_cause(archive):
         ("/bookmarks?after=x", 400, "After needs"),
         ("/item", 400, "Id is missing"),
         ("/feed/bset", 404, "did you mean 'best'"),
-        ("/article?id=9", 404, "hnarchive sync --articles 9"),
+        ("/article?id=9", 404, "Save the article"),
         ("/bookmarks/add?id=9", 405, "takes a form"),
     ]:
         reply = server.get(path)
@@ -50,7 +50,7 @@ def test_bad_input_names_its_cause(archive):
 def test_a_form_does_not_replace_a_watch(archive):
     archive.run("watch", "add", "news", "rust")
     reply = archive.serve().post("/watches/add", {"name": "news", "q": "python", "back": "/watches"})
-    assert (reply.status, 'href="/watches">Go back' in reply.text) == (400, True)
+    assert (reply.status, 'href="/watches" data-returns>Go back' in reply.text) == (400, True)
     assert [row["query"] for row in archive.rows("watch", "list")] == ["rust"]
 
 
@@ -125,7 +125,6 @@ def test_only_its_own_pages_may_write(archive):
     for headers in [{"Sec_Fetch_Site": "cross-site"}, {"Sec_Fetch_Site": "same-site"}, {"Origin": "null"}]:
         assert server.post("/bookmarks/add", {"id": 1}, **headers).status == 403
     assert server.post("/bookmarks/add", {"id": 1}, Origin="http://127.0.0.1:1").status == 403
-    assert server.post("/fetch", {"id": 1}).status == 403
     for id, headers in enumerate([{}, {"Origin": server.url}, {"Sec_Fetch_Site": "same-origin"}], start=2):
         assert server.post("/bookmarks/add", {"id": id}, **headers).status == 204
     assert sorted(archive.ids("bookmarks")) == [2, 3, 4]
@@ -176,7 +175,7 @@ def test_idle_clients_give_way(archive):
 def test_a_page_fetches_no_more_than_31_days(new_archive):
     archive = new_archive()
     archive.use_stand_in([story(1, "One")])
-    server = archive.serve("--fetch")
+    server = archive.serve()
     for days in ("2006..2026", "2024-03-31..2024-05-01"):
         reply = server.post("/fetch", {"day": days})
         assert (reply.status, "up to 31 days" in reply.text) == (400, True)
@@ -271,3 +270,42 @@ def test_a_page_of_bookmarks_loads_no_other_item(walruses):
     assert "<span>150</span>" in server.get("/bookmarks").text
     assert row_ids(server.get("/bookmarks?q=tag:tusks")) == [150]
     assert 'value="tusks"' in server.get("/bookmarks/edit?id=150").text
+
+
+def test_a_missing_thread_is_fetched_on_opening_only_if_asked(new_archive):
+    archive = new_archive().add([story(9, "Old", descendants=4)])
+    archive.use_stand_in(fixture_items())
+    assert 'id="14"' not in archive.serve().get("/item?id=9").text
+    server = archive.serve("--fetch")
+    assert 'id="14"' not in server.get("/item?id=9", X_Keeping="1").text
+    reply = server.get(target := "/item?id=9")
+    while reply.status == 303 or 'id="progress"' in reply.text:
+        target = reply.headers["Location"] or target
+        reply = server.get(target)
+    assert 'id="14"' in reply.text
+
+
+def test_a_stale_feed_and_a_missing_article_have_buttons(new_archive):
+    archive = new_archive()
+    page = {
+        "body": "<p>Words enough for an article of some length.</p>" * 30,
+        "headers": {"Content-Type": "text/html"},
+    }
+    site = archive.use_stand_in([], pages={"/a": page})
+    archive.use_stand_in([story(1, "One", url=site + "/a", time=MAY_DAY + DAY)])
+    archive.add([story(1, "One", url=site + "/a", time=MAY_DAY + DAY)])
+    archive.run("config", "set", "articles_allow_private", "true")
+    server = archive.serve()
+    for path, field in [("/feed/top", "news"), ("/article?id=1", "article")]:
+        reply = server.get(path)
+        assert ("hnarchive sync" in reply.text, f'name="{field}" value="1"' in reply.text) == (False, True)
+        assert server.post("/fetch", {field: 1}).status == 204
+    assert row_ids(server.get("/feed/top")) == [1]
+    assert "saved article" in server.get("/feed/top").text
+    assert "Words enough" in server.get("/article?id=1").text
+
+
+def test_a_fetch_that_fails_says_why_and_can_be_tried_again(archive):
+    server = archive.serve()
+    reply = server.post("/fetch", {"id": 999})
+    assert (reply.status, "127.0.0.1" in reply.text, "Try again" in reply.text) == (503, True, True)

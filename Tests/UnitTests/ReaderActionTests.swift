@@ -153,10 +153,16 @@ struct ReaderActionTests {
     #expect(reader.effects == [.browse("http://c.example/try"), .browse("http://c.example/a_(b)")])
   }
 
-  @Test func aThreadIsFetchedOnlyIfThatIsAllowed() throws {
-    reader.type("j\nF")
+  @Test func aThreadIsFetchedOnOpeningOnlyIfThatIsAsked() throws {
+    reader.type("j\n")
     #expect(reader.effects == [])
-    try reader.restart(at: .thread(2), mayFetch: true)
+    try reader.restart(fetchesOnOpening: true)
+    reader.type("j\n")
+    #expect(reader.effects == [.fetchThread(around: 2)])
+  }
+
+  @Test func aKeyFetchesAThread() throws {
+    try reader.restart(at: .thread(2))
     #expect(reader.text.contains("F fetches"))
     reader.type("FF")
     #expect(reader.effects == [.fetchThread(around: 2)])

@@ -74,10 +74,12 @@ struct ReaderTests {
     #expect(try reader.readIds(among: 1...30) == [1, 2, 3])
     reader.type("q")
     #expect(reader.selection.contains("✓"))
-    #expect(reader.text.contains("18 new"))
+    #expect(reader.text.contains("18 unread"))
     reader.type("\n" + String(repeating: " ", count: 9) + "u q")
     #expect(try reader.readIds(among: 1...30) == Array(1...20))
     try reader.archive.store([Item.comment(30, on: 4, "Late", time: mayDay).with { $0.by = "latecomer" }])
+    reader.type("r")
+    #expect(reader.text.contains("1 new"))
     reader.type("\ng\t")
     #expect(reader.selection.contains("latecomer"))
     #expect(reader.selection.contains("new"))
@@ -87,7 +89,7 @@ struct ReaderTests {
     let reader = try TestReader(thread, rows: 12)
     reader.type("\nnhnnnj")
     reader.press(.control("e"))
-    func body() -> [String] { reader.show().dropFirst().map { $0.text.replacing(" · new", with: "") } }
+    func body() -> [String] { reader.show().dropFirst().map { $0.text.replacing(" · unread", with: "") } }
     let before = body()
     try reader.restart(at: .thread(1))
     #expect(body() == before)

@@ -21,10 +21,12 @@ final class TestReader: SearchQueue {
     try restart(isCompact: isCompact)
   }
 
-  func restart(at start: Navigator.Start = .lists, isCompact: Bool = false, mayFetch: Bool = false) throws {
+  func restart(at start: Navigator.Start = .lists, isCompact: Bool = false, fetchesOnOpening: Bool = false)
+    throws
+  {
     var options = ReaderOptions(theme: Theme(calendar: archive.calendar))
     (options.theme.isStyled, options.isCompact) = (true, isCompact)
-    options.mayFetch = mayFetch
+    options.fetchesOnOpening = fetchesOnOpening
     navigator = try Navigator(start, services: archive.services, searches: self, options: options)
     resize(columns: size.columns, rows: size.rows)
   }

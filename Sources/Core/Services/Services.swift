@@ -19,6 +19,8 @@ package struct Services: Sendable {
     package var mayWrite = true
     /// A mapped archive is quicker to search, but counts as memory once for each connection.
     package var mapsArchive = true
+    /// Whether searches leave alone the connection that remembers the last keystroke's work.
+    var isBesideTyping = false
     /// Asked again and again while a request reads. Once it returns true, the request fails as `cancelled`.
     package var isCancelled: (@Sendable () -> Bool)?
     /// Hears of a long wait before it starts. Without it, a request fails as `busy` rather than wait.
@@ -42,6 +44,7 @@ package struct Services: Sendable {
   private let readers = Pool<ArchiveReader>()
   /// Apart from the others, so that a keystroke gets the connection that remembers the last one's work.
   private let searchers = Pool<Searcher>()
+  private let otherSearchers = Pool<Searcher>()
   private let states = Pool<UserState>()
 
   /// Opens nothing yet. The archive's path stays as it is here, whatever the config file says later.
@@ -86,7 +89,7 @@ package struct Services: Sendable {
     try typingErrors {
       while true {
         let result = try borrow(
-          from: searchers, reader: \.reader,
+          from: options.isBesideTyping ? otherSearchers : searchers, reader: \.reader,
           open: {
             try Searcher(openReader(), modelSource: modelSource, mapsFile: options.mapsArchive)
           }

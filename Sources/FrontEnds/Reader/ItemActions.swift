@@ -54,16 +54,19 @@ extension ScreenContext {
   /// Opens an item's thread at that item.
   func open(_ id: Int, highlighter: Highlighter? = nil) throws -> ScreenAction {
     do {
-      return .push(try ThreadScreen(opening: id, highlighter: highlighter, context: self))
+      let screen = try ThreadScreen(opening: id, highlighter: highlighter, context: self)
+      if screen.lacksItems, options.fetchesOnOpening, fetch == nil {
+        _ = fetchThread(around: id, opens: false)
+      }
+      return .push(screen)
     } catch {
       guard case .itemNotArchived = error else { throw error }
-      guard options.mayFetch else { return say("Not archived; run: \(Remedy.syncThread(id).command)") }
+      guard !options.fetchesOnOpening else { return fetchThread(around: id, opens: true) }
       return confirm("Not archived. Fetch it?") { [self] in fetchThread(around: id, opens: true) }
     }
   }
 
   private func fetchThread(around id: Int, opens: Bool) -> ScreenAction {
-    guard options.mayFetch else { return say("The reader stays offline unless it is started with --fetch") }
     guard fetch == nil else { return say("Another thread is still being fetched") }
     fetch = (id, opens)
     effects.append(.fetchThread(around: id))

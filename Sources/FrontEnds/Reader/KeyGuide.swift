@@ -17,7 +17,7 @@ package enum KeyGuide {
         ("o", "Open the story's link, and mark it read"), ("c", "Open the page on the site"),
         ("a", "Read the saved article"), ("f", "Bookmark, or remove the bookmark"),
         ("# e", "Edit the bookmark's tags, or its note"), ("u", "Mark as read or unread"),
-        ("m", "Mute its site, its author or a word"), ("F", "Fetch the thread, if started with --fetch"),
+        ("m", "Mute its site, its author or a word"), ("F", "Fetch the thread"),
         ("y Y", "Copy the link to the site, or the story's link"), ("@", "The author's profile"),
         ("R", "Other submissions, mentions and similar stories"),
       ]

@@ -6,8 +6,8 @@ package struct ReaderOptions {
   package var isCompact = false
   /// The threshold, if the command line gave one.
   package var minPoints: Int?
-  /// Whether a key may fetch a thread from the network.
-  package var mayFetch = false
+  /// Whether a thread that the archive lacks is fetched when it is opened.
+  package var fetchesOnOpening = false
 
   package init(theme: Theme) { self.theme = theme }
 }

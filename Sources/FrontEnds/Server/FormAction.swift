@@ -15,14 +15,24 @@ struct FormAction {
     static let shownNote = Parameter.text("old_note")
     static let sure = Parameter.flag("sure", "")
     static let step = Parameter.number("step")
-    static let user = Parameter.text("user")
-    static let day = Parameter.days("day")
+    static let top = Parameter.number("top")
+    static let folded = Parameter<[Int]>("folded", as: nil, "") { text, _ in try [text].itemIds }
+    static let newest = Parameter.number("newest")
+    static let device = Parameter<String>("device", as: nil, "", expected: "up to 32 letters and digits") {
+      text, _ in
+      text.utf8.count <= 32 && text.utf8.allSatisfy(\.isAlphanumeric) ? text : nil
+    }
+    static let madeAt = Parameter<Int>("at", as: nil, "", expected: "a time in milliseconds") { text, _ in
+      text.wholeNumber.flatMap { Item.validTimes.contains($0 / 1000) ? $0 : nil }
+    }
+    static let seenUntil = Parameter.number("seen")
   }
 
   enum Kind: String {
     case markRead = "/read"
     case markUnread = "/unread"
     case noteReading = "/seen"
+    case noteVisit = "/place"
     case undo = "/undo"
     case addBookmark = "/bookmarks/add"
     case editBookmark = "/bookmarks/edit"
@@ -37,38 +47,38 @@ struct FormAction {
     init?(path: String) { self.init(rawValue: path) }
   }
 
-  static let mostDaysToFetch = 31
-
   private let kind: Kind
   private let form: Request.Fields
   private let fields: Arguments
-  private let mayFetch: Bool
+  private let fetches: Fetches
   private let services: Services
   private let step = Locked<Step?>(nil)
 
-  init(_ request: Request, options: Responder.Options, services: Services) throws(Refusal) {
+  init(_ request: Request, fetches: Fetches, services: Services) throws(Refusal) {
     guard let kind = Kind(path: Address(of: request).path) else { throw .onlyReads }
     self.kind = kind
     form = request.form
     fields = Arguments(page: form, calendar: services.calendar)
-    mayFetch = options.mayFetch
+    self.fetches = fetches
     self.services = services.with { [step] in $0.onStep = { made in step.withLock { $0 = made } } }
   }
 
   func perform(leaving pending: PendingOutcome) throws -> Response {
     var outcome: Outcome?
+    let stamp = try stamp
     switch kind {
     case .markRead, .markUnread:
-      try services.mark(try fields.value(of: Fields.ids), read: kind == .markRead)
-    case .noteReading: try services.noteReading(try fields[Fields.ids.repeated]?.flatMap(\.self) ?? [])
+      try services.mark(try fields.value(of: Fields.ids), read: kind == .markRead, stamp: stamp)
+    case .noteReading:
+      try services.noteReading(try fields[Fields.ids.repeated]?.flatMap(\.self) ?? [], stamp: stamp)
+    case .noteVisit: try noteVisit(stamp: stamp)
     case .undo: outcome = try undo()
-    case .addBookmark: try services.edit(BookmarkEdit(ids: [try fields.value(of: .id)]))
     case .editBookmark:
       if try editBookmark() { outcome = Outcome(text: "The note had changed elsewhere, so both are kept.") }
-    case .removeBookmark:
+    case .addBookmark, .removeBookmark:
       let id = try fields.value(of: .id)
       do {
-        try services.removeBookmarks([id], isConfirmed: fields.has(Fields.sure))
+        try setBookmark(id, isOn: kind == .addBookmark, stamp: stamp)
       } catch {
         guard error == .mistake(.unconfirmedRemoval(id: id)) else { throw error }
         return .redirect(to: Address.item(id).at("/bookmarks/edit").with(.back, back).description)
@@ -78,7 +88,7 @@ struct FormAction {
     case .addWatch: _ = try services.add(try WatchRequest(fields))
     case .removeWatch: try services.removeWatch(named: try fields.value(of: .watchName))
     case .finishCatchup: try services.markRead(try CatchupReceipt(form: form, services: services))
-    case .fetch: try fetch()
+    case .fetch: if let progress = try fetches.follow(try Remedy(fields), leading: back) { return progress }
     }
     if let step = step.withLock({ $0 }) {
       outcome = Outcome(text: outcome?.text ?? step.summary.asSentence, stepId: step.id)
@@ -92,6 +102,16 @@ struct FormAction {
 
   /// Whatever was sent, it is a place on this server.
   private var back: String? { fields.text(of: .back).map { Address(of: Request("GET", $0)).description } }
+
+  /// A script stamps each change, which may then wait on its device.
+  private var stamp: ChangeStamp? {
+    get throws {
+      try fields[Fields.device].map {
+        ChangeStamp(
+          device: $0, time: try fields.value(of: Fields.madeAt), seenUntil: try fields[Fields.seenUntil])
+      }
+    }
+  }
 
   /// Returns whether the note had changed since the form was made.
   private func editBookmark() throws -> Bool {
@@ -111,21 +131,22 @@ struct FormAction {
     return Outcome(text: undone.sentences.joined(separator: " "))
   }
 
-  private func fetch() throws {
-    guard mayFetch else { throw Refusal(.forbidden, "this server was started without --fetch") }
-    if let name = try fields[Fields.user] { return try services.fetch(.member(name)) }
-    if let days = try fields[Fields.day] {
-      guard days.count <= Self.mostDaysToFetch else {
-        let command = Remedy.syncDays(days, storiesOnly: true).command
-        throw Refusal(
-          .badRequest, "a page fetches up to \(Self.mostDaysToFetch) days; '\(command)' gets these")
-      }
-      return try services.fetch(.stories(DayRequest(.days(days), minPoints: 0)))
+  private func setBookmark(_ id: Int, isOn: Bool, stamp: ChangeStamp?) throws(ServiceError) {
+    if let stamp {
+      try services.setBookmark(id, isOn: isOn, stamp: stamp)
+    } else if isOn {
+      try services.edit(BookmarkEdit(ids: [id]))
+    } else {
+      try services.removeBookmarks([id], isConfirmed: fields.has(Fields.sure))
     }
-    let id = try fields.value(of: .id)
-    try services.fetch(.threads(around: [id]))
-    guard try services.unarchived(among: [id]).isEmpty else {
-      throw Refusal(.notFound, "the site has no item \(id), or none yet")
-    }
+  }
+
+  /// A view of a part of the thread sends no place.
+  private func noteVisit(stamp: ChangeStamp?) throws {
+    let folded = try fields[Fields.folded] ?? []
+    let place = try fields[Fields.top].map { ThreadPlace(selected: $0, top: $0, topLine: 0, folded: folded) }
+    try services.noteVisit(
+      to: try fields.value(of: .id), newestId: try fields.value(of: Fields.newest), place: place, stamp: stamp
+    )
   }
 }

@@ -42,9 +42,9 @@ extension CatchupReceipt {
 }
 
 extension [String] {
-  /// Each text has ids with spaces between them.
+  /// Each text has ids with spaces or commas between them.
   var itemIds: [Int] {
-    get throws { try flatMap { $0.split(separator: " ") }.map { try Item.id(from: String($0)) } }
+    get throws { try flatMap { $0.split { $0 == " " || $0 == "," } }.map { try Item.id(from: String($0)) } }
   }
 }
 

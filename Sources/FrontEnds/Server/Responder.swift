@@ -7,7 +7,7 @@ import Services
 package final class Responder: Sendable {
   package struct Options: Sendable {
     package var isReadOnly = false
-    package var mayFetch = false
+    package var fetchesOnOpening = false
     package var querySeconds = 10.0
     /// Hears of what went wrong through no fault of the request.
     package var onFailure: @Sendable (String) -> Void = { _ in }
@@ -34,13 +34,17 @@ package final class Responder: Sendable {
   private let feedDates = FeedDates()
   private let pendingOutcome = PendingOutcome()
   private let cursors = Cursors()
+  private let fetches: Fetches
   private let lanes = Lanes(lightWidth: 4, heavyWidth: min(4, CurrentProcess.usefulThreadCount))
 
   package init(services: Services, access: Access, options: Options) {
     self.services = services
     self.access = access
     self.options = options
+    fetches = Fetches(services: services)
   }
+
+  package func waitForFetches() { fetches.waitForAll() }
 
   package func response(to request: Request) -> Response {
     var response: Response
@@ -66,17 +70,20 @@ package final class Responder: Sendable {
       case .password: break
       }
     }
-    return try readInTurn(request)
+    return try (options.fetchesOnOpening ? visit(request, services).fetchThreadIfMissing() : nil)
+      ?? readInTurn(request)
   }
 
   private func readInTurn(_ request: Request) throws -> Response {
     let rows = (try? Arguments(page: request.query, calendar: LocalCalendar(now: 0))[.limit]) ?? 1
     let outcome = pendingOutcome.take(at: Address(of: request))
     let patienceEnd = monotonicSeconds() + Self.secondsBeforeAbandoning
-    let response = try lanes.pass(as: rows > Self.mostLightRows ? .heavy : .light) {
+    let isBook = request.segments == ["download"] || request.segments == ["bookmarks", "export"]
+    let isHeavy = rows > Self.mostLightRows || isBook || request.searchPass == .narrowing
+    let response = try lanes.pass(as: isHeavy ? .heavy : .light) {
       CurrentProcess.stopSignal != nil || (monotonicSeconds() > patienceEnd && request.isAbandoned)
     } doing: { turn in
-      try read(request, saying: outcome, timedServices { turn.isOver })
+      try read(request, saying: outcome, timedServices(isEndless: isBook) { turn.isOver })
     }
     guard let response else {
       throw Refusal(
@@ -102,7 +109,7 @@ package final class Responder: Sendable {
   }
 
   private func visit(_ request: Request, _ services: Services) -> Visit {
-    Visit(request, options: options, access: access, cursors: cursors, services: services)
+    Visit(request, options: options, access: access, cursors: cursors, fetches: fetches, services: services)
   }
 
   private func write(_ request: Request) throws -> Response {
@@ -111,11 +118,13 @@ package final class Responder: Sendable {
     guard request.method == "POST", request.format == .page else { throw Refusal.onlyReads }
     // A page that is being left still sends its marks, so a write goes on without its client.
     let timed = timedServices { CurrentProcess.stopSignal != nil }
-    return try FormAction(request, options: options, services: timed).perform(leaving: pendingOutcome)
+    return try FormAction(request, fetches: fetches, services: timed).perform(leaving: pendingOutcome)
   }
 
-  private func timedServices(until isOver: @escaping @Sendable () -> Bool) -> Services {
-    let deadline = monotonicSeconds() + options.querySeconds
+  private func timedServices(isEndless: Bool = false, until isOver: @escaping @Sendable () -> Bool)
+    -> Services
+  {
+    let deadline = isEndless ? .infinity : monotonicSeconds() + options.querySeconds
     return services.with { $0.isCancelled = { monotonicSeconds() > deadline || isOver() } }
   }
 

@@ -29,6 +29,9 @@ extension Visit {
     case ("article", nil): return response(try articlePage())
     case ("related", nil): return response(try relatedPage())
     case ("status", nil): return response(try statusPage())
+    case ("download", nil): return try download()
+    case ("fetching", nil): return try fetching()
+    case ("kept", nil): return response(keptPage())
     case ("keys", nil): return response(keysPage())
     default: break
     }

@@ -5,8 +5,10 @@ enum StaticFiles {
   /// It changes with the files, so that a browser can keep them for good.
   static let folder = "/static/" + Array(files.sorted { $0.key < $1.key }.map(\.value).joined()).fingerprint
 
+  static var paths: [String] { files.keys.sorted().map { "\(folder)/\($0)" } }
+
   fileprivate static let files = Assets.files.merging(
-    ["style.css": Array(TrendPicture.styleSheet.utf8)], uniquingKeysWith: +)
+    ["style.css": Array(TrendPicture.pageStyleSheet.utf8)], uniquingKeysWith: +)
   fileprivate static let types: [Substring: String] = [
     "css": "text/css; charset=utf-8", "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml",
     "png": "image/png", "webmanifest": "application/manifest+json",
@@ -21,6 +23,8 @@ extension Visit {
       let isCurrent = address.path.hasPrefix(StaticFiles.folder + "/")
       return file(request.segments[2])?.with(
         "Cache-Control", isCurrent ? "max-age=31536000, immutable" : "no-cache")
+    // A service worker answers only for addresses below its own.
+    case ("worker.js", 1): return file("worker.js")
     case ("favicon.ico", 1): return file("icon-192.png")
     case ("robots.txt", 1): return Response(.ok, text: "User-agent: *\nDisallow: /")
     case ("opensearch.xml", 1):

@@ -9,6 +9,7 @@ struct Visit {
   let options: Responder.Options
   let access: Access
   let cursors: Cursors
+  let fetches: Fetches
   let services: Services
   let calendar: LocalCalendar
   var address: Address
@@ -16,11 +17,15 @@ struct Visit {
   /// What the form that led here has done.
   var outcome: Outcome?
 
-  init(_ request: Request, options: Responder.Options, access: Access, cursors: Cursors, services: Services) {
+  init(
+    _ request: Request, options: Responder.Options, access: Access, cursors: Cursors, fetches: Fetches,
+    services: Services
+  ) {
     self.request = request
     self.options = options
     self.access = access
     self.cursors = cursors
+    self.fetches = fetches
     address = Address(of: request)
     calendar = services.calendar
     arguments = Arguments(page: address.fields, calendar: calendar)
@@ -28,6 +33,12 @@ struct Visit {
   }
 
   var mayWrite: Bool { !options.isReadOnly }
+
+  /// Where the user came from, if a link or a form says so. Whatever was sent, it is a place on this server.
+  var backAddress: Address? {
+    let fields = request.isRead ? arguments : Arguments(page: request.form, calendar: calendar)
+    return fields.text(of: .back).map { Address(of: Request("GET", $0)) }
+  }
 
   /// For addresses that go to other programs.
   var origin: String { access.publicOrigin(for: request) }

@@ -33,10 +33,16 @@ struct CSVStyle: DocumentStyle {
     return [CSVText.row(fields + (extraColumn == nil ? [] : [extra]) + (hasComments ? ofComment : []))]
   }
 
-  func lines(ofThread row: Discussion.Row, story: Item?) -> [String] {
-    var listed = DocumentRow(row.entry.item, story: story, extra: String(row.depth))
-    listed.replies = row.replies
-    return lines(of: listed)
+  func lines(ofThread rows: [Discussion.Row], story: Item?) -> [String] {
+    rows.flatMap { row in
+      var listed = DocumentRow(row.entry.item, story: story, extra: String(row.depth))
+      listed.replies = row.replies
+      return lines(of: listed)
+    }
+  }
+
+  func lines(of chapter: EnclosedChapter) -> [String] {
+    lines(ofThread: chapter.comments, story: chapter.story)
   }
 }
 

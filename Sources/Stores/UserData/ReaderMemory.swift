@@ -2,7 +2,7 @@ import HackerNews
 import JSON
 import SQLite
 
-/// What the reader remembers between runs.
+/// What the reader and the pages remember between runs.
 extension UserState {
   private static let historyLength = 500
 
@@ -14,14 +14,14 @@ extension UserState {
     try transaction(body)
   }
 
-  package func place(in story: Int) throws -> ThreadPlace? {
-    try connection.rows("SELECT selected, top, top_line, folded FROM thread_place WHERE id = ?", story) {
-      ThreadPlace(
-        selected: $0[0], top: $0[1], topLine: $0[2], folded: $0.text(3).flatMap(Item.ids(in:)) ?? [])
-    }.first
-  }
-
-  package func save(_ place: ThreadPlace, in story: Int) throws {
+  /// A visit that is told late does not replace the place of a later one.
+  package func noteVisit(to story: Int, newestId: Int, place: ThreadPlace?, at madeAt: Int? = nil) throws {
+    let time = min(madeAt ?? .max, clock())
+    let earlier = try connection.visit(to: story)
+    let visit = ThreadVisit(newest: newestId, at: time, after: earlier)
+    try connection.run(
+      "REPLACE INTO thread_visit VALUES (?, ?, ?, ?)", story, visit.newest, visit.newestBefore, visit.time)
+    guard let place, madeAt == nil || time == visit.time else { return }
     try connection.run(
       "REPLACE INTO thread_place VALUES (?, ?, ?, ?, ?)", story, place.selected, place.top, place.topLine,
       place.folded.jsonBytes)
@@ -47,5 +47,20 @@ extension UserState {
         "DELETE FROM search_history WHERE position IN (SELECT position FROM search_history ORDER BY position DESC LIMIT -1 OFFSET ?)",
         Self.historyLength)
     }
+  }
+}
+
+extension Connection {
+  package func place(in story: Int) throws -> ThreadPlace? {
+    try rows("SELECT selected, top, top_line, folded FROM thread_place WHERE id = ?", story) {
+      ThreadPlace(
+        selected: $0[0], top: $0[1], topLine: $0[2], folded: $0.text(3).flatMap(Item.ids(in:)) ?? [])
+    }.first
+  }
+
+  package func visit(to story: Int) throws -> ThreadVisit? {
+    try rows("SELECT newest, newest_before, time FROM thread_visit WHERE id = ?", story) {
+      ThreadVisit(newest: $0[0], newestBefore: $0[1], time: $0[2])
+    }.first
   }
 }

@@ -45,7 +45,13 @@ package final class HTTPServer: Sendable {
   private func take(_ raw: hn_server_request, in exchange: OpaquePointer?) {
     let response = response(to: raw, in: exchange)
     let headers = response.headers.map { "\($0)\0\($1)\0" }.joined()
-    hn_server_respond(exchange, UInt32(response.status.rawValue), headers, response.body, response.body.count)
+    let status = UInt32(response.status.rawValue)
+    guard let file = response.file else {
+      return hn_server_respond(exchange, status, headers, response.body, response.body.count)
+    }
+    withExtendedLifetime(file) {
+      hn_server_respond_with_file(exchange, status, headers, file.descriptor, file.size)
+    }
   }
 
   private func response(to raw: hn_server_request, in exchange: OpaquePointer?) -> Response {

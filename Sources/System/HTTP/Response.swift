@@ -1,4 +1,5 @@
 import Basics
+import Platform
 
 package struct Response: Sendable {
   package enum Status: Int, Sendable {
@@ -21,6 +22,8 @@ package struct Response: Sendable {
   package var status: Status
   package var headers: [String: String] = [:]
   package var body: [UInt8]
+  /// In place of a body that is too large to hold.
+  package var file: ScratchFile?
 
   package init(_ status: Status = .ok, type: String? = nil, body: [UInt8] = []) {
     self.status = status

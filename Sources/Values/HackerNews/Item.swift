@@ -64,7 +64,7 @@ package struct Item: Equatable, Sendable {
 
   /// What to call the item in a document: its title, or for a comment, who wrote it on which `story`.
   package func name(in story: Item?) -> String {
-    guard isComment else { return plainTitle?.nonEmpty ?? "Item \(id)" }
+    guard isComment else { return plainTitle.flatMap { $0.trimmed.isEmpty ? nil : $0 } ?? "Item \(id)" }
     return "Comment" + (by.map { " by \($0)" } ?? "") + (story?.plainTitle.map { " on: \($0)" } ?? "")
   }
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from . import (
     bookmarks,
+    books,
     crowding,
     discussions,
     earlier,
@@ -36,6 +37,7 @@ PARTS = [
     "day",
     "sync",
     "bookmarks",
+    "books",
     "serve",
     "crowd",
 ]
@@ -145,6 +147,8 @@ def main() -> None:
             loading.run_sync(options.binary, work, options.sync_items)
         if "bookmarks" in parts:
             bookmarks.run(options.binary, work)
+        if "books" in parts:
+            books.run(options.binary, corpus, work)
         if "serve" in parts and not given:
             serving.run(search.load(options.binary, corpus), work, queries)
         if "crowd" in parts and not given:

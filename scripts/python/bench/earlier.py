@@ -5,7 +5,7 @@ from __future__ import annotations
 import statistics
 import subprocess
 
-from . import loading, loose, search
+from . import loading, loose, search, serving
 from .common import ROOT, Archive, note, percentile, target
 from .corpus import Corpus
 
@@ -47,6 +47,7 @@ def run(binary: str, revision: str, corpus: Corpus, queries: list[str], loose_qu
                 percentile(ours, share),
                 percentile(theirs, share),
             )
+    compare_pages(archives, search.keystrokes_of(queries))
     lines = loose.finished(loose_queries)
     ours, theirs = median_times(archives, lines, LOOSE_ROUNDS, "--loose")
     compare("a loose search of stories, p95", percentile(ours, 0.95), percentile(theirs, 0.95), at_most=1.5)
@@ -54,6 +55,19 @@ def run(binary: str, revision: str, corpus: Corpus, queries: list[str], loose_qu
     compare(
         "day DATE --min-points 300", *loading.median_times([archive.command(*words) for archive in archives])
     )
+
+
+def compare_pages(archives: list[Archive], keystrokes: list[str]) -> None:
+    def times(archive: Archive, scope: str) -> list[float]:
+        with serving.serving(archive) as server:
+            return [taken for taken, _ in server.type_all(keystrokes, scope)]
+
+    for scope in ("stories", "comments"):
+        rounds = [[times(archive, scope) for archive in archives] for _ in range(ROUNDS)]
+        ours, theirs = ([statistics.median(each) for each in zip(*own)] for own in zip(*rounds))
+        for share in (0.5, 0.95):
+            name = f"a keystroke over HTTP in {scope}, p{share * 100:.0f}"
+            compare(name, percentile(ours, share), percentile(theirs, share))
 
 
 def compare_imports(archives: list[Archive], corpus: Corpus) -> None:
@@ -74,7 +88,7 @@ def compare_imports(archives: list[Archive], corpus: Corpus) -> None:
 def median_times(archives: list[Archive], lines: list[str], count: int, *flags: str) -> list[list[float]]:
     """Each line's median time over so many rounds, for each archive."""
     rounds = [
-        [search.type_lines(each, lines, "--limit=20", *flags).times for each in archives]
+        [search.type_lines(each, lines, "--quiet", "--limit=20", *flags).times for each in archives]
         for _ in range(count)
     ]
     return [[statistics.median(times) for times in zip(*own_rounds)] for own_rounds in zip(*rounds)]

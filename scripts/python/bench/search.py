@@ -49,7 +49,7 @@ def load(binary: str, corpus: Corpus, label: str = "") -> Archive:
 
 
 def type_once(archive: Archive, keystrokes: list[str], scope: str, order: str) -> Typing:
-    return type_lines(archive, keystrokes, "--limit", "20", "--in", scope, "--sort", order)
+    return type_lines(archive, keystrokes, "--quiet", "--limit", "20", "--in", scope, "--sort", order)
 
 
 def type_lines(archive: Archive, keystrokes: list[str], *flags: str) -> Typing:

@@ -67,6 +67,11 @@ class Server:
                 replies.append(((time.perf_counter() - start) * 1000, body))
         return replies
 
+    def type_all(self, keystrokes: list[str], scope: str) -> list[tuple[float, bytes]]:
+        """As the search page's script asks first."""
+        paths = ["/search?" + urlencode({"q": typed, "in": scope, "prefix": 1}) for typed in keystrokes]
+        return self.fetch_all(paths, "X-Search-Pass: exact\r\n")
+
 
 @contextmanager
 def running(command: list[str]) -> Iterator[Server]:
@@ -114,12 +119,11 @@ def rate(server: Server, path: str) -> float:
 def run_search(archive: Archive, keystrokes: list[str]) -> None:
     print(f"Search as the page asks for it: {len(keystrokes)} keystrokes, ms at p50, p95 and p99")
     for scope in ("stories", "comments"):
-        paths = ["/search?" + urlencode({"q": typed, "in": scope, "prefix": 1}) for typed in keystrokes]
         piped, served = [], []
         for _ in range(ROUNDS):
             typing = type_lines(archive, keystrokes, "--in", scope)
             with serving(archive) as server:
-                replies = server.fetch_all(paths, "X-Search-Pass: exact\r\n")
+                replies = server.type_all(keystrokes, scope)
             piped.append(typing.times)
             served.append([taken for taken, _ in replies])
         listed = [

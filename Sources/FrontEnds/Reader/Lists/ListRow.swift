@@ -15,6 +15,8 @@ package struct ListedItem: Sendable {
   var excerpt: String?
   /// Set where the list itself says how many comments are new.
   var newComments: Int?
+  /// Counted once the story is read.
+  var unreadComments = 0
   /// Said of a comment, as in "3 replies".
   var replies: String?
   var isLoose = false
@@ -74,7 +76,9 @@ struct RowLayout {
     let rank = Line(hit.rank.map { "\($0). " } ?? "", .dim)
     var headline = item.isComment ? theme.byline(ofComment: item, in: hit.story) : theme.headline(hit.entry)
     if isSelected { headline = headline.adding(.bold) }
-    let news = hit.newComments.flatMap { $0 > 0 ? Line("\($0.grouped) new", [.bold, .accent]) : nil }
+    let unread = hit.unreadComments > 0 ? Line("\(hit.unreadComments.grouped) unread", .dim) : nil
+    let news =
+      hit.newComments.flatMap { $0 > 0 ? Line("\($0.grouped) new", [.bold, .accent]) : nil } ?? unread
     let replies = hit.replies.map { Line($0, .dim) }
     let snippet = hit.excerpt ?? theme.highlighter.snippet(of: item)
     let repeatsTitle = snippet == (item.plainTitle ?? "")

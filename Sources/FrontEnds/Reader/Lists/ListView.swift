@@ -127,7 +127,9 @@ final class ListView {
     hit.entry = try context.services.entry(for: item)
     if hit.bookmark != nil { hit.bookmark = try context.services.bookmark(item.id) ?? hit.bookmark }
     if item.isPost, hit.entry.isRead || hit.newComments != nil {
-      hit.newComments = min(hit.newComments ?? .max, try context.services.unreadCommentCount(in: item.id))
+      hit.unreadComments = try context.services.unreadCommentCount(in: item.id)
+      let arrived = try hit.newComments ?? context.services.holdings(of: [item])[item.id]?.newComments
+      hit.newComments = min(arrived ?? 0, hit.unreadComments)
     }
     fresh[item.id] = hit
     return hit

@@ -27,11 +27,12 @@ final class ThreadScreen: Screen {
     self.discussion = discussion
     self.highlighter = highlighter ?? Highlighter(Query())
     outline = Outline(depths: discussion.rows.map(\.depth))
-    tracker = ReadTracker(discussion)
-    savedPlace = try context.services.place(in: discussion.rows[0].entry.item.id)
-    if let savedPlace { restore(savedPlace) }
+    tracker = ReadTracker(discussion, newIds: try context.services.newComments(in: discussion))
+    if let left = try context.services.place(in: discussion.rows[0].entry.item.id) { restore(left) }
     target = rows.firstIndex { $0.entry.item.id == id && $0.entry.item.isComment }
   }
+
+  var lacksItems: Bool { discussion.lacksItems }
 
   private var rows: [Discussion.Row] { discussion.rows }
   private var selected: Int { outline.shown[safe: scroller.selected] ?? 0 }
@@ -47,11 +48,12 @@ final class ThreadScreen: Screen {
     let place = place
     discussion = try context.services.wholeThread(containing: rows[0].entry.item.id).sorted(by: order)
     outline = Outline(depths: rows.map(\.depth))
-    tracker = ReadTracker(discussion)
+    tracker = ReadTracker(discussion, newIds: try context.services.newComments(in: discussion))
     scroller = Scroller()
     found = nil
     laidOut = nil
     target = nil
+    savedPlace = nil
     restore(place)
   }
 
@@ -91,7 +93,7 @@ final class ThreadScreen: Screen {
       let forward = key == .tab
       let unread = { [self] (row: Int) in rows[row].entry.item.isComment && tracker.unread.contains(row) }
       guard
-        let next = outline.next(from: row, forward: forward, where: { unread($0) || isNew($0) })
+        let next = outline.next(from: row, forward: forward, where: { unread($0) || mark(of: $0) != nil })
           ?? outline.next(from: row, forward: forward, wraps: true, where: unread)
       else { return context.say("No more unread comments") }
       go(to: next)
@@ -149,8 +151,9 @@ final class ThreadScreen: Screen {
     let place = place
     guard !read.isEmpty || place != savedPlace else { return }
     savedPlace = place
-    try context.services.noteReading(
-      read.map { rows[$0].entry.item.id }, upTo: place, in: rows[0].entry.item.id)
+    try context.services.noteVisit(
+      to: rows[0].entry.item.id, newestId: discussion.newestId, place: place,
+      reading: read.map { rows[$0].entry.item.id })
   }
 
   private func restore(_ place: ThreadPlace) {
@@ -245,7 +248,11 @@ final class ThreadScreen: Screen {
     }
   }
 
-  private func isNew(_ row: Int) -> Bool { rows[row].entry.item.isComment && tracker.isNew(row) }
+  private func mark(of row: Int) -> Line? {
+    guard rows[row].entry.item.isComment else { return nil }
+    if tracker.isNew(row) { return Line("new", [.bold, .accent]) }
+    return tracker.isShownAsUnread(row) ? Line("unread", .dim) : nil
+  }
 
   /// A row's lines, and the gap after it.
   private func lines(of row: Int) -> [Line] {
@@ -265,21 +272,18 @@ final class ThreadScreen: Screen {
     }
     let isFolded = outline.folded.contains(row)
     let hidden = outline.descendants(of: row)
-    let newHidden = hidden.count(where: isNew)
+    let newHidden = hidden.count(where: tracker.isNew)
     let count =
       "[folded" + (rows[row].replies == 0 ? "" : ", +" + rows[row].replies.counting("reply", "replies"))
       + (newHidden > 0 ? ", \(newHidden) new]" : "]")
-    let tags = [isNew(row) ? Line("new", [.bold, .accent]) : nil, isFolded ? Line(count, .accent) : nil]
+    let tags = [mark(of: row), isFolded ? Line(count, .accent) : nil]
       .compactMap(\.self)
     var lines = layout.lines(
       rows[row], tag: tags.isEmpty ? nil : context.theme.joined(tags), isFolded: isFolded)
     if row == 0, discussion.lacksItems || discussion.hasGuessedOrder {
       let lack =
         discussion.lacksItems ? "Some comments are not archived" : "Some replies are not in the site's order"
-      let remedy =
-        context.options.mayFetch
-        ? "F fetches the thread" : "run: \(Remedy.syncThread(rows[0].entry.item.id).command)"
-      lines += Line("\(lack); \(remedy)", .italic).wrapped(to: layout.theme.proseWidth)
+      lines += Line("\(lack); F fetches the thread", .italic).wrapped(to: layout.theme.proseWidth)
     }
     let next = rows[safe: isFolded ? hidden.upperBound : row + 1]
     if rows[row].entry.item.type != "pollopt" || next?.entry.item.type != "pollopt" {

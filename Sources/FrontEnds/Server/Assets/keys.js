@@ -1,40 +1,23 @@
-// The full-screen reader's keys. The chosen item is the one with the focus.
+// The full-screen reader's keys.
 
-import { here, mark, mayWrite, say, undoForm } from "./page.js";
+import { beyond, choose, chosen, foldOf, ITEMS, isShown, own, parentOf, topOf } from "./items.js";
+import { mark } from "./marks.js";
+import { all, here, mayWrite, say, undoForm } from "./page.js";
+import { keptUnread } from "./reading.js";
 import { box, focusBox } from "./search.js";
-import { keptUnread } from "./thread.js";
+import { neighbour } from "./thread.js";
 
-const ITEMS = ".row, .story, .comment, .reading";
 const FEEDS = ["top", "new", "best", "ask", "show", "job", "active"].map((name) => `/feed/${name}`);
 const PLACES_BY_DIGIT = ["/catchup", "/", ...FEEDS, "/bookmarks"];
 
-const all = (selector) => [...document.querySelectorAll(selector)];
-const chosen = () => document.activeElement.closest(ITEMS);
-const isShown = (item) => !item.closest("details:not([open])");
-const foldOf = (comment) => comment.querySelector(":scope > details");
-const parentOf = (item) => item.parentElement.closest(".comment");
 const sitePage = (item) => `https://news.ycombinator.com/item?id=${item.id}`;
-/** An item's own element, not one of its replies'. */
-const own = (item, selector) => [...item.querySelectorAll(selector)].find((found) => found.closest(ITEMS) === item);
 const storyLink = (item) => own(item, "a.link") ?? document.querySelector(".story a.link");
-
-function choose(item) {
-  if (!item) return;
-  for (let above = parentOf(item); above; above = parentOf(above)) foldOf(above).open = true;
-  item.tabIndex = -1;
-  item.focus({ preventScroll: true });
-  const text = own(item, ".text") ?? item;
-  const isInView = item.getBoundingClientRect().top >= 0 && text.getBoundingClientRect().bottom <= innerHeight;
-  if (!isInView) item.scrollIntoView({ block: item.matches(".row") ? "nearest" : "start" });
-}
 
 /** The next of the candidates from the chosen item, or without one, the first that is on screen. */
 function next(candidates, isForward) {
   const from = chosen();
-  if (!from) return candidates.find((item) => item.getBoundingClientRect().top >= 0);
-  const side = isForward ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
-  const beyond = candidates.filter((item) => from.compareDocumentPosition(item) & side);
-  return beyond.at(isForward ? 0 : -1);
+  if (!from) return candidates.find((item) => topOf(item) >= -1);
+  return beyond(from, candidates, isForward).at(isForward ? 0 : -1);
 }
 
 const step = (selector, isForward) => () => choose(next(all(selector).filter(isShown), isForward));
@@ -58,7 +41,7 @@ async function copy(text) {
 function toggleRead(item) {
   const isRead = !item.classList.contains("read");
   isRead ? keptUnread.delete(item) : keptUnread.add(item);
-  mark([item], isRead);
+  mark([item.id], isRead);
 }
 
 function foldAll(selector, isFolded) {
@@ -69,6 +52,7 @@ function foldAll(selector, isFolded) {
 function press(key) {
   const selector = `[data-key="${key}"]`;
   const control = chosen()?.closest(".day")?.querySelector(selector) ?? document.querySelector(selector);
+  if (control?.checkVisibility() === false) control.closest("[popover]")?.showPopover();
   control?.matches("input") ? control.focus() : control?.click();
   return Boolean(control);
 }
@@ -79,9 +63,7 @@ function stepThreshold() {
 }
 
 function stepStory(offset) {
-  const ids = JSON.parse(sessionStorage.getItem("list") ?? "[]");
-  const place = ids.indexOf(new URLSearchParams(location.search).get("id"));
-  const id = place < 0 ? undefined : ids[place + offset];
+  const id = neighbour(offset)?.id;
   id ? location.replace(`/item?id=${id}`) : say("The list has no more stories");
 }
 
@@ -113,7 +95,7 @@ const pageKeys = {
 const itemKeys = {
   o: (item) => {
     openOutside(storyLink(item)?.href ?? sitePage(item));
-    if (item.matches(".row")) mark([item], true);
+    if (item.matches(".row")) mark([item.id], true);
   },
   c: (item) => openOutside(sitePage(item)),
   a: goWithId("/article"),
@@ -141,7 +123,7 @@ function takeOnItem(event, item) {
     return true;
   }
   if (event.key === "Escape") item.blur();
-  const news = event.key === "Tab" && next(all(".comment:has(> header .new)"), !event.shiftKey);
+  const news = event.key === "Tab" && next(all(".comment:has(> header :is(.new, .unread))"), !event.shiftKey);
   choose(news);
   return Boolean(news);
 }
@@ -171,10 +153,3 @@ document.addEventListener("keydown", (event) => {
   const isChord = event.metaKey || ((event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph"));
   if (!isChord && !event.isComposing && take(event)) event.preventDefault();
 });
-
-addEventListener("pagehide", () => {
-  const ids = all(".row").map((row) => row.id);
-  if (ids.length > 0) sessionStorage.setItem("list", JSON.stringify(ids));
-});
-
-if (!location.hash) choose(document.querySelector(".comment.focus"));

@@ -1,6 +1,10 @@
 // Search that follows each key, from any page. The server renders the hits, and the address holds the state.
 
-import { parse, showRemembered, watchMoreLinks } from "./page.js";
+import { focusOn } from "./items.js";
+import { watchMoreLinks } from "./lists.js";
+import { showUnseenChanges } from "./marks.js";
+import { announceHits, showNarrowing, suspendNarrowing } from "./narrowing.js";
+import { element, parse } from "./page.js";
 
 /** Safari refuses more than a hundred changes of the address in ten seconds. */
 const ADDRESS_MILLISECONDS = 120;
@@ -51,6 +55,7 @@ function show(answer, url) {
     shown.replaceWith(fresh ?? asResults(...answer.childNodes));
   } else {
     main().replaceWith(answer);
+    suspendNarrowing();
     scrollTo(0, 0);
   }
   document.title = answer.dataset.title;
@@ -59,33 +64,31 @@ function show(answer, url) {
   watchMoreLinks();
 }
 
-function asResults(...nodes) {
-  const element = document.createElement("div");
-  element.id = "results";
-  element.append(...nodes);
-  return element;
-}
+const asResults = (...nodes) => element("div", { id: "results" }, ...nodes);
+const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
 
 function showOutage() {
-  const message = document.createElement("p");
-  message.className = "empty";
-  message.textContent = "The server does not answer. Enter tries again.";
+  const message = element("p", { className: "empty" }, "The server does not answer. Enter tries again.");
   results()?.replaceWith(asResults(message));
+}
+
+/** Counting is asked for only once typing has paused, and the next key stops it. */
+async function narrow(url, signal) {
+  const answer = await ask(url, "narrowing", signal).catch(() => null);
+  if (signal.aborted) return;
+  showNarrowing(answer);
+  announceHits();
 }
 
 /** The hit that the user has moved to meanwhile keeps the focus. */
 async function followUp(url, quickRows, signal) {
-  main().removeAttribute("aria-busy");
-  await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
   const answer = await ask(url, "helpful", signal);
   // Most often nothing is new, and the user may have scrolled on or bookmarked a hit.
   if (listed(answer) === quickRows) return;
   const chosen = document.activeElement.closest("#results .row");
   show(answer, url);
   const again = chosen && (document.getElementById(chosen.id) ?? document.querySelector("#results .row"));
-  if (!again) return;
-  again.tabIndex = -1;
-  again.focus();
+  if (again) focusOn(again);
 }
 
 /** A newer search aborts this one, so an answer is shown only if it is for what the box holds. */
@@ -96,6 +99,7 @@ async function search(isTyping) {
   const url = address(isTyping);
   showAddress(url);
   main().setAttribute("aria-busy", "true");
+  suspendNarrowing();
   try {
     const quick = await ask(url, isTyping ? "exact" : "helpful", signal);
     const quickRows = listed(quick);
@@ -103,12 +107,15 @@ async function search(isTyping) {
     const isProvisional = quick.querySelector("[data-is-provisional]");
     if (!hasMoreHelp || quick.querySelector(".row")) show(quick, url);
     if (hasMoreHelp) show(await ask(url, "helpful", signal), url);
-    else if (isProvisional) await followUp(url, quickRows, signal);
+    main().removeAttribute("aria-busy");
+    if (isTyping) await pause();
+    if (isProvisional && !hasMoreHelp) await followUp(url, quickRows, signal);
+    await narrow(url, signal);
   } catch {
     if (signal.aborted) return;
     showOutage();
+    main().removeAttribute("aria-busy");
   }
-  main().removeAttribute("aria-busy");
 }
 
 export function focusBox() {
@@ -142,7 +149,7 @@ addEventListener("popstate", (event) => {
     main().replaceWith(covered.main);
     document.title = covered.title;
     covered.tab?.setAttribute("aria-current", "page");
-    showRemembered();
+    showUnseenChanges(true);
     // The browser's own attempt comes after this event, and knows only where typing began.
     const { scroll } = covered;
     setTimeout(() => scrollTo(0, scroll));
@@ -158,4 +165,10 @@ addEventListener("popstate", (event) => {
 if (results() && box.value.endsWith(" ")) {
   box.focus();
   box.setSelectionRange(box.value.length, box.value.length);
+}
+
+if (results() && location.search) {
+  running = new AbortController();
+  suspendNarrowing();
+  narrow(location.href, running.signal);
 }

@@ -1,6 +1,7 @@
 import Basics
 import Documents
 import HackerNews
+import Services
 
 struct AtomFeed {
   struct Entry {
@@ -11,15 +12,21 @@ struct AtomFeed {
     var bookmark: Bookmark?
   }
 
+  /// Where an entry's link leads.
+  enum Link: String, CaseIterable {
+    case article, comments
+  }
+
   let title: String
   /// The page that lists the same.
   let page: Address
-  /// Newest first.
   let entries: [Entry]
 }
 
 extension Visit {
-  func xml(of feed: AtomFeed) -> HTML {
+  func xml(of feed: AtomFeed) throws -> HTML {
+    let parameter = Parameter<AtomFeed.Link>.choice("link")
+    let link = try arguments[parameter] ?? .article
     let updated = feed.entries.map(\.time).max() ?? Day.launch.utcStart
     return """
       <?xml version="1.0" encoding="utf-8"?>
@@ -28,15 +35,16 @@ extension Visit {
       <title>\(feed.title)</title>
       <updated>\(Timestamp.iso(updated))</updated>
       <link rel="self" href="\(forFeedReader(address))"/>
-      <link rel="alternate" type="text/html" href="\(origin)\(feed.page)"/>
+      <link rel="alternate" type="text/html" href="\(origin)\(feed.page.without(parameter))"/>
       <generator>hnarchive</generator>
-      \(feed.entries.map(xml))</feed>
+      \(feed.entries.map { xml(of: $0, leadingTo: link) })</feed>
       """
   }
 
-  private func xml(of entry: AtomFeed.Entry) -> HTML {
+  private func xml(of entry: AtomFeed.Entry, leadingTo link: AtomFeed.Link) -> HTML {
     let item = entry.item
     let thread = origin + Address.item(item.id).description
+    let article = link == .article ? item.url.flatMap(WebAddress.init)?.text : nil
     let posted = item.time ?? entry.time
     let facts = [item.score?.counting("point"), item.site, entry.bookmark?.note].compactMap {
       $0.map { $0 + " · " }
@@ -49,7 +57,7 @@ extension Visit {
     let tags = (entry.bookmark?.tags ?? []).map { tag -> HTML in #"<category term="\#(tag)"/>"# }
     return """
       <entry><id>\(item.discussionURL)</id><title>\(item.name(in: entry.story))</title>\
-      <link href="\(item.url.flatMap(WebAddress.init)?.text ?? thread)"/>\
+      <link href="\(article ?? thread)"/>\
       <link rel="replies" type="text/html" href="\(thread)"/>\
       <author><name>\(item.by ?? "unknown")</name></author><published>\(Timestamp.iso(posted))</published>\
       <updated>\(Timestamp.iso(entry.time))</updated>\(tags)\

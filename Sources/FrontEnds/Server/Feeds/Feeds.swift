@@ -1,5 +1,6 @@
 import Basics
 import HTTP
+import HackerNews
 import Services
 
 extension AtomFeed.Entry {
@@ -18,9 +19,12 @@ extension Visit {
       case .search: try searchFeed()
       case .day: try dayFeed()
       case .bookmarks: try bookmarksFeed()
+      case .catchup: try catchupFeed()
+      case .replies: try repliesFeed()
+      case .siteFeed(let name): try siteFeed(named: name)
       case .watch(let name): try watchFeed(named: name)
       }
-    return Response(html: xml(of: feed), type: "application/atom+xml")
+    return Response(html: try xml(of: feed), type: "application/atom+xml")
   }
 
   private func searchFeed() throws -> AtomFeed {
@@ -63,6 +67,37 @@ extension Visit {
       entries: saved.map {
         AtomFeed.Entry(item: $0.entry.item, story: $0.story, time: $0.bookmark.created, bookmark: $0.bookmark)
       })
+  }
+
+  private func catchupFeed() throws -> AtomFeed {
+    var asked = try read(CatchupRequest.self)
+    asked.limit = try feedLimit(default: Self.dayFeedLength)
+    let items = try services.catchup(asked).whole().rows.flatMap(\.entries).map(\.item)
+    return AtomFeed(
+      title: "Hacker News catch-up", page: address.at("/catchup"), entries: try entries(of: items))
+  }
+
+  private func repliesFeed() throws -> AtomFeed {
+    let replies = try services.replies(limit: try feedLimit())
+    return AtomFeed(title: "Replies to you", page: Address("/catchup"), entries: try entries(of: replies))
+  }
+
+  private func siteFeed(named name: String) throws -> AtomFeed {
+    var asked = try feedRequest(named: name)
+    asked.filter.limit = try feedLimit()
+    let stories = try services.feed(asked).rows.flatMap(\.stories).map(\.entry.item)
+    let kind = asked.feed.rawValue
+    return AtomFeed(
+      title: "Hacker News: " + kind, page: address.at("/feed/" + kind), entries: try entries(of: stories))
+  }
+
+  /// Each item once, dated by its posting.
+  private func entries(of items: [Item]) throws -> [AtomFeed.Entry] {
+    var ids: Set<Int> = []
+    return try items.filter { ids.insert($0.id).inserted }.map { item in
+      AtomFeed.Entry(
+        item: item, story: item.story == nil ? nil : try services.story(of: item), time: item.time ?? 0)
+    }
   }
 
   private func feedLimit(default standard: Int = feedLength) throws -> Int {

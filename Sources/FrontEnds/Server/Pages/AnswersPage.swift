@@ -35,6 +35,10 @@ extension Visit {
     for case .mayHaveMore(let offset?) in page.notices {
       more = #"<p class="aside">\#(HTML.link("More answers", to: address.with(.offset, String(offset))))</p>"#
     }
-    return "\(notices(of: page))\(try render(page.rows.byThread, by: rows.thread))\(more)"
+    let threads = page.rows.byThread
+    let along = takeAlong(
+      threads.flatMap(\.hits).map(\.entry.item.id), titled: "Answers: " + asked.search.text)
+    return
+      #"<div class="bar">\#(along)</div><div id="list">\#(notices(of: page))\#(try render(threads, by: rows.thread))\#(more)</div>"#
   }
 }

@@ -20,7 +20,7 @@ extension Visit {
     let listed = Array(rest.prefix(limit))
     let isWhole = rest.count <= limit && !arguments.has(.after)
     let count = isWhole ? page.rows.count : try services.bookmarkCount(matching: query)
-    let rows = RowWriter(self, highlighter: Highlighter(query))
+    let rows = RowWriter(self, highlighter: Highlighter(query)).knowing(listed.map(\.entry))
     let feed = Address("/bookmarks.atom").with(.query, arguments.text(of: .query))
     let empty =
       query.clauses.isEmpty
@@ -30,10 +30,9 @@ extension Visit {
     let tags = try tagTabs()
     let list = rows.list(try render(listed) { row(of: $0, rows: rows) })
     let content: HTML = """
-      <h1>Bookmarks <span>\(count.grouped)</span></h1>
-      <div class="bar"><form class="line" action="/bookmarks"><input type="search" name="q" value="\(arguments.text(of: .query) ?? "")" \
-      placeholder="Titles, notes and tags" aria-label="Look in the bookmarks" data-key="/"><button>Find</button></form>\
-      \(exportMenu(feed: feed))</div>\(tags)\(notices(of: page))\(if: count == 0, .emptyState(empty))
+      <div class="bar"><h1>Bookmarks <span>\(count.grouped)</span></h1><form class="line" action="/bookmarks"><input type="search" name="q" value="\(arguments.text(of: .query) ?? "")" \
+      placeholder="Titles, notes and tags" aria-label="Look in the bookmarks" data-key="/"><button class="wide-only">Find</button></form>\
+      <div class="along">\(if: count > 0, Self.keepButton)\(exportMenu(feed: feed, listing: listed))</div></div>\(tags)\(notices(of: page))\(if: count == 0, .emptyState(empty))
       <div id="list">\(list)\
       \(more.map { HTML.more("Older bookmarks", at: $0) })</div>
       """
@@ -46,15 +45,16 @@ extension Visit {
     let name = try saved?.title ?? services.name(of: try services.item(id))
     let tags = saved?.bookmark.tags.joined(separator: ", ") ?? ""
     let note = saved?.bookmark.note ?? ""
+    let back = backAddress ?? Address("/bookmarks")
     let remove: HTML =
       #"<button formaction="/bookmarks/remove" name="sure" value="1">Remove the bookmark</button>"#
     let fields: HTML = """
       \(HTML.hidden("id", String(id)))\(HTML.hidden("old_tags", tags))\(HTML.hidden("old_note", note))\
       <label>Tags, with commas between them<input name="tags" value="\(tags)" autocapitalize="none" autofocus></label>\
       <label>Note<textarea name="note" rows="5">\(note)</textarea></label>\
-      <div class="bar"><button class="primary">Save</button>\(if: saved != nil, remove)</div>
+      <div class="bar"><button class="primary">Save</button>\(if: saved != nil, remove)\
+      <a href="\(back)" data-returns>Go back</a></div>
       """
-    let back = Address(of: Request("GET", arguments.text(of: .back) ?? "/bookmarks"))
     let content: HTML = """
       <h1>Bookmark</h1><p class="lead">\(HTML.link(name, to: .item(id)))</p>\
       \(form(to: "/bookmarks/edit", style: "stack", back: back, fields))\(if: !mayWrite, .readOnlyHint)
@@ -65,12 +65,11 @@ extension Visit {
   func bookmarkExport() throws -> Response {
     let format = try arguments[.bookmarkFormat] ?? .json
     let entries = try services.bookmarks(try read(BookmarksRequest.self)).rows
-    let contents = arguments.has(.withComments) ? { try services.contents(ofBookmark: $0) } : nil
-    var body: [UInt8] = []
-    try BookmarkExport(calendar: calendar, contentsOf: contents).write(entries, as: format) {
-      body.append(text: $0)
+    let export = BookmarkExport(
+      services: services, chapters: arguments.has(.withComments) ? ChapterRequest() : nil)
+    return try .download(named: "bookmarks." + format.fileEnding) {
+      try export.write(entries, as: format, to: $0)
     }
-    return .download(body, named: "bookmarks." + format.fileEnding)
   }
 
   private func bookmarkPlace() throws -> Bookmark.Place {
@@ -106,28 +105,24 @@ extension Visit {
     return tags.isEmpty ? nil : .tabs("Tags", [("All", Address("/bookmarks"), !arguments.has(.query))] + tags)
   }
 
-  private func exportMenu(feed: Address) -> HTML {
+  private func exportMenu(feed: Address, listing listed: [SavedEntry]) -> HTML {
     let export = feed.at("/bookmarks/export")
     let links: [(String, BookmarkFormat)] = [
       ("JSON", .json), ("CSV", .csv), ("Markdown", .markdown), ("For a browser", .html),
     ]
     let withComments = export.with(.bookmarkFormat, "markdown").with(.withComments)
     return """
-      <details class="menu"><summary>Export</summary><div>\
+      <details class="menu"><summary>Download</summary><div>\
+      \(if: !listed.isEmpty, downloadLinks(listed.map(\.bookmark.id), titled: "Hacker News bookmarks, \(calendar.today)"))\
+      <p>Export with tags and notes</p>\
       \(links.map { HTML.link($0, to: export.with(.bookmarkFormat, $1.rawValue)) })\
-      \(HTML.link("Markdown with threads", to: withComments))\(feedLink(feed))</div></details>
+      \(HTML.link("Markdown with threads", to: withComments))\
+      \(HTML.link("EPUB with threads", to: withComments.with(.bookmarkFormat, "epub")))\(feedLink(feed))</div></details>
       """
   }
 
   private static func address(ofTag tag: String) -> Address {
     Address("/bookmarks").with(.query, tag.contains(where: \.isWhitespace) ? "tag:\"\(tag)\"" : "tag:\(tag)")
-  }
-}
-
-extension Response {
-  static func download(_ body: [UInt8], named name: String) -> Response {
-    Response(type: "application/octet-stream", body: body).with(
-      "Content-Disposition", "attachment; filename=\(name)")
   }
 }
 

@@ -16,12 +16,18 @@ extension Visit {
     }
     let hasMore = page.notices.contains(.mayHaveMore(nextOffset: nil))
     let done = doneButton(for: page.rows, verb: "read")
+    let ids = page.rows.flatMap(\.entries).map(\.item.id)
+    let feed = address.at("/catchup.atom")
+    let replies =
+      #"<a href="\#(forFeedReader(Address("/replies.atom")))">Atom feed of replies to you</a>"# as HTML
     let content: HTML = """
-      <h1>Catch-up</h1><p class="lead">What you have not read, however long you were away.</p>
-      <div class="bar">\(HTML.tabs("Points", tabs))</div>\(notices(of: page))\(page.rows.filter { $0.count > 0 }.map(section))\
-      \(done.map { HTML.notice(hasMore ? "More follow once these are read." : "That is all.", action: $0) })
+      <div class="bar"><h1>Catch-up <span>\(ids.count.grouped)\(if: hasMore, "+")<span class="wide-only"> unread</span></span></h1>\
+      \(HTML.tabs("Points", tabs))\(takeAlong(ids, titled: "Hacker News catch-up, \(calendar.today)"))</div>\
+      <div id="list">\(notices(of: page))\(page.rows.filter { $0.count > 0 }.map(section))\
+      \(done.map { HTML.notice(hasMore ? "More follow once these are read." : "That is all.", action: $0) })</div>\
+      <p class="facts foot">\(feedLink(feed))\(if: !services.settings[.username].isEmpty, replies)</p>
       """
-    return View(title: "Catch-up", section: .catchup, content: content)
+    return View(title: "Catch-up", section: .catchup, feed: feed, content: content)
   }
 
   /// Marks just what the page lists, whatever a sync has added since.
@@ -40,8 +46,8 @@ extension Visit {
     switch section {
     case .stories(let listed):
       rows.showsDates = false
-      heading = self.heading(for: listed.day)
-      list = rows.list(listed.stories.map { rows.row($0) })
+      heading = self.heading(for: listed.day) + markButton(for: listed)
+      list = rows.list(listed.stories)
     case .grownThreads(let threads):
       list = rows.list(
         threads.map { thread in

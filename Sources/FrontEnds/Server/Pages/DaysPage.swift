@@ -41,9 +41,11 @@ extension Visit {
     let title = named.map { $0.count == 1 ? $0.lowerBound.inWords : date ?? "" } ?? "Days"
     let picker = try datePicker(at: firstDay)
     let earlier = try earlierLink(after: page, named: named)
+    let along = takeAlong(
+      page.rows.flatMap(\.stories).map(\.item.id), titled: "Hacker News, \(shown?.spelled ?? "")")
     let content: HTML = """
       <h1 class="unseen">\(title)</h1>
-      <div class="bar">\(thresholdTabs(for: request))\(picker)</div>
+      <div class="bar">\(thresholdTabs(for: request))\(picker)\(along)</div>
       <div id="list">\(notices(of: page))\(page.rows.map(section))\
       \(limitHint(for: page))\(earlier)</div>
       """
@@ -71,7 +73,8 @@ extension Visit {
         #"<a class="step" href="\#(kept.at("/day/\(day)"))" aria-label="\#(label)" title="\#(label)">\#(sign)</a>"#
     }
     return """
-      <form class="picker" action="/day">\(step("‹", "The day before", to: neighbours?.earlier))\
+      <button type="button" class="opens-picker" popovertarget="picker">Date</button>\
+      <form id="picker" class="picker" action="/day" popover>\(step("‹", "The day before", to: neighbours?.earlier))\
       <input type="date" name="date" value="\(day?.description ?? "")" min="\(Day.launch.description)" required \
       aria-label="Go to a day" data-key="d">\(kept.fields.map(HTML.hidden))<button>Go</button>\
       \(step("›", "The day after", to: neighbours?.later))</form>
@@ -81,16 +84,19 @@ extension Visit {
   private func section(of listed: DayOfStories) -> HTML {
     var rows = RowWriter(self)
     rows.showsDates = false
-    let ids = listed.stories.map(\.item.id).fieldValue
-    let isRead = listed.stories.allSatisfy(\.isRead)
-    let mark = button(
-      isRead ? "Mark unread" : "Mark read", to: isRead ? "/unread" : "/read", key: "D", ["id": ids])
     let whole = address.without(.top, .until).at("/day/\(listed.day)").with(.minPoints, "0")
     return """
-      <section class="day"><header>\(heading(for: listed.day))\(mark)</header>\
-      \(rows.list(listed.stories.map { rows.row($0) }))\
+      <section class="day"><header>\(heading(for: listed.day))\(markButton(for: listed))</header>\
+      \(rows.list(listed.stories))\
       \(if: listed.isCut, #"<p class="aside">\#(HTML.link("All stories of this day", to: whole))</p>"#)</section>
       """
+  }
+
+  func markButton(for listed: DayOfStories) -> HTML {
+    let ids = listed.stories.map(\.item.id).fieldValue
+    let isRead = listed.stories.allSatisfy(\.isRead)
+    return button(
+      isRead ? "Mark unread" : "Mark read", to: isRead ? "/unread" : "/read", key: "D", ["id": ids])
   }
 
   func heading(for day: Day) -> HTML {

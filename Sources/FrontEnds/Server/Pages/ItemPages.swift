@@ -32,7 +32,8 @@ extension Visit {
       <p class="facts actions">\(facts.compactMap { $0.map { fact -> HTML in "<span>\(fact)</span>" } })\
       \(HTML.link("Search these", to: feed.at("/search").with(.query, "by:\(request.name) ")))\(feedLink(feed))</p>\
       <div class="text">\(ProseWriter().html(ofMarkup: profile?.about))</div>\(notices(page.notices))\
-      <div class="bar">\(HTML.tabs("What to list", tabs))</div>\
+      <div class="bar">\(HTML.tabs("What to list", tabs))\
+      \(takeAlong(page.rows.map(\.entry.item.id), titled: "Hacker News: " + request.name))</div>\
       <div id="list">\(mutedHint(count: page.mutedCount))\(list)\
       \(more.map { HTML.more("Older", at: $0) })</div>
       """
@@ -44,14 +45,16 @@ extension Visit {
 
   func articlePage() throws -> View {
     let (story, article) = try services.article(try read(ArticleRequest.self))
+    let retry = fetchButton(for: .syncArticles(of: story.id), label: "Try again")
     let title = article.title ?? story.name(in: nil)
     let content: HTML = """
       <article class="reading" id="\(story.id)"><h1>\(title)</h1><p class="facts actions">\
       \(HTML.outsideLink("\(WebAddress(article.url)?.site ?? "")", to: article.url, attributes: #" class="link""#))\
       <span>\(article.status == .saved ? "saved" : "tried") \(calendar.day(of: article.fetched).inWords)</span>\
       \(HTML.link(story.commentCount.counting("comment"), to: .item(story.id)))</p>\
-      \(if: article.status != .saved, .notice("\(article.failure.asSentence)"))\
-      <div class="text">\(ProseWriter().html(of: article.blocksBelowTitle))</div></article>
+      \(if: article.status != .saved, .notice("\(article.failure.asSentence)", action: retry))\
+      <div class="text">\(ProseWriter().html(of: article.blocksBelowTitle))</div>\
+      <a class="onward" href="\(Address.item(story.id))">On to the comments</a></article>
       """
     return View(title: title, status: article.status == .saved ? .ok : .notFound, content: content)
   }
@@ -66,11 +69,12 @@ extension Visit {
       return
         "\(if: !hits.isEmpty, #"<section class="day">\#(heading)\#(RowWriter(self).list(hits))</section>"#)"
     }
+    let title = "Related to: " + story.name(in: nil)
     let all = HTML.link("List them all", to: address.with(.limit, String(Self.longestList)))
     let content: HTML = """
-      <h1>Related</h1><p class="lead">To \(HTML.link(story.name(in: nil), to: .item(story.id)))</p>\
+      <div class="bar"><h1>Related</h1>\(takeAlong(page.rows.map(\.hit.entry.item.id), titled: title))</div><p class="lead">To \(HTML.link(story.name(in: nil), to: .item(story.id)))</p>\
       \(notices(of: page))\(sections)\(if: page.notices.contains(.mayHaveMore(nextOffset: nil)), #"<p class="aside">\#(all)</p>"#)
       """
-    return View(title: "Related to: " + story.name(in: nil), content: content)
+    return View(title: title, content: content)
   }
 }

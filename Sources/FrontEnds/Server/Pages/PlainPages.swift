@@ -7,12 +7,14 @@ import Services
 /// The pages that need nothing from the archive.
 extension Visit {
   func welcomePage() -> View {
-    let fetch = fetchButton(
+    let stories = fetchButton(
       for: .syncDays(calendar.lastDays(3), storiesOnly: true), label: "Fetch the last three days' stories")
     let content: HTML = """
       <div class="message"><h1>The archive is empty</h1>
-      <p>Run this in a terminal. It fetches the last days and the notable stories of all time, and they show here as they come.</p>
-      <pre>\(Remedy.sync.command)</pre><p>If you have a dump, <code>hnarchive import FILE</code> reads it.</p>\(fetch)</div>
+      <p>A first sync fetches the last days with their comments, and the stories of all time with many points. \
+      It takes a few minutes.</p><div class="line">\(fetchButton(for: .sync))\(stories)</div>
+      <p>In a terminal, <code>\(Remedy.sync.command)</code> does the same, and <code>hnarchive import FILE</code> \
+      reads a dump.</p></div>
       """
     return View(title: "The archive is empty", section: .days, content: content)
   }
@@ -31,13 +33,21 @@ extension Visit {
       let missing = ServiceError.itemNotArchived(id)
       let link = HTML.outsideLink("Open it on Hacker News", to: Item(id: id).discussionURL)
       more = "\(advice(missing.description.asSentence, remedy: missing.remedy))<p>\(link)</p>"
+    case .articleNotSaved(let id):
+      heading = "The article is not saved"
+      let button = fetchButton(for: .syncArticles(of: id), label: "Save the article")
+      let link = HTML.link("Back to the thread", to: .item(id))
+      more = "\(button ?? advice(refusal.reason.asSentence, remedy: cause?.remedy))<p>\(link)</p>"
     default: break
     }
     if refusal.status == .unauthorized { more = tokenForm(after: refusal) }
     if more.bytes.isEmpty { more = advice(refusal.reason.asSentence, remedy: cause?.remedy) }
-    if let back = Arguments(page: request.form, calendar: calendar).text(of: .back) {
-      more += "<p>\(HTML.link("Go back", to: Address(of: Request("GET", back))))</p>"
+    if ["/fetch", "/fetching"].contains(address.path), refusal.status == .unavailable,
+      let remedy = try? Remedy(Arguments(page: request.query + request.form, calendar: calendar))
+    {
+      more += fetchButton(for: remedy, label: "Try again", back: backAddress ?? Address("/")) ?? ""
     }
+    if let backAddress { more += #"<p><a href="\#(backAddress)" data-returns>Go back</a></p>"# }
     let content: HTML = #"<div class="message"><h1>\#(heading)</h1>\#(more)</div>"#
     return response(View(title: heading, status: refusal.status, content: content))
   }
@@ -64,7 +74,7 @@ extension Visit {
       "a": "Read the saved article", "f": "Bookmark, or remove the bookmark",
       "# e": "Edit the bookmark's tags and note", "u": "Mark as read or unread",
       "m": "Mute its site, its author or a word",
-      "F": "Fetch the thread, if the server was started with --fetch",
+      "F": "Fetch the thread",
       "y Y": "Copy the link to the site, or the story's link", "@": "The author's profile",
       "R": "Other submissions, mentions and similar stories",
     ],

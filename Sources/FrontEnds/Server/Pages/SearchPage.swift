@@ -6,9 +6,9 @@ import SearchText
 import Services
 
 /// What the page's script asks for at a keystroke: first the matches alone, and if those are few or provisional,
-/// the whole answer.
+/// the whole answer. Once typing pauses, it asks for the ways to narrow it.
 enum SearchPass: String {
-  case exact, helpful
+  case exact, helpful, narrowing
 }
 
 extension Request {
@@ -23,6 +23,7 @@ extension Visit {
       visit.address = address.without(.searchOrder, .exact, .count).with(.loose)
       visit.arguments = Arguments(page: visit.address.fields, calendar: calendar)
     }
+    if let dated = try visit.addressWithTypedDates() { return .redirect(to: dated.description) }
     let page = try visit.searchPage()
     let response = request.searchPass == nil ? visit.response(page) : Response(page.status, html: page.main)
     return response.with("Vary", "X-Search-Pass")
@@ -31,9 +32,10 @@ extension Visit {
   private func searchPage() throws -> View {
     let text = arguments.text(of: .query) ?? ""
     var status = Response.Status.ok
-    let results: HTML
+    var (results, narrowing): (HTML, HTML) = ("", Self.emptyNarrowing)
     do {
-      results = try self.results()
+      if request.searchPass != .narrowing { results = try self.results() }
+      if request.searchPass == nil || request.searchPass == .narrowing { narrowing = try self.narrowing() }
     } catch {
       status = .badRequest
       let notice = try mistake(in: error)
@@ -41,16 +43,23 @@ extension Visit {
     }
     return View(
       title: text.trimmed.nonEmpty ?? "Search", feed: text.isEmpty ? nil : feedAddress, query: text,
-      status: status, content: #"<h1 class="unseen">Search</h1>\#(searchOptions)\#(results)"#)
+      status: status,
+      content: """
+        <h1 class="unseen">Search</h1><div class="searching">\(searchOptions)\
+        <details id="narrowing"\(if: arguments.has(.count), " open")>\(narrowing)</details>\
+        <details class="menu syntax"><summary>Syntax</summary><div>\(Self.examples)</div></details>\(results)</div>
+        """)
   }
 
-  private var feedAddress: Address {
+  var feedAddress: Address {
     address.at("/search.atom").without(.prefix, .offset, .after, .searchOrder, .count)
   }
 
   private func results() throws -> HTML {
     var asked = try read(SearchRequest.self)
-    guard !asked.isBlank else { return #"<div id="results">\#(Self.searchHelp)</div>"# }
+    guard !asked.isBlank else {
+      return #"<div id="results"><h2>What you can type</h2>\#(Self.examples)</div>"#
+    }
     asked.limit = try pageLength(default: asked.limit)
     if asked.stage == .unfinished { asked.stage = .typing }
     let isQuick = request.searchPass == .exact
@@ -62,11 +71,11 @@ extension Visit {
       page.notices.contains(.approximateHits) || (isQuick && Services.mayFindBetterHits(for: search))
     page.notices.removeAll { $0 == .approximateHits }
     let hasMoreHelp = isQuick && Services.hasMoreHelp(for: search, hitCount: page.rows.count)
-    let count = arguments.has(.count) ? try services.count(search).rows.first : nil
+    let along = takeAlong(page.rows.map(\.entry.item.id), titled: "Search: " + asked.text.trimmed)
     let lists = try hitLists(page.rows, of: found)
     return """
       <div id="results"\(if: hasMoreHelp, " data-has-more-help")\(if: isProvisional, " data-is-provisional")>\
-      \(if: !page.rows.isEmpty, resultActions(count: count, for: search))\
+      <div class="bar">\(QueryEditor(asked, in: self)?.chips)\(along)</div>\
       <div id="list">\(notices(of: page))\(lists)\(moreLink(after: page, of: found))</div></div>
       """
   }
@@ -100,26 +109,13 @@ extension Visit {
     return #"<p class="aside">\#(HTML.link("All loose matches", to: loose))</p>"#
   }
 
-  private func resultActions(count: Int?, for search: ParsedSearch) -> HTML {
-    let scoped = Address("/trend").with(.query, arguments.text(of: .query)).with(
-      .scope, arguments.text(of: .scope))
-    let counted: HTML =
-      count.map { "<b>\($0.counting("match", "matches"))</b>" } ?? .link("Count", to: address.with(.count))
-    let hasTrend = search.scope != .articles && arguments.has(.query)
-    return """
-      <p class="facts actions">\(if: search.matching == .exact, counted)\(if: hasTrend, .link("Trend", to: scoped))\
-      \(if: !search.query.soughtPhrases.isEmpty, .link("Answers", to: scoped.without(.scope).at("/answers")))\
-      \(if: hasTrend && mayWrite, .link("Watch", to: scoped.at("/watches")))\(feedLink(feedAddress))</p>
-      """
-  }
-
   private var searchOptions: HTML {
     let scopes = [
       ("", "Stories"), ("comments", "Comments"), ("all", "Stories and comments"),
       ("articles", "Saved articles"),
     ]
     let orders = [
-      ("", "Default sort"), ("popular", "Popular"), ("recent", "Newest"), ("oldest", "Oldest"),
+      ("", "Default"), ("popular", "Popular"), ("recent", "Newest"), ("oldest", "Oldest"),
       ("relevance", "Relevant"), ("comments", "Most discussed"), ("loose", "Loose fit"),
     ]
     var periods = Period.recent
@@ -144,10 +140,10 @@ extension Visit {
       """
   }
 
-  private static var searchHelp: HTML {
+  private static let examples: HTML = {
     let rows = QueryGuide.examples.map { query, meaning -> HTML in
       #"<dt><a href="\#(Address("/search").with(.query, query))"><code>\#(query)</code></a></dt><dd>\#(meaning)</dd>"#
     }
-    return #"<h2>What you can type</h2><dl class="table">\#(rows)</dl>"#
-  }
+    return #"<dl class="table">\#(rows)</dl>"#
+  }()
 }

@@ -28,8 +28,9 @@ extension Visit {
     request.namesPeaks = format == nil
     let trend = try services.trend(request)
     guard let format else { return response(trendPage(queries: queries, result: result(trend))) }
-    return .download(
-      Array(trend.lines(as: format).map { $0 + "\n" }.joined().utf8), named: "trend." + format.rawValue)
+    return try .download(named: "trend." + format.rawValue) { output in
+      for line in trend.lines(as: format) { try output.line(line) }
+    }
   }
 
   private func trendPage(queries: [String], result: HTML) -> View {

@@ -16,17 +16,21 @@ extension Visit {
       aria-label="The watch's query" autocapitalize="none">\
       \(HTML.select("in", label: "What to watch", chosen: arguments.text(of: .scope), scopes))<button class="primary">Add</button>
       """
-    let sections = try watches.map { try section(of: $0, limit: limit) }
+    let news = try watches.map {
+      try services.watchNews(WatchNewsRequest(name: $0.name, limit: limit)).whole()
+    }
+    let sections = zip(watches, news).map(section)
+    let ids = news.flatMap(\.rows).flatMap(\.hits).map(\.entry.item.id)
     let content: HTML = """
-      <h1>Watches</h1><p class="lead">A watch is a saved search that tells you of each new match once.</p>\
+      <div class="bar"><h1>Watches</h1>\(takeAlong(ids, titled: "Hacker News watches, \(calendar.today)"))</div>\
+      <p class="lead">A watch is a saved search that tells you of each new match once.</p>\
       \(form(to: "/watches/add", style: "line", back: Address("/watches"), fields))\(if: !mayWrite, .readOnlyHint)\
       \(sections)\(if: watches.isEmpty, .emptyState("No watches yet."))
       """
     return View(title: "Watches", section: .watches, content: content)
   }
 
-  private func section(of watch: Watch, limit: Int) throws -> HTML {
-    let page = try services.watchNews(WatchNewsRequest(name: watch.name, limit: limit)).whole()
+  private func section(of watch: Watch, news page: Page<WatchNews>) -> HTML {
     let lists = page.rows.map { RowWriter(self, highlighter: $0.highlighter).list($0.hits) }
     let hasNews = page.rows.contains { !$0.hits.isEmpty }
     let hasMore = page.notices.contains(.mayHaveMore(nextOffset: nil))

@@ -7,6 +7,11 @@ extension HTML {
     #"<a href="\#(address)"\#(keyAttribute(key))>\#(label)</a>"#
   }
 
+  /// Whoever keeps this page keeps the one that it leads to as well.
+  static func keptLink(_ label: String, to address: Address) -> HTML {
+    #"<a data-keep href="\#(address)">\#(label)</a>"#
+  }
+
   /// A row of links, of which one may be the page that is shown.
   static func tabs(_ name: String, _ tabs: [(label: String, address: Address, isCurrent: Bool)]) -> HTML {
     let links = tabs.map { tab -> HTML in
@@ -47,10 +52,15 @@ extension Visit {
     return #"<form class="\#(style)" method="post" action="\#(path)">\#(back)\#(fields)</form>"#
   }
 
-  func button(_ label: String, to path: String, key: String? = nil, _ fields: KeyValuePairs<String, String>)
+  func button(
+    _ label: String, to path: String, key: String? = nil, back: Address? = nil,
+    _ fields: KeyValuePairs<String, String>
+  )
     -> HTML
   {
-    form(to: path, "\(fields.map { HTML.hidden($0, $1) })<button\(HTML.keyAttribute(key))>\(label)</button>")
+    form(
+      to: path, back: back,
+      "\(fields.map { HTML.hidden($0, $1) })<button\(HTML.keyAttribute(key))>\(label)</button>")
   }
 
   /// One form for all the bookmark buttons inside. Thousands of forms, or of buttons that name one, stall a browser.
@@ -87,6 +97,9 @@ extension Day {
 
   /// "1 Oct 2024".
   var inFewLetters: String { spelled(monthLetters: 3) }
+
+  /// "1 Oct".
+  var withoutYear: String { inFewLetters.removingSuffix(" \(parts.year)") ?? inFewLetters }
 
   private func spelled(monthLetters: Int) -> String {
     let (year, month, date) = parts

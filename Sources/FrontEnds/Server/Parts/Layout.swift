@@ -16,6 +16,7 @@ struct View {
     case trends = "Trends"
     case top = "Top"
     case mutes = "Mutes"
+    case kept = "On this device"
     case status = "Status"
     case keys = "Keys"
 
@@ -25,6 +26,7 @@ struct View {
       case .feeds: "/feed/top"
       case .catchup: "/catchup"
       case .trends: "/trend"
+      case .kept: "/kept"
       default: "/" + rawValue.lowercased()
       }
     }
@@ -44,6 +46,16 @@ struct View {
 
 extension Visit {
   private static let sectionsInView = 5
+
+  /// The script keeps these on the device.
+  private static let looks: HTML = {
+    let sizes = [90, 100, 115, 130, 160, 200].map { ($0 == 100 ? "" : String($0), "Text \($0)%") }
+    let themes = [("", "System theme"), ("light", "Light"), ("dark", "Dark")]
+    return """
+      <div class="looks">\(HTML.select("size", label: "Text size", chosen: nil, sizes))\
+      \(HTML.select("theme", label: "Theme", chosen: nil, themes))</div>
+      """
+  }()
 
   func response(_ page: View) -> Response { Response(page.status, html: document(page)) }
 
@@ -69,9 +81,9 @@ extension Visit {
       <link rel="apple-touch-icon" href="\(folder)/icon-192.png">
       <link rel="manifest" href="\(folder)/app.webmanifest">
       <link rel="search" type="application/opensearchdescription+xml" title="hnarchive" href="/opensearch.xml">
-      \(feed)<script type="module" src="\(folder)/keys.js"></script>
+      \(feed)<script src="\(folder)/look.js"></script><script type="module" src="\(folder)/main.js"></script>
       </head>
-      <body\(if: mayWrite, " data-writable")>
+      <body data-time="\(services.settings.nowMilliseconds)"\(if: mayWrite, " data-writable")>
       <a class="skip" href="#main">Skip to the content</a>
       <header class="top">
       <a class="brand" href="/"><img src="\(folder)/icon.svg" alt="" width="26" height="26"><span>hnarchive</span></a>
@@ -79,10 +91,10 @@ extension Visit {
       placeholder="Search the archive" aria-label="Search the archive" autocomplete="off" autocapitalize="none" \
       spellcheck="false"\(if: page.query == "", " autofocus")></form>
       <nav aria-label="Sections">\(Array(links.prefix(Self.sectionsInView)))</nav>
-      <details class="menu"><summary>More</summary><div>\(Array(links.dropFirst(Self.sectionsInView)))</div></details>
+      <details class="menu"><summary>More</summary><div>\(Array(links.dropFirst(Self.sectionsInView)))\(Self.looks)</div></details>
       </header>
       \(page.main)
-      <div id="toast" role="status">\(outcome.map(toast))</div>
+      <div id="toast" role="status">\(outcome.map(toast))</div><p id="announcer" class="unseen" aria-live="polite"></p>
       </body>
       </html>
       """

@@ -43,30 +43,23 @@ extension Visit {
     return #"<p class="aside">Your mutes hide \#(count.counting("item")) here. \#(link)</p>"#
   }
 
-  /// Sets the remedy's command as code, and offers a button for it if the server may fetch that.
+  /// A button takes the place of the remedy's command. Where there can be none, the command is set as code.
   func advice(_ text: String, remedy: Remedy?) -> HTML {
     guard let remedy, let (before, after) = text.cut(at: "'\(remedy.command)'") else {
       return .notice("\(text)")
     }
-    return .notice(
-      "\(before)<code tabindex=\"0\">\(remedy.command)</code>\(after)", action: fetchButton(for: remedy))
-  }
-
-  func fetchButton(for remedy: Remedy, label: String = "Fetch now") -> HTML? {
-    guard options.mayFetch else { return nil }
-    switch remedy {
-    case .syncThread(let id): return button(label, to: "/fetch", key: "F", ["id": String(id)])
-    case .syncMember(let name): return button(label, to: "/fetch", ["user": name])
-    case .syncDays(let days?, storiesOnly: true) where days.count <= FormAction.mostDaysToFetch:
-      return button(label, to: "/fetch", ["day": days.spelled])
-    default: return nil
+    guard let button = fetchButton(for: remedy) else {
+      return .notice(#"\#(before)<code tabindex="0">\#(remedy.command)</code>\#(after)"#, isAdvice: true)
     }
+    let trouble = before.removingSuffix("; ").map { $0 + "." } ?? before.trimmed
+    return .notice("\(trouble)", action: button, isAdvice: true)
   }
 }
 
 extension HTML {
-  static func notice(_ text: HTML, action: HTML? = nil) -> HTML {
-    #"<div class="notice"><p>\#(text)</p>\#(action)</div>"#
+  /// On a phone, advice follows the first stories of a list.
+  static func notice(_ text: HTML, action: HTML? = nil, isAdvice: Bool = false) -> HTML {
+    #"<div class="notice\#(if: isAdvice, " advice")"><p>\#(text)</p>\#(action)</div>"#
   }
 
   static func emptyState(_ text: String) -> HTML { #"<p class="empty">\#(text)</p>"# }

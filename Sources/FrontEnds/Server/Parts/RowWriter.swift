@@ -13,11 +13,12 @@ struct RowWriter {
   var prose = ProseWriter()
   /// Under a day's heading, a row needs only the time of day.
   var showsDates = true
-  /// In a thread, most comments are of one day.
-  var showsClock = false
+  /// In a thread, most comments are of its story's day, and need only the time of day.
+  var threadDay: Day?
   var showsWholeTexts: Bool
   /// Below a heading that names the story, a comment need not.
   private var namesStories = true
+  private var holdings: [Int: Holding] = [:]
 
   init(_ visit: Visit, highlighter: Highlighter? = nil) {
     self.visit = visit
@@ -25,13 +26,28 @@ struct RowWriter {
     prose.highlighter = highlighter
   }
 
+  /// A writer that knows what the archive has of these stories. Bookmarks are listed even without an archive.
+  func knowing(_ entries: [Entry]) -> RowWriter {
+    var writer = self
+    let isQuick = visit.request.searchPass == .exact
+    writer.holdings = (try? visit.services.holdings(of: entries.map(\.item), isQuick: isQuick)) ?? [:]
+    return writer
+  }
+
   func list(_ rows: [HTML]) -> HTML {
     "\(if: !rows.isEmpty, visit.withBookmarkButtons(#"<ul class="rows">\#(rows)</ul>"#))"
   }
 
-  func list(_ hits: [Hit]) -> HTML { list(hits.map(row)) }
+  func list(_ hits: [Hit]) -> HTML { list(hits.map(knowing(hits.map(\.entry)).row)) }
 
-  func longList(_ hits: [Hit]) throws -> HTML { list(try visit.render(hits, by: row)) }
+  func list(_ entries: [Entry]) -> HTML {
+    let writer = knowing(entries)
+    return list(entries.map { writer.row($0) })
+  }
+
+  func longList(_ hits: [Hit]) throws -> HTML {
+    list(try visit.render(hits, by: knowing(hits.map(\.entry)).row))
+  }
 
   func row(_ hit: Hit) -> HTML {
     let item = hit.entry.item
@@ -46,7 +62,7 @@ struct RowWriter {
     guard let story = thread.story else { return list(thread.hits) }
     var below = self
     below.namesStories = false
-    let title: HTML = #"<a href="/item?id=\#(story.id)">\#(prose.marked(story.name(in: nil)))</a>"#
+    let title: HTML = #"<a data-keep href="/item?id=\#(story.id)">\#(prose.marked(story.name(in: nil)))</a>"#
     let facts = [
       story.site, story.score?.counting("point"), story.descendants.map { max(0, $0).counting("comment") },
     ]
@@ -67,11 +83,12 @@ struct RowWriter {
       rank == nil ? nil : item.score.map { score -> HTML in "<span>\(score.counting("point"))</span>" }
     let body: HTML =
       item.isComment
-      ? #"<p class="on">\#(byline(item)) <a class="open" href="/item?id=\#(item.id)">\#(place(in: story))</a></p>"#
+      ? #"<p class="on">\#(byline(item)) <a class="open" data-keep href="/item?id=\#(item.id)">\#(place(in: story))</a></p>"#
       : #"<p class="title">\#(headline(item))</p>"#
     let facts: HTML =
       item.isComment
-      ? replies.map { "<span>\($0)</span>" } ?? "" : "\(score)\(threadLink(item))\(byline(item))"
+      ? replies.map { "<span>\($0)</span>" } ?? ""
+      : "\(score)\(threadLink(item))\(badges(of: item))\(byline(item))"
     return """
       <li class="row\(if: item.isComment, " reply")\(if: entry.isRead, " read")" id="\(item.id)">\
       <span class="points">\(lead)</span><div>\(body)\(excerpt)<p class="facts">\(facts)\(moment(of: item))\
@@ -108,7 +125,10 @@ struct RowWriter {
     let full = calendar.dateAndTime(time)
     guard showsDates else { return "<time>\(String(full.suffix(5)))</time>" }
     let isRecent = (0..<Self.daysToldAsAge * Day.seconds).contains(age)
-    let date = calendar.day(of: time).inFewLetters + (showsClock ? ", " + full.suffix(5) : "")
+    let day = calendar.day(of: time)
+    let isOfThreadsYear = day.parts.year == threadDay?.parts.year
+    let date =
+      day == threadDay ? String(full.suffix(5)) : isOfThreadsYear ? day.withoutYear : day.inFewLetters
     return #"<time title="\#(full)">\#(isRecent ? age.asAge : date)</time>"#
   }
 
@@ -123,7 +143,17 @@ struct RowWriter {
     let label =
       item.descendants == nil
       ? "thread" : item.commentCount == 0 ? "no comments" : item.commentCount.counting("comment")
-    return #"<a class="open" href="/item?id=\#(item.id)">\#(label)</a>"#
+    return #"<a class="open" data-keep href="/item?id=\#(item.id)">\#(label)</a>"#
+  }
+
+  private func badges(of story: Item) -> HTML? {
+    guard let holding = holdings[story.id] else { return nil }
+    let lack = [.missing: "not archived", .partial: "partly archived"][holding.thread]
+    return """
+      \(if: holding.newComments > 0, #"<span class="label new">\#(holding.newComments.grouped) new</span>"#)\
+      \(lack.map { #"<span class="label">\#($0)</span>"# })\
+      \(if: holding.hasArticle, #"<a class="saved" href="/article?id=\#(story.id)">saved article</a>"#)
+      """
   }
 
   private func place(in story: Item?) -> String {

@@ -18,6 +18,8 @@ final class Context {
   private(set) var document: Document?
   /// Nil for text.
   let format: Format?
+  /// What follows the list, with `--with-comments`.
+  var enclosures: Enclosures?
   private let outputPath: String?
   private var mutedCount = 0
   private var isCutByLimit = false
@@ -39,12 +41,26 @@ final class Context {
     }
   }
 
+  /// `limits` are the options that make no sense without `--with-comments`.
+  func prepareForDocument(limitedBy limits: [Signature]) throws {
+    if format == .epub { try requireBinaryDestination() }
+    enclosures = try arguments.chapters(limitedBy: limits).map { Enclosures($0, services: services) }
+    guard enclosures == nil || format.map(Enclosures.formats.contains) == true else {
+      throw Failure.usage("--with-comments needs --format html, markdown or epub")
+    }
+  }
+
   var wantsJSON: Bool { format == .json }
   var isQuiet: Bool { arguments.has(.quiet) }
   var isPlain: Bool { arguments.has(.plain) }
 
   func hint(_ text: String) {
     if !isQuiet { console.hint(text) }
+  }
+
+  func requireBinaryDestination() throws {
+    guard try console.isTerminal && arguments.outputPath == nil else { return }
+    throw Failure.usage("an EPUB is not text for a terminal; add --output FILE")
   }
 
   func warn(_ text: String) { hint(Remark.warning(text).text) }
@@ -69,21 +85,26 @@ final class Context {
   /// With a title, Markdown, HTML and CSV go through `document`. With `mayBeEmpty`, one without rows is not printed at
   /// all. A file is private unless it `isPublic`, as results show what the user has read and kept.
   func printResults(
-    titled title: String? = nil, extraColumn: String? = nil, hasComments: Bool = true,
+    titled title: String? = nil, of days: ClosedRange<Day>? = nil, extraColumn: String? = nil,
+    hasComments: Bool = true,
     mayBeEmpty: Bool = false, isPublic: Bool = false,
     _ print: () throws -> Void
   ) throws {
     func printAll() throws {
       if let title, let format {
+        // A shelf shows only titles, so a book's says which day's it is.
+        let dated = format == .epub ? "\(title), \(days?.spelled ?? calendar.today.description)" : title
         document = Document(
-          format, title: title, extraColumn: extraColumn, hasComments: hasComments, calendar: calendar
+          format, title: dated, extraColumn: extraColumn, hasComments: hasComments, enclosing: enclosures,
+          calendar: calendar
         ) { [console] in
           console.output
         }
       }
       try print()
-      try document?.finish(mayBeEmpty: mayBeEmpty)
+      try document?.finish(mayBeEmpty: mayBeEmpty && (format != .epub || outputPath == nil))
       try console.output.flush()
+      hintAtWhatTheBookLacks()
     }
     guard let outputPath else { return try printAll() }
     try write(to: outputPath, isPrivate: !isPublic) { try console.redirected(to: $0, printAll) }

@@ -23,7 +23,7 @@ extension Parameter<String> {
 }
 
 extension [Format] {
-  static let documents: Self = [.markdown, .html, .csv]
+  static let documents: Self = [.markdown, .html, .epub, .csv]
 }
 
 extension Parameter<Format> {
@@ -77,6 +77,13 @@ extension Setting {
 extension Arguments {
   /// Nil for standard output.
   var outputPath: String? { get throws { try self[.output].flatMap { $0 == "-" ? nil : $0 } } }
+
+  /// What `--with-comments` asks for. `limits` are the options that make no sense without it.
+  func chapters(limitedBy limits: [Signature] = ChapterRequest.signatures) throws -> ChapterRequest? {
+    guard !has(.withComments) else { return try ChapterRequest(self) }
+    guard let stray = limits.first(where: has) else { return nil }
+    throw Mistake.needs(stray, oneOf: [Signature](.withComments))
+  }
 
   /// The one that is named, else the one that the file's ending stands for, else JSON if that is asked for.
   func format(among formats: [Format], writingTo path: String?) throws -> Format? {

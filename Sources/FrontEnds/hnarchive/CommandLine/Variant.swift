@@ -23,9 +23,13 @@ struct Variant {
   ) {
     self.action = action
     self.formats = formats
-    self.run = run
+    let limits = ChapterRequest.signatures.filter { !parameters.contains($0) }
+    self.run = { context in
+      if formats == .documents { try context.prepareForDocument(limitedBy: limits) }
+      try run(context)
+    }
     let forFormats = formats.isEmpty ? [] : [Signature](.format(among: formats), .output)
-    let forOutput = forFormats + (formats == .documents ? [Signature](.plain) : [])
+    let forOutput = forFormats + (formats == .documents ? [Signature](.plain, .withComments) + limits : [])
     usage = Usage(chosenBy: flag.map { [$0.signature] } ?? [], takes: parameters + forOutput)
   }
 

@@ -13,6 +13,7 @@ extension Parameter<String> {
 
 func exportBookmarks(_ request: BookmarksRequest, _ context: Context) throws {
   let arguments = context.arguments
+  let chapters = try arguments.chapters()
   if let folder = try arguments[.exportFolder] { return try exportNotes(request, to: folder, context) }
   let path = try arguments.outputPath
   let standard: BookmarkFormat = context.wantsJSON && path == nil ? .jsonl : .json
@@ -20,15 +21,19 @@ func exportBookmarks(_ request: BookmarksRequest, _ context: Context) throws {
   if path == nil, format != .json, format != .jsonl {
     try arguments.forbid([Signature](.json), with: .bookmarkFormat)
   }
+  if format == .epub {
+    try context.requireBinaryDestination()
+  } else if let limit = ChapterRequest.signatures.first(where: arguments.has) {
+    throw Failure.usage("\(limit.flag) needs --format epub; other exports have whole threads")
+  }
   if let path, !arguments.has(.bookmarkFormat), BookmarkFormat(path: path) == nil {
     context.hint("The ending of \(path) names no format, so it gets JSON; --format chooses another.")
   }
   let page = try context.services.bookmarks(request)
   context.tell(about: page)
   let entries = page.rows
-  let export = BookmarkExport(
-    calendar: context.calendar, contentsOf: arguments.has(.withComments) ? context.services.contents : nil)
-  let write = { (output: Output) in try export.write(entries, as: format) { try output.write($0.utf8) } }
+  let export = BookmarkExport(services: context.services, chapters: chapters)
+  let write = { (output: Output) in try export.write(entries, as: format, to: output) }
   guard let path else { return try write(context.console.output) }
   try context.write(to: path, isPrivate: true, fill: write)
   try context.report(
@@ -38,7 +43,7 @@ func exportBookmarks(_ request: BookmarksRequest, _ context: Context) throws {
 
 private func exportNotes(_ request: BookmarksRequest, to folder: String, _ context: Context) throws {
   let arguments = context.arguments
-  try arguments.forbid([Signature](.output), with: .exportFolder)
+  try arguments.forbid([Signature](.output) + ChapterRequest.signatures, with: .exportFolder)
   guard !folder.isEmpty, try arguments[.bookmarkFormat] ?? BookmarkFormat.markdown == .markdown else {
     throw Failure.usage("--output-dir takes a folder, and writes only Markdown")
   }

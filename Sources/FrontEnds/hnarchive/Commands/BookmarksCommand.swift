@@ -1,4 +1,5 @@
 import Basics
+import Documents
 import SearchText
 import Services
 import TerminalText
@@ -34,7 +35,8 @@ extension Command {
     Variant(action: "remove", taking: [Signature](.ids), run: remove)
     Variant(
       action: "export", BookmarksRequest.self,
-      and: [Signature](.bookmarkFormat, .exportFile, .exportFolder, .withComments), run: exportBookmarks)
+      and: [Signature](.bookmarkFormat, .exportFile, .exportFolder, .withComments)
+        + ChapterRequest.signatures, run: exportBookmarks)
     Variant(action: "import", BookmarkImportRequest.self, run: importBookmarks)
   }
 }

@@ -16,14 +16,15 @@ extension Command {
       try context.arguments.forbid([Signature](.minPoints), with: .id)
       guard let id = try context.arguments[.id] else { return try context.openReader(at: .lists) }
       let open = { try context.openReader(at: .thread(id)) }
-      let isArchived = (try? context.services.item(id)) != nil
+      let isArchived = (try? context.services.wholeThread(containing: id))?.lacksItems == false
       try isArchived || !hasTerminal ? open() : context.fetchIfAsked(.threads(around: [id]), then: open)
     }
   }
 }
 
 extension Parameter<Bool> {
-  static let readerFetch = fetch.explained("Let the reader's key F fetch a thread that is not archived")
+  static let readerFetch = fetch.explained(
+    "In the reader, fetch a thread that is not archived when it is opened")
 }
 
 /// Whether both the keyboard and the screen are a terminal.
@@ -53,7 +54,7 @@ extension Context {
     options.theme.isStyled = true
     options.isCompact = settings.isOn(.compact)
     options.minPoints = try arguments[.minPoints]
-    options.mayFetch = arguments.has(.fetch)
+    options.fetchesOnOpening = arguments.has(.fetch)
     console.stopTicking()
     // From here on, a message on standard error would land in the middle of the screen.
     try ReaderLoop.run(start, services: services.silent, options: options, account: accountActions)

@@ -53,6 +53,6 @@ private func print(_ first: Page<CatchupSection>, _ context: Context) throws -> 
 /// A digest goes to a mailer, so it says itself what it lacks, where its format has room for that.
 private func end(digestWith notices: [Notice], _ context: Context) throws {
   guard context.format != .csv else { return context.tell(notices) }
-  try context.document?.text(notices.map { .paragraph([Run($0.text)], quoteDepth: 0) })
+  try context.document?.text(notices.map { .plain($0.text) })
   context.tell(notices.filter { $0 == .mayHaveMore(nextOffset: nil) })
 }

@@ -11,7 +11,7 @@ extension Command {
     name: "serve", summary: "Serve the archive to browsers, feed readers and API clients",
     details: """
       It prints the address to open, which ends with a token that outlasts a restart, and runs until it is stopped. \
-      Atom feeds are at /search.atom?q=, /day.atom, /bookmarks.atom and /watch/NAME.atom; the pages link to them with \
+      Atom feeds are at /search.atom?q=, /day.atom, /catchup.atom and more; the pages link to them with \
       a key that only reads feeds. Firebase's API is at /v0/ and Algolia's at /api/v1/. They need the token only off \
       loopback, or with --allow-host or --token-file.
       """,
@@ -19,7 +19,8 @@ extension Command {
   ) {
     Variant(
       taking: [Signature](
-        listen, readOnly, .fetch.explained("Offer buttons that fetch what is not archived"), opensBrowser,
+        listen, readOnly, .fetch.explained("Fetch a thread that is not archived when it is opened"),
+        opensBrowser,
         allowHost, tokenFile, queryTime) + [Setting.minPoints.option], run: runServer)
   }
 }
@@ -47,7 +48,7 @@ private func runServer(_ context: Context) throws {
   let arguments = context.arguments
   var options = Responder.Options()
   options.isReadOnly = arguments.has(readOnly)
-  options.mayFetch = arguments.has(.fetch)
+  options.fetchesOnOpening = arguments.has(.fetch)
   options.querySeconds = try arguments[queryTime] ?? options.querySeconds
   options.onFailure = { Console.report(Failure($0)) }
   try arguments.forbid([Signature](.fetch), with: readOnly)
@@ -75,6 +76,7 @@ private func runServer(_ context: Context) throws {
     if arguments.has(opensBrowser) { try context.openInBackground(start + access.issueTicket()) }
     while CurrentProcess.stopSignal == nil { pause(seconds: 0.2) }
   }
+  responder.waitForFetches()
   CurrentProcess.forgetStopSignal()
 }
 

@@ -6,7 +6,7 @@ import TerminalText
 
 extension Command {
   static let show = Command(
-    name: "show", summary: "Print a story with its comments, or a comment in its place", forms: ["ID"],
+    name: "show", summary: "Print a story with its comments, or a comment in its place", forms: ["ID..."],
     details: """
       ID is a number or a link to the item, or - for those on standard input. On a terminal, what is printed is marked as read; in a pager, only its \
       first screen.
@@ -14,17 +14,23 @@ extension Command {
     examples: [
       "show 8863", "show 8863 --outline --sort replies",
       "show 'https://news.ycombinator.com/item?id=8863' --depth 1",
+      "show 8863 9224 --with-comments --output two.epub",
     ], readsIds: true
   ) {
-    Variant(ThreadRequest.self, and: [Signature](markAll, markNone, .fetch), formats: .documents) {
+    Variant(
+      ThreadRequest.self, and: [Signature](itemIds, ChapterRequest.maxComments, markAll, markNone, .fetch),
+      without: [Signature](.id),
+      formats: .documents
+    ) {
       request, context in
       try context.arguments.forbid([markNone.signature], with: markAll)
-      let ids = try context.arguments.value(of: Parameter.id.repeated)
+      let ids = try context.arguments.value(of: itemIds)
       try context.fetchIfAsked(.threads(around: ids)) { try printThreads(ids, as: request, context) }
     }
   }
 }
 
+private let itemIds = Parameter.id.repeated.asWords("an item id")
 private let markAll = Parameter.flag("mark", "Mark all that is printed as read")
 private let markNone = Parameter.flag("no_mark", "Do not mark anything as read")
 
@@ -38,12 +44,26 @@ private func printThreads(_ ids: [Int], as asked: ThreadRequest, _ context: Cont
   let marksRead = marksAll || (context.console.isTerminal && !context.arguments.has(markNone))
   let title =
     ids.count > 1 ? "Hacker News threads" : try services.story(of: services.item(ids[0])).name(in: nil)
+  let mostComments = try context.arguments[ChapterRequest.maxComments] ?? .max
   var readIds: [Int] = []
+  var visits: [(id: Int, newestId: Int)] = []
+  let isBook = context.enclosures != nil || context.format == .epub
+  if isBook {
+    guard !asked.isOutline else {
+      throw Failure.usage("a book has no outline; --depth 1 leaves out the replies")
+    }
+    var chapters = try ChapterRequest(context.arguments)
+    chapters.thread = asked
+    context.enclosures = Enclosures(chapters, services: services)
+    context.enclosures?.onChapter = { readIds += $0.rows.filter { !$0.isPlaceholder }.map(\.entry.item.id) }
+  }
   try context.printResults(titled: title, extraColumn: "depth") {
+    if isBook, let document = context.document { return try document.add(itemsWith: ids, from: services) }
     for (position, id) in archived.enumerated() {
       var request = asked
       request.id = id
-      let (page, discussion) = try services.thread(request)
+      var (page, discussion) = try services.thread(request)
+      if mostComments < .max { page.rows = page.rows.shortened(to: mostComments, keeping: [id]) }
       if ids.count > 1 {
         try context.document?.heading(discussion.rows.first?.entry.item.name(in: nil) ?? "")
       }
@@ -53,6 +73,7 @@ private func printThreads(_ ids: [Int], as asked: ThreadRequest, _ context: Cont
       let seenCount = max(
         position == 0 ? 1 : 0, try print(page, of: discussion, foldedDepth: foldedDepth, context: context))
       guard marksRead else { continue }
+      if discussion.story?.id == id { visits.append((id, discussion.newestId)) }
       // Whoever has seen a comment's first words has not read it.
       let whole = page.rows.filter { $0.depth < foldedDepth }
       let read = whole.prefix(marksAll ? .max : seenCount)
@@ -65,6 +86,7 @@ private func printThreads(_ ids: [Int], as asked: ThreadRequest, _ context: Cont
   }
   // Nothing is marked unless it was written.
   if marksRead { try services.mark(readIds, read: true) }
+  for (id, newestId) in visits { try services.noteVisit(to: id, newestId: newestId) }
   for id in missing.dropLast() { context.console.hint("hnarchive: \(ServiceError.itemNotArchived(id))") }
   if let last = missing.last { throw ServiceError.itemNotArchived(last) }
 }
@@ -76,10 +98,12 @@ private func print(
   if context.wantsJSON {
     try context.present(page, printRow: context.print(json:))
   } else if let document = context.document {
-    try context.present(page) { row in
-      let isFolded = row.depth >= foldedDepth && row.entry.item.isComment && context.format != .csv
-      try isFolded ? document.add(DocumentRow(outlining: row)) : document.add(row, in: discussion.story)
+    let isFolded = { (row: Discussion.Row) in
+      row.depth >= foldedDepth && row.entry.item.isComment && context.format != .csv
     }
+    try document.add(thread: page.rows.filter { !isFolded($0) }, of: discussion.story)
+    for row in page.rows where isFolded(row) { try document.add(DocumentRow(outlining: row)) }
+    context.tell(about: page)
   } else {
     let console = context.console
     let rows = try lines(of: page.rows, in: discussion, foldedDepth: foldedDepth, context: context)

@@ -10,7 +10,7 @@ enum ManPage {
       "hnarchive \\- keep Hacker News in SQLite, to browse and search with no network",
       ".SH SYNOPSIS", ".B hnarchive", "[OPTIONS] [COMMAND [ARGUMENTS]]", ".SH DESCRIPTION",
       escaped(
-        "Only sync, and a command given --fetch, use the network. With no command, the full-screen reader opens."
+        "The archive is read without the network, unless you give --fetch or press a key or button that fetches. With no command, the full-screen reader opens."
       ), ".SH COMMANDS",
     ]
     let keys = KeyGuide.sections.flatMap { [".SS " + escaped($0.heading)] + $0.keys.flatMap(entry) }

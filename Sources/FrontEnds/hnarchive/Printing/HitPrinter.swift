@@ -58,7 +58,7 @@ final class HitPrinter {
       row.remark = item.time.map { context.calendar.day(of: $0).description }
       row.replies = hit.replies
       row.isUnderStory = isBelowItsStory
-      row.quote = (excerpt.map { [.paragraph([Run($0)], quoteDepth: 0)] } ?? []) + (whole ?? [])
+      row.quote = (excerpt.map { [.plain($0)] } ?? []) + (whole ?? [])
       return try document.add(row)
     }
     try begin(under: heading)

@@ -2,10 +2,11 @@ import Basics
 import HackerNews
 import Import
 import JSON
+import Platform
 import Services
 
 package enum BookmarkFormat: String, CaseIterable, Sendable {
-  case json, jsonl, csv, markdown, html, ids
+  case json, jsonl, csv, markdown, html, epub, ids
 
   /// The format that a file's ending stands for.
   package init?(path: String) {
@@ -21,32 +22,57 @@ extension Parameter<BookmarkFormat> {
     "format", "The export's format (default: by --output's ending, else json)")
 }
 
-extension Parameter<Bool> {
-  package static let withComments = flag("with_comments", "Export each thread and saved article too")
-}
-
 /// Writes bookmarks for other programs. Titles and notes stay text in every format.
 package struct BookmarkExport {
+  private enum TextFormat: String {
+    case json, jsonl, csv, markdown, html, ids
+  }
+
   private static let csvHeader =
     "id,type,title,url,hn_url,by,time,score,comments,bookmarked_at,tags,note,text"
 
+  private let services: Services
   private let calendar: LocalCalendar
-  private let contentsOf: ((_ id: Int) throws -> BookmarkContents)?
-  private var hasContents: Bool { contentsOf != nil }
+  private let chapters: ChapterRequest?
+  private var hasContents: Bool { chapters != nil }
 
-  /// With `contentsOf`, each bookmark's thread and saved article are written too.
-  package init(calendar: LocalCalendar, contentsOf: ((_ id: Int) throws -> BookmarkContents)?) {
-    self.calendar = calendar
-    self.contentsOf = contentsOf
+  /// With `chapters`, each bookmark's thread and saved article are written too. Only an EPUB shortens them.
+  package init(services: Services, chapters: ChapterRequest?) {
+    self.services = services.withoutMutes
+    self.chapters = chapters
+    calendar = services.calendar
   }
 
-  package func write(_ entries: [SavedEntry], as format: BookmarkFormat, to output: (String) throws -> Void)
+  package func write(_ entries: [SavedEntry], as format: BookmarkFormat, to output: Output) throws {
+    guard let format = TextFormat(rawValue: format.rawValue) else {
+      return try writeBook(entries, to: output)
+    }
+    try write(entries, asText: format) { try output.write($0.utf8) }
+  }
+
+  private func writeBook(_ entries: [SavedEntry], to output: Output) throws {
+    let document = Document(
+      .epub, title: "Hacker News bookmarks, \(calendar.today)",
+      enclosing: chapters.map { Enclosures($0, services: services) }, calendar: calendar
+    ) { output }
+    for saved in entries {
+      var row = DocumentRow(saved.entry.item, story: saved.story)
+      row.isArchived = saved.isArchived
+      row.remark = saved.bookmark.tags.map { "#" + $0 }.joined(separator: " ").nonEmpty
+      let note = saved.bookmark.note?.lines.map(Block.plain) ?? []
+      row.quote = note + (row.item.isComment ? Markup.blocks(row.item.text ?? "") : [])
+      try document?.add(row)
+    }
+    try document?.finish()
+  }
+
+  private func write(_ entries: [SavedEntry], asText format: TextFormat, to output: (String) throws -> Void)
     throws
   {
     let (opening, closing) = frame(of: format, isEmpty: entries.isEmpty)
     try output(opening)
     for (position, saved) in entries.enumerated() {
-      let contents = try contentsOf?(saved.bookmark.id) ?? BookmarkContents()
+      let contents = try hasContents ? services.contents(ofBookmark: saved.bookmark.id) : BookmarkContents()
       let text =
         switch format {
         case .json: (position == 0 ? "\n" : ",\n") + json(saved, contents).jsonText
@@ -62,7 +88,7 @@ package struct BookmarkExport {
     try output(closing)
   }
 
-  private func frame(of format: BookmarkFormat, isEmpty: Bool) -> (opening: String, closing: String) {
+  private func frame(of format: TextFormat, isEmpty: Bool) -> (opening: String, closing: String) {
     switch format {
     case .json: ("[", isEmpty ? "]\n" : "\n]\n")
     case .jsonl, .ids: ("", "")

@@ -13,15 +13,15 @@ package struct BookmarkNote {
     let item = saved.entry.item
     let style = MarkdownStyle(calendar: calendar)
     var lines = Self.frontMatter(of: saved) + [""] + style.opening(title: saved.title)
-    lines += style.lines(ofThread: Discussion.Row(saved.entry, depth: 0), story: nil)
+    lines += style.lines(ofThread: [Discussion.Row(saved.entry, depth: 0)], story: nil)
     if let note = saved.bookmark.note {
       lines +=
         style.heading("Note")
-        + style.text(note.lines.compactMap(\.nonEmpty).map { .paragraph([Run($0)], quoteDepth: 0) })
+        + style.text(note.lines.compactMap(\.nonEmpty).map(Block.plain))
     }
     if let article = contents.article { lines += style.heading("Article") + style.text(article.blocks) }
     if !contents.thread.isEmpty { lines += style.heading("Comments") }
-    lines += contents.thread.flatMap { style.lines(ofThread: $0, story: saved.story ?? item) }
+    lines += style.lines(ofThread: contents.thread, story: saved.story ?? item)
     fileName = "\(saved.bookmark.id).md"
     text = lines.map { $0 + "\n" }.joined()
   }

@@ -12,6 +12,9 @@ package struct ProseWriter {
     case document
     /// Like a document. Links are written out, so that a browser does not import them as bookmarks.
     case bookmarks
+    /// A page of its own, with our style sheet.
+    case book
+    case epub
   }
 
   private static let deepestQuote = (nested: 4, marked: 8)
@@ -19,6 +22,7 @@ package struct ProseWriter {
   package var highlighter: Highlighter?
   private let medium: Medium
   private var isPlain: Bool { medium == .document || medium == .bookmarks }
+  private var isBook: Bool { medium == .book || medium == .epub }
 
   package init(for medium: Medium = .page) { self.medium = medium }
 
@@ -43,14 +47,22 @@ package struct ProseWriter {
     return "\(html)\(String(bytes: bytes[copied...]))"
   }
 
+  /// For a document. What cannot be a link is just the label.
+  func link(_ label: String, to target: String) -> HTML {
+    let address = WebAddress(target).flatMap { medium == .epub ? $0.strictText : $0.text }
+    return address.map { #"<a href="\#($0)">\#(label)</a>"# } ?? "\(label)"
+  }
+
   private func html(of block: Block) -> HTML {
     let inline = block.runs.map(html(of:))
     switch block {
-    case .code where isPlain: return "<pre>\(inline)</pre>"
+    case .code where isPlain || isBook: return "<pre>\(inline)</pre>"
     case .heading where isPlain: return "<p><b>\(inline)</b></p>"
-    case .listItem(_, let marker, _) where isPlain: return "<p>\(marker) \(inline)</p>"
+    case .listItem(_, let marker, _) where isPlain || isBook: return "<p>\(marker) \(inline)</p>"
     case .paragraph(_, let quoteDepth) where isPlain:
       return "<p>\(String(repeating: "> ", count: min(quoteDepth, Self.deepestQuote.marked)))\(inline)</p>"
+    case .heading(_, let level) where isBook:
+      return level <= 4 ? "<h4>\(inline)</h4>" : "<h5>\(inline)</h5>"
     case .code: return #"<pre tabindex="0">\#(inline)</pre>"#
     case .heading(_, let level): return level <= 2 ? "<h2>\(inline)</h2>" : "<h3>\(inline)</h3>"
     case .listItem(_, let marker, let depth):
@@ -68,7 +80,7 @@ package struct ProseWriter {
     let text: HTML = run.isItalic ? "<i>\(marked(run.text))</i>" : marked(run.text)
     guard let target = run.link else { return text }
     switch medium {
-    case .document: return .plainLink(run.text, to: target)
+    case .document, .book, .epub: return link(run.text, to: target)
     case .bookmarks: return run.text == target ? "\(target)" : "\(run.text) (\(target))"
     case .page, .feed:
       guard medium == .page, let id = Item.linkedId(in: target) else { return .outsideLink(text, to: target) }
@@ -78,10 +90,6 @@ package struct ProseWriter {
 }
 
 extension HTML {
-  static func plainLink(_ label: String, to target: String) -> HTML {
-    WebAddress(target).map { #"<a href="\#($0.text)">\#(label)</a>"# } ?? "\(label)"
-  }
-
   /// A link if the target is a web page, else just the label.
   package static func outsideLink(_ label: HTML, to target: String, attributes: HTML = "") -> HTML {
     WebAddress(target).map { outsideLink(label, to: $0, attributes: attributes) } ?? label

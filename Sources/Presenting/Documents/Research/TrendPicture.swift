@@ -34,7 +34,7 @@ package struct TrendPicture {
 
   package init(_ trend: Trend) { self.init(trend, width: 880, link: nil) }
 
-  /// For a page that has the `styleSheet`, and shows a title and the `notes` itself.
+  /// For a page that has the `pageStyleSheet`, and shows a title and the `notes` itself.
   package init(_ trend: Trend, inPageOfWidth width: Double, link: @escaping (Int, Int) -> String?) {
     self.init(trend, width: width, link: link)
   }
@@ -132,7 +132,17 @@ package struct TrendPicture {
 
   private func y(_ share: Double) -> Double { bottom - plot.height * share / (ticks.last ?? 1) }
 
-  package static var styleSheet: String {
+  static var styleSheet: String { styleSheet { "@media (prefers-color-scheme:dark){\($0)}" } }
+
+  /// For a page on which the user can choose a theme.
+  package static var pageStyleSheet: String {
+    styleSheet { dark in
+      "@media (prefers-color-scheme:dark){:where(:root:not([data-theme=light])){\(dark)}}"
+        + ":where([data-theme=dark]){\(dark)}"
+    }
+  }
+
+  private static func styleSheet(whenDark: (String) -> String) -> String {
     func rules(paper: String, ink: String, soft: String, grid: String, series: [String]) -> String {
       ".paper{fill:\(paper)}.ink{fill:\(ink)}.soft{fill:\(soft)}.grid{stroke:\(grid)}.axis{stroke:\(soft)}"
         + series.enumerated().map { ".s\($0){stroke:\($1);fill:\($1)}" }.joined() + ".hollow{fill:\(paper)}"
@@ -141,7 +151,7 @@ package struct TrendPicture {
       paper: "#ffffff", ink: "#1c1c1a", soft: "#5f5f5a", grid: "#e2e2de", series: Self.colours.map(\.0))
     let dark = rules(
       paper: "#16181c", ink: "#ececea", soft: "#a8a8a3", grid: "#33363c", series: Self.colours.map(\.1))
-    return "\(light)@media (prefers-color-scheme:dark){\(dark)}path.curve{fill:none}"
+    return "\(light)\(whenDark(dark))path.curve{fill:none}"
   }
 
   private var thinBands: [HTML] {

@@ -173,6 +173,8 @@ package final class ArchiveReader {
           CREATE TABLE state.bookmark (id, active, created, tags, note, newest_id);
           CREATE TABLE state.read_mark (id, active, changed); CREATE TABLE state.mute (rule, active, changed);
           CREATE TABLE state.announced (id, active, changed);
+          CREATE TABLE state.thread_place (id, selected, top, top_line, folded);
+          CREATE TABLE state.thread_visit (id, newest, newest_before, time);
           CREATE TABLE state.watch (id, token, name, query, scope, added, active, changed)
           """
       )

@@ -101,7 +101,7 @@ extension ArchiveReader {
   }
 
   /// The site's count can be wrong, so it tells only about a thread whose replies Firebase never listed.
-  private func mayLackComments(_ story: Item, found: Int) throws -> Bool {
+  func mayLackComments(_ story: Item, found: Int) throws -> Bool {
     guard let expected = story.descendants, expected > found else { return false }
     let wasFetchedWhole = try connection.integer("SELECT 1 FROM whole_thread WHERE id = ?", story.id) != nil
     let wasFollowed = try value(of: .firstFollowedId).map { story.id >= $0 } ?? false

@@ -2,6 +2,7 @@ import Basics
 import HackerNews
 import SQLite
 import SearchText
+import UserData
 
 /// What the user has not seen in threads.
 extension ArchiveReader {
@@ -18,6 +19,27 @@ extension ArchiveReader {
   /// How many of the comments that a story's thread shows are unread.
   package func unreadCommentCount(in story: Int) throws -> Int {
     try members(of: story).count { $0.isVisible && !$0.isRead }
+  }
+
+  /// `now` is in milliseconds. A thread with `mostCounted` comments passes for whole, which bounds the work.
+  package func holding(of story: Item, now: Int, mostCounted: Int) throws -> Holding {
+    let expected = min(story.commentCount, mostCounted)
+    let facts = try connection.statement(
+      """
+      SELECT (SELECT count(*) FROM (SELECT 1 FROM item WHERE story = ?1 LIMIT ?2)),
+        (SELECT status = 'saved' FROM article WHERE id = ?1), (SELECT 1 FROM thread_visit WHERE id = ?1)
+      """)
+    _ = try facts.bind(story.id).bind(expected).step()
+    let (found, hasArticle, wasVisited) = (facts[0], facts[1] != 0, facts[2] != 0)
+    var holding = Holding()
+    holding.hasArticle = hasArticle && (revealsRemoved || !story.deleted)
+    if found < expected, try found == 0 || mayLackComments(story, found: found) {
+      holding.thread = found == 0 ? .missing : .partial
+    }
+    if wasVisited, let lastKnown = try connection.visit(to: story.id)?.lastKnownId(at: now) {
+      holding.newComments = try members(of: story.id, after: lastKnown).count { $0.isVisible && !$0.isRead }
+    }
+    return holding
   }
 
   /// Bookmarks with unread replies that came after they were made, or after the last reply that was read.
@@ -40,13 +62,13 @@ extension ArchiveReader {
   }
 
   /// In id order.
-  private func members(of story: Int) throws -> [Member] {
+  private func members(of story: Int, after id: Int = 0) throws -> [Member] {
     try connection.rows(
       """
       SELECT id, parent, time, (SELECT active FROM read_mark WHERE read_mark.id = item.id),
         id IN (SELECT id FROM announced WHERE active), dead OR deleted, by
-      FROM item WHERE story = ? AND type = 'comment' ORDER BY id
-      """, story
+      FROM item WHERE story = ? AND +id > ? AND type = 'comment' ORDER BY id
+      """, story, id
     ) {
       Member(
         id: $0[0], parent: $0[1], time: $0[2], isRead: $0[3] != 0, isAnnounced: $0[4] != 0,

@@ -53,15 +53,18 @@ extension Searcher {
 
   /// Visits the id of each match, newest first in each corpus. Those that `isKnown` are passed over unread.
   package func forEachMatch(
-    of request: ParsedSearch, passingOver isKnown: ((Int) throws -> Bool)? = nil, visit: (Int) throws -> Void
+    of request: ParsedSearch, limit: Int = .max, passingOver isKnown: ((Int) throws -> Bool)? = nil,
+    visit: (Int) throws -> Void
   ) throws {
     try refreshCache()
-    for corpus in request.corpora {
+    var room = limit
+    for corpus in request.corpora where room > 0 {
       var scan = try scan(request.query, in: corpus.newestFirst)
       scan.isPassedOver = isKnown
       try scan.walk { rowid in
         try visit(-rowid)
-        return true
+        room -= 1
+        return room > 0
       }
     }
   }

@@ -4,9 +4,9 @@ import HackerNews
 import SearchText
 
 extension Searcher {
-  /// Unread direct replies to a member's stories and comments, posted from `time` on, newest first.
+  /// Direct replies to a member's stories and comments, posted from `time` on, newest first.
   /// No mute applies.
-  package func unreadReplies(to name: String, since time: Int) throws -> [Entry] {
+  package func replies(to name: String, since time: Int) throws -> [Entry] {
     var query = Query()
     query.require(.author(name))
     // Threads close after two weeks, so older items get no replies.
@@ -22,7 +22,7 @@ extension Searcher {
     }
     for id in own { ids += try reader.connection.integers(ThreadRoots.orphansOfParent, id) }
     return try reader.entries(Set(ids).subtracting(ownIds).sorted(by: >)).filter {
-      $0.item.isLive && !$0.isRead && ($0.item.time ?? 0) >= time
+      $0.item.isLive && ($0.item.time ?? 0) >= time
     }
   }
 }

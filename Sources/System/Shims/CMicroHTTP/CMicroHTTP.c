@@ -1,6 +1,7 @@
 #include "CMicroHTTP.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <microhttpd.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -165,18 +166,14 @@ static int spool(const unsigned char *bytes, size_t count) {
   return descriptor;
 }
 
-// A large body waits for its client in a file, so that memory does not grow with the clients that read slowly.
-static struct MHD_Response *make_response(const unsigned char *body, size_t count) {
-  int descriptor = count > LARGEST_BODY_IN_MEMORY ? spool(body, count) : -1;
-  if (descriptor < 0) return mhd.create_response_from_buffer(count, (void *)body, MHD_RESPMEM_MUST_COPY);
+// Takes over the descriptor.
+static struct MHD_Response *response_from_file(int descriptor, size_t count) {
   struct MHD_Response *response = mhd.create_response_from_fd(count, descriptor);
   if (!response) close(descriptor);
   return response;
 }
 
-void hn_server_respond(hn_exchange *exchange, unsigned status, const char *headers, const unsigned char *body,
-                       size_t body_count) {
-  struct MHD_Response *response = make_response(body, body_count);
+static void queue(hn_exchange *exchange, unsigned status, const char *headers, struct MHD_Response *response) {
   if (!response) return;
   while (*headers) {
     const char *value = headers + strlen(headers) + 1;
@@ -185,4 +182,18 @@ void hn_server_respond(hn_exchange *exchange, unsigned status, const char *heade
   }
   exchange->is_answered = mhd.queue_response(exchange->connection, status, response) == MHD_YES;
   mhd.destroy_response(response);
+}
+
+// A large body waits for its client in a file, so that memory does not grow with the clients that read slowly.
+void hn_server_respond(hn_exchange *exchange, unsigned status, const char *headers, const unsigned char *body,
+                       size_t count) {
+  int descriptor = count > LARGEST_BODY_IN_MEMORY ? spool(body, count) : -1;
+  queue(exchange, status, headers,
+        descriptor < 0 ? mhd.create_response_from_buffer(count, (void *)body, MHD_RESPMEM_MUST_COPY)
+                       : response_from_file(descriptor, count));
+}
+
+void hn_server_respond_with_file(hn_exchange *exchange, unsigned status, const char *headers, int file, size_t count) {
+  int descriptor = fcntl(file, F_DUPFD_CLOEXEC, 0);
+  if (descriptor >= 0) queue(exchange, status, headers, response_from_file(descriptor, count));
 }

@@ -33,7 +33,7 @@ extension Services {
     let report = try runSession(as: .longSync, maxSeconds: request.maxSeconds) { session in
       session.isRecorded = false
       if let named { try session.fetchMissing(named) }
-      stories = try storiesToSave(named: named, minPoints: request.minPoints)
+      stories = try storiesToSave(for: request)
       fetcher = ArticleFetcher(session: session)
       try fetcher?.fetch(stories, refreshing: named != nil, limit: request.limit)
     }
@@ -45,17 +45,16 @@ extension Services {
   }
 
   /// The stories whose articles are worth saving: those of the named items; else those of the bookmarks, then
-  /// the last three days' unread stories above catch-up's bar, by points.
-  private func storiesToSave(named ids: [Int]?, minPoints: Int?) throws(ServiceError) -> [Item] {
+  /// those of all that a catch-up lists, by points.
+  private func storiesToSave(for request: SyncRequest) throws(ServiceError) -> [Item] {
     var wanted = try withoutMutes.read { reader in
-      try (ids ?? reader.bookmarks().map(\.id)).compactMap { try reader.item($0)?.root }
+      try (request.ids ?? reader.bookmarks().map(\.id)).compactMap { try reader.item($0)?.root }
     }
-    if ids == nil {
-      var request = DayRequest(.days(calendar.lastDays(DayRequest.newestDayCount)))
-      request.minPoints = CatchupRequest(minPoints: minPoints).minPoints(under: settings)
-      request.unreadOnly = true
-      let stories = try days(request).whole().rows.flatMap(\.stories).map(\.item)
-      wanted += stories.sorted { ($0.points, $0.id) > ($1.points, $1.id) }.map(\.id)
+    if request.ids == nil {
+      var listing = CatchupRequest(minPoints: request.minPoints)
+      listing.since = request.period.since
+      let listed = try catchup(listing).whole().rows.flatMap(\.entries).map(\.item)
+      wanted += listed.sorted { ($0.points, $0.id) > ($1.points, $1.id) }.compactMap(\.root)
     }
     return try withoutMutes.read { try wanted.uniqued.compactMap($0.item) }.filter { !$0.deleted }
   }

@@ -5,19 +5,34 @@ import Platform
 import Sync
 import Website
 
-/// What can be fetched just before it is read, even while a long sync is running.
+/// What can be fetched just before it is read.
 package enum FetchRequest: Sendable {
   case threads(around: [Int])
   case member(String)
   case stories(DayRequest)
   case frontPages(ClosedRange<Day>)
+  case activeFeed
+  case article(of: Int)
+  /// All items of some local days.
+  case days(ClosedRange<Day>)
+  /// A plain sync.
+  case news
+
+  /// Most work even while a long sync is running.
+  fileprivate var access: WriteAccess {
+    switch self {
+    case .days, .news: .longSync
+    default: .shortFetch
+    }
+  }
 }
 
 extension Services {
   /// For a front end that stays in use meanwhile.
   package func fetch(_ request: FetchRequest) throws(ServiceError) {
     let report = try typingErrors {
-      let session = try SyncSession(writer: try writer(for: .shortFetch, waits: false), settings: settings)
+      let session = try SyncSession(writer: try writer(for: request.access, waits: false), settings: settings)
+      session.onProgress = options.onProgress
       return try session.run { try fetch(request, in: session) }
     }
     if let reason = report.failures.first { throw .passingTrouble(reason) }
@@ -27,7 +42,7 @@ extension Services {
   package func fetchFirst(_ request: FetchRequest) throws -> ServiceError? {
     if case .frontPages(let days) = request { _ = try frontPageDays(among: days) }
     do {
-      return try runSession(as: .shortFetch) { try fetch(request, in: $0) }.trouble
+      return try runSession(as: request.access) { try fetch(request, in: $0) }.trouble
     } catch  where classify(error).kind == .tryLater {
       return classify(error)
     }
@@ -46,6 +61,17 @@ extension Services {
       let minPoints = request.filter(settings: settings).minPoints
       let scope = Backfill.Scope(storiesOnly: true, minPoints: minPoints > 0 ? minPoints : nil)
       try Backfill(session: session, scope: scope).run(days: days)
+    case .days(let localDays):
+      guard let days = calendar.siteDays(touching: localDays) else { return }
+      try Backfill(session: session, scope: Backfill.Scope(storiesOnly: false, minPoints: nil)).run(
+        days: days)
+    case .activeFeed:
+      session.isRecorded = false
+      try SiteLists(session: session, limit: .max).fetchActive()
+    case .article(let id):
+      session.isRecorded = false
+      try ArticleFetcher(session: session).fetch([try story(of: item(id))], refreshing: true, limit: 1)
+    case .news: try PlainSync(session: session).run(bookmarks: try bookmarkedIds(), includesHistory: true)
     }
   }
 

@@ -18,7 +18,7 @@ package struct SyncRequest: ServiceRequest {
     "refresh", "With days, --user or --upvoted: read everything again, though it is covered")
   private static let user = Parameter.text("user", as: "NAME", "Store a profile and that user's items")
   private static let articles = Parameter.flag(
-    "articles", "Save the linked pages of bookmarks and of the last three days' unread stories, or of the ids"
+    "articles", "Save the linked pages of bookmarks and of what 'catchup' lists, or of the ids"
   )
   private static let active = Parameter.flag("active", "Read the Active feed from the website")
   private static let front = Parameter.days(
@@ -31,7 +31,8 @@ package struct SyncRequest: ServiceRequest {
 
   package static let fields: [Field<Self>] = [
     Field(\.ids, .ids), Field(\.days, day),
-    Field(\.period.since, .since.explained("Store every item from this day on")),
+    Field(
+      \.period.since, .since.explained("Store every item from this day on; with --articles, as for catchup")),
     Field(\.period.until, .until.explained("Store every item up to this day")), Field(\.wantsAll, all),
     Field(\.isStoriesOnly, storiesOnly),
     Field(\.minPoints, .minPoints.explained("With days or --articles: only stories with N points or more")),
@@ -65,10 +66,11 @@ package struct SyncRequest: ServiceRequest {
   package init() {}
 
   package static func check(_ arguments: Arguments) throws {
+    try arguments.forbid([Signature](.since), with: .ids)
     let forDays = [Signature](storiesOnly, .minPoints, noDump, refresh)
     _ = try arguments.choose(among: [
       Usage(takes: [Signature](noHistory)),
-      Usage(chosenBy: [Signature](articles), takes: [Signature](.ids, .minPoints, .limit, .noMute)),
+      Usage(chosenBy: [Signature](articles), takes: [Signature](.ids, .since, .minPoints, .limit, .noMute)),
       Usage(chosenBy: [Signature](upvoted), takes: [Signature](refresh, .limit)),
       Usage(chosenBy: [Signature](active, front, favorites), takes: [Signature](.limit)),
       Usage(chosenBy: [Signature](day), takes: forDays),

@@ -122,15 +122,27 @@ extension Services {
     -> [Bool]
   {
     try change { state in
-      for id in ids where !isConfirmed {
-        guard let bookmark = try state.bookmark(id), bookmark.note != nil || !bookmark.tags.isEmpty else {
-          continue
-        }
+      for id in ids where try !isConfirmed && state.bookmark(id)?.hasRemarks == true {
         throw Mistake.unconfirmedRemoval(id: id)
       }
       return try ids.map(state.removeBookmark)
     } as: {
       "removed " + zip(ids, $0).filter(\.1).map(\.0).naming("bookmark")
+    }
+  }
+
+  /// For a browser's change, which may have waited. A bookmark with tags or a note is not removed.
+  package func setBookmark(_ id: Int, isOn: Bool, stamp: ChangeStamp) throws(ServiceError) {
+    let newestId = newestIds(forBookmarking: [id])[id]
+    try change { state in
+      let old = try state.bookmark(id)
+      guard !isOn else {
+        return try state.addBookmark(id, newestId: old == nil ? newestId : nil, stamp: stamp)
+      }
+      try state.removeBookmark(id, stamp: stamp)
+      if old?.hasRemarks == true, try state.bookmark(id) == nil { throw Mistake.unconfirmedRemoval(id: id) }
+    } as: {
+      "\(isOn ? "added" : "removed") bookmark \(id)"
     }
   }
 
@@ -161,6 +173,10 @@ extension Services {
         notices: [.archiveUnreadable(path: location.path, trouble)])
     }
   }
+}
+
+extension Bookmark {
+  fileprivate var hasRemarks: Bool { note != nil || !tags.isEmpty }
 }
 
 extension ServiceError {

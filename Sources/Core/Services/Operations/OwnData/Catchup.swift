@@ -56,14 +56,16 @@ package enum CatchupSection: Sendable {
     }
   }
 
-  package var count: Int {
+  package var entries: [Entry] {
     switch self {
-    case .stories(let listed): listed.stories.count
-    case .grownThreads(let threads): threads.count
-    case .replies(let hits): hits.count
-    case .watch(let news): news.hits.count
+    case .stories(let listed): listed.stories
+    case .grownThreads(let threads): threads.map(\.saved.entry)
+    case .replies(let hits): hits.map(\.entry)
+    case .watch(let news): news.hits.map(\.entry)
     }
   }
+
+  package var count: Int { entries.count }
 }
 
 /// What a catch-up has listed, kept in order to mark just that as read.
@@ -109,6 +111,18 @@ extension Services {
     if !replies.hits.isEmpty { first.rows.insert(.replies(replies.hits), at: 0) }
     first.mutedCount += replies.mutedCount
     return first
+  }
+
+  /// The newest replies to the username setting, read or not.
+  package func replies(limit: Int) throws(ServiceError) -> [Item] {
+    guard let username = settings[.username].nonEmpty else {
+      throw .invalidRequest(
+        "replies need your name on the site; 'hnarchive config set username NAME' gives it")
+    }
+    return try withSearcher { searcher in
+      let shown = try searcher.replies(to: username, since: 0).filter { !searcher.reader.mutes.hides($0) }
+      return shown.prefix(limit).map(\.item)
+    }
   }
 
   package func grownThreads() throws(ServiceError) -> [GrownThread] {
@@ -216,7 +230,8 @@ private struct CatchupListing: Sendable {
     guard let username else { return ([], 0) }
     let reader = searcher.reader
     let day = firstDay ?? Day.all.lowerBound
-    let unread = try searcher.unreadReplies(to: username, since: calendar.times(of: day...day).lowerBound)
+    let unread = try searcher.replies(to: username, since: calendar.times(of: day...day).lowerBound)
+      .filter { !$0.isRead }
     let shown = unread.filter { !reader.mutes.hides($0) }
     let hits = try shown.prefix(room).map { try reader.hit(for: $0, in: .comments, Highlighter(Query())) }
     count += hits.count

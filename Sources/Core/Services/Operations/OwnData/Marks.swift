@@ -3,6 +3,9 @@ import Basics
 import HackerNews
 import JSON
 import SearchText
+import UserData
+
+package typealias ChangeStamp = UserData.ChangeStamp
 
 package struct MarkRequest: ServiceRequest {
   package enum Mark: String, CaseIterable, Sendable {
@@ -45,9 +48,9 @@ extension Services {
 
   package func entry(for item: Item) throws(ServiceError) -> Entry { try entries(for: [item])[0] }
 
-  package func mark(_ ids: [Int], read isRead: Bool) throws(ServiceError) {
-    try change {
-      try $0.mark(ids, read: isRead)
+  package func mark(_ ids: [Int], read isRead: Bool, stamp: ChangeStamp? = nil) throws(ServiceError) {
+    try change { state in
+      try stamp.map { try state.mark(ids, read: isRead, stamp: $0) } ?? state.mark(ids, read: isRead)
     } as: {
       "marked \(ids.naming("item")) as \(isRead ? "read" : "unread")"
     }

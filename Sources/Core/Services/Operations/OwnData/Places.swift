@@ -1,4 +1,5 @@
 import HackerNews
+import UserData
 
 /// A choice that a front end keeps between runs. The raw values are stored.
 package struct RememberedChoice: Sendable {
@@ -14,20 +15,36 @@ package struct RememberedChoice: Sendable {
 /// Where the user left off. These writes do not wait for the disk, so that scrolling never does.
 extension Services {
   package func place(in story: Int) throws(ServiceError) -> ThreadPlace? {
-    try withState { try $0.place(in: story) }
+    try withoutMutes.read { try $0.connection.place(in: story) }
+  }
+
+  /// The unread comments that have arrived since the last visit. A first visit has none.
+  package func newComments(in discussion: Discussion) throws(ServiceError) -> Set<Int> {
+    guard let top = discussion.rows.first?.entry.item.id,
+      let visit = try withoutMutes.read({ try $0.connection.visit(to: top) })
+    else { return [] }
+    let lastKnown = visit.lastKnownId(at: settings.nowMilliseconds)
+    return Set(discussion.unreadComments.filter { $0 > lastKnown })
   }
 
   /// Notes what has been on screen: it is read. That is no step for `undo`.
-  package func noteReading(_ ids: [Int]) throws(ServiceError) {
-    try withState { state in try state.transactionWithoutFlush { try state.mark(ids, read: true) } }
+  package func noteReading(_ ids: [Int], stamp: ChangeStamp? = nil) throws(ServiceError) {
+    try withState { state in
+      try state.transactionWithoutFlush {
+        try stamp.map { try state.mark(ids, read: true, stamp: $0) } ?? state.mark(ids, read: true)
+      }
+    }
   }
 
-  /// Notes what has been on screen: it is read, and is the place to come back to.
-  package func noteReading(_ ids: [Int], upTo place: ThreadPlace, in story: Int) throws(ServiceError) {
+  /// Notes that a thread was open with comments up to `newestId`, and the place to come back to.
+  package func noteVisit(
+    to story: Int, newestId: Int, place: ThreadPlace? = nil, reading ids: [Int] = [],
+    stamp: ChangeStamp? = nil
+  ) throws(ServiceError) {
     try withState { state in
       try state.transactionWithoutFlush {
         try state.mark(ids, read: true)
-        try state.save(place, in: story)
+        try state.noteVisit(to: story, newestId: newestId, place: place, at: stamp?.time)
       }
     }
   }

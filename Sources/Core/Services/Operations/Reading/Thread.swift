@@ -7,7 +7,7 @@ package struct ThreadRequest: ServiceRequest {
     case site, replies
   }
 
-  private static let depth = Parameter.number(
+  package static let depth = Parameter.number(
     "depth", "Only replies down to this depth; 0 is the story alone"
   )
   .forTools("Only replies down to this depth; 1 gives the top-level comments")
@@ -94,6 +94,19 @@ extension Services {
     }
   }
 
+  /// By id, for those of the items that are posts. If `isQuick`, a thread that is partly there passes for whole.
+  package func holdings(of items: [Item], isQuick: Bool = false) throws(ServiceError) -> [Int: Holding] {
+    let posts = items.filter(\.isPost)
+    guard !posts.isEmpty else { return [:] }
+    let now = settings.nowMilliseconds
+    let holdings = try read { reader in
+      try reader.snapshot {
+        try posts.map { try reader.holding(of: $0, now: now, mostCounted: isQuick ? 1 : .max) }
+      }
+    }
+    return Dictionary(zip(posts.map(\.id), holdings)) { first, _ in first }
+  }
+
   /// How many of the comments that a story's thread shows are unread.
   package func unreadCommentCount(in story: Int) throws(ServiceError) -> Int {
     try read { try $0.unreadCommentCount(in: story) }
@@ -101,21 +114,24 @@ extension Services {
 }
 
 extension Discussion {
-  /// The comments that count as new: the unread ones, once any other has been read.
-  package var newIds: Set<Int> {
-    let comments = rows.filter { $0.entry.item.isComment && !$0.isPlaceholder }.map(\.entry)
-    return comments.contains(where: \.isRead) ? Set(comments.filter { !$0.isRead }.map(\.item.id)) : []
+  package var unreadComments: [Int] {
+    rows.filter { $0.entry.item.isComment && !$0.isPlaceholder && !$0.entry.isRead }.map(\.entry.item.id)
   }
+
+  /// Until a comment has been read, it is no news that the others are unread.
+  package var isBegun: Bool { rows.contains { $0.entry.item.isComment && $0.entry.isRead } }
+
+  /// Whether the story counts comments, and the archive has none of them.
+  package var isBare: Bool { rows.count == 1 && mutedCount == 0 && rows[0].entry.item.commentCount > 0 }
+
+  package var newestId: Int { rows.map(\.entry.item.id).max() ?? 0 }
 
   /// Siblings of one size keep the site's order.
   package func sorted(by order: ThreadRequest.Order) -> Discussion {
     guard order == .replies else { return self }
     var children = [[Int]](repeating: [], count: rows.count + 1)
-    var path: [Int] = []
-    for (position, row) in rows.enumerated() {
-      while let last = path.last, rows[last].depth >= row.depth { path.removeLast() }
-      children[path.last ?? rows.count].append(position)
-      path.append(position)
+    for (position, parent) in rows.parentPositions.enumerated() {
+      children[parent ?? rows.count].append(position)
     }
     // A poll's options stay in front.
     func size(_ position: Int) -> Int { rows[position].entry.item.isComment ? rows[position].replies : .max }

@@ -47,3 +47,6 @@ void hn_server_visit_headers(hn_exchange *exchange, void *context,
 /// `headers` has names and values by turns, each ended by a zero, and then an empty name.
 void hn_server_respond(hn_exchange *exchange, unsigned status, const char *headers, const unsigned char *body,
                        size_t body_count);
+
+/// The same, with a file's first `count` bytes as the body. The descriptor stays the caller's.
+void hn_server_respond_with_file(hn_exchange *exchange, unsigned status, const char *headers, int file, size_t count);
