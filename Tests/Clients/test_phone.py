@@ -31,8 +31,9 @@ def tap_middle(page, locator):
     page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
-def top_of(page, id):
-    return round(item(page, id).evaluate("item => item.getBoundingClientRect().top"))
+def expect_at(page, id, top=0):
+    """Scrolling goes by whole pixels, and layout does not."""
+    eventually(page, lambda: abs(item(page, id).bounding_box()["y"] - top) <= 1, True)
 
 
 def star(page, id):
@@ -139,12 +140,12 @@ def test_the_bar_leads_through_a_thread_and_on_to_the_next_story(long_thread, op
     expect(page.get_by_role("button", name="Next new comment")).to_be_disabled()
     for id in (10, 30):
         page.get_by_role("button", name="Next top-level comment").tap()
-        eventually(page, lambda id=id: top_of(page, id), 0)
+        expect_at(page, id)
     item(page, 39).evaluate("item => scrollBy(0, item.getBoundingClientRect().top + 30)")
     expect(item(page, 39).locator(".level").first).to_have_text("level 10")
     assert item(page, 39).bounding_box()["x"] > item(page, 38).bounding_box()["x"]
     page.get_by_role("button", name="Parent comment").tap()
-    eventually(page, lambda: top_of(page, 38), 0)
+    expect_at(page, 38)
 
     page.get_by_role("link", name="Back to the list").tap()
     page.wait_for_url("**" + DAY_PAGE)
@@ -152,7 +153,7 @@ def test_the_bar_leads_through_a_thread_and_on_to_the_next_story(long_thread, op
     page.reload()
     expect(item(page, 1).locator(".new")).to_have_text("2 new")
     tap_middle(page, item(page, 1))
-    eventually(page, lambda: top_of(page, 38), 0)
+    expect_at(page, 38)
     for id in (71, 70):
         page.get_by_role("button", name="Next new comment").tap()
         expect(item(page, id)).to_be_focused()
@@ -172,7 +173,7 @@ def test_a_header_or_a_rail_folds_and_another_browser_finds_it_so(long_thread, o
     eventually(page, lambda: 'data-place="31"' in server.get("/item?id=1").text, True)
 
     other = open_page(server, "/item?id=1")
-    eventually(other, lambda: top_of(other, 31), 0)
+    expect_at(other, 31)
     assert [item(other, id).is_visible() for id in (11, 31, 32)] == [False, True, False]
 
 
@@ -199,7 +200,7 @@ def test_a_list_keeps_its_place(new_archive, open_page):
 
     def is_in_place():
         expect(item(page, 200)).to_be_in_viewport()
-        eventually(page, lambda: abs(top_of(page, 200) - 100) <= 1, True)
+        expect_at(page, 200, top=100)
 
     page.reload()
     is_in_place()

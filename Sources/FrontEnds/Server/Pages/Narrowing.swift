@@ -1,6 +1,7 @@
 import Basics
 import Documents
 import HackerNews
+import Platform
 import SearchText
 import Services
 
@@ -24,14 +25,15 @@ extension Visit {
     let search = try asked.parsed(in: calendar)
     let isCountable = search.matching == .exact
     let isCounted = isCountable && (arguments.has(.count) || request.searchPass == .narrowing)
-    let breakdown = try isCounted ? services.breakdown(of: search) : nil
+    let breakdown = try isCounted ? breakdownInTime(of: search) : nil
     let count = breakdown.map { breakdown -> HTML in "<b>\(breakdown.count.counting("match", "matches"))</b> "
     }
     let countLink: HTML = #"<p class="facts actions">\#(HTML.link("Count", to: address.with(.count)))</p>"#
+    let tooMany: HTML = #"<p class="aside">There are too many matches to count quickly.</p>"#
     let points = Self.thresholds.map { ("\($0)+", "points:\($0)..") }
     let kinds = Self.kinds.map { ($1, "type:" + $0.rawValue) }
     return """
-      <summary>\(count)<span>Narrow</span></summary><div>\(if: isCountable && !isCounted, countLink)\
+      <summary>\(count)<span>Narrow</span></summary><div>\(if: isCountable && breakdown == nil, isCounted ? tooMany : countLink)\
       \(choices("Points", points, as: .points, editor))\
       \(if: search.scope != .comments, choices("Kind", kinds, as: .type, editor))\
       \(breakdown.map { histogram(of: $0.years, editor) })\(dateForm(for: search.query))\
@@ -49,6 +51,18 @@ extension Visit {
     let range = ordered.map { $0?.description ?? "" }.joined(separator: "..")
     return editor.address(with: range == ".." ? nil : "date:" + range, as: .time).without(
       Fields.from, Fields.to)
+  }
+
+  /// Nil if it takes more than half of a query's time, as the controls are then needed most.
+  private func breakdownInTime(of search: ParsedSearch) throws -> Breakdown? {
+    let deadline = monotonicSeconds() + options.querySeconds / 2
+    let isCancelled = services.options.isCancelled
+    let hurried = services.with { $0.isCancelled = { monotonicSeconds() > deadline || isCancelled?() == true } }
+    do {
+      return try hurried.breakdown(of: search)
+    } catch .cancelled where isCancelled?() != true {
+      return nil
+    }
   }
 
   private func histogram(of years: [(year: Int, count: Int)], _ editor: QueryEditor) -> HTML {
