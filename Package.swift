@@ -1,4 +1,4 @@
-// swift-tools-version: 6.0
+// swift-tools-version: 6.3
 import PackageDescription
 
 /// The folders in Sources are the layers, which scripts/lint enforces.
@@ -18,7 +18,7 @@ func systemLibrary(_ name: String, pkgConfig: String? = nil) -> Target {
 let assets = [
   "style.css", "app.webmanifest", "icon.svg", "icon-192.png", "icon-512.png", "main.js", "look.js", "move.js",
   "worker.js", "page.js", "items.js", "outbox.js", "marks.js", "lists.js", "search.js", "narrowing.js",
-  "reading.js", "thread.js", "keys.js", "keep.js", "kept.js", "fetching.js",
+  "reading.js", "thread.js", "keys.js", "keep.js", "kept.js", "fetching.js", "article.js",
 ]
 
 let package = Package(
@@ -114,7 +114,9 @@ let package = Package(
     module("System/HTTP", uses: ["Basics", "CMicroHTTP", "Platform"]),
     module("System/SQLite", uses: ["Basics", "CSQLite", "Platform"]),
     module("System/Checksums", uses: ["CDigests"]),
-    module("System/Platform", uses: ["Basics", "CPlatform"]),
+    module(
+      "System/Platform", uses: ["Basics", "CPlatform"],
+      links: [.linkedLibrary("iconv", .when(platforms: [.macOS]))]),
     module("System/Basics", uses: []),
     module("System/Shims/CPlatform", uses: []),
     module("System/Shims/CNumerics", uses: []),
@@ -159,6 +161,24 @@ let package = Package(
     ),
   ]
 )
+
+#if os(macOS) && arch(arm64)
+  let homebrew: String? = Context.environment["HOMEBREW_PREFIX"] ?? "/opt/homebrew"
+#elseif os(macOS)
+  let homebrew: String? = Context.environment["HOMEBREW_PREFIX"] ?? "/usr/local"
+#else
+  let homebrew: String? = nil
+#endif
+
+// Homebrew's folders are not on the compiler's path, and libstemmer has no pkg-config file to name them.
+if let homebrew {
+  let includes = ["include", "opt/libarchive/include"].map { "-I\(homebrew)/\($0)" }
+  for target in package.targets where target.type != .system {
+    target.cSettings = [.unsafeFlags(includes)]
+    target.swiftSettings = [.unsafeFlags(includes.flatMap { ["-Xcc", $0] })]
+    target.linkerSettings = (target.linkerSettings ?? []) + [.unsafeFlags(["-L\(homebrew)/lib"])]
+  }
+}
 
 // libFuzzer brings its own `main`, so scripts/fuzz links this library itself.
 if Context.environment["HNARCHIVE_FUZZ"] != nil {

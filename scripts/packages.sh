@@ -3,12 +3,6 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.build/venv
-# libstemmer has no pkg-config file, and Homebrew's folders are not on the compiler's path.
-if [[ $(uname) == Darwin ]] && command -v brew >/dev/null; then
-  CPATH=$(brew --prefix)/include:$(brew --prefix)/opt/libarchive/include${CPATH:+:$CPATH}
-  LIBRARY_PATH=$(brew --prefix)/lib${LIBRARY_PATH:+:$LIBRARY_PATH}
-  export CPATH LIBRARY_PATH
-fi
 
 fail() {
   echo "$(basename "$0"): $*" >&2
@@ -77,6 +71,7 @@ missing_package() {
     # The system has the library, but not its headers.
     brew:libarchive-dev) brew list libarchive &>/dev/null || echo libarchive ;;
     brew:xz-utils) command -v xz >/dev/null || echo xz ;;
+    brew:pkg-config) command -v pkg-config >/dev/null || echo pkgconf ;;
     brew:lib* | brew:*-dev | brew:tzdata | brew:groff-base | brew:python3-*) ;;
     brew:*) command -v "$package" >/dev/null || echo "$package" ;;
   esac
@@ -125,14 +120,17 @@ need_python_packages() {
   for requirement in "${missing[@]}"; do touch "$venv/installed-$requirement"; done
 }
 
-# Sets $biome to the JavaScript linter: the one on the path, or else conda-forge's.
-need_biome() {
-  local prefix=$root/.build/biome
-  biome=$(command -v biome || echo "$prefix/bin/biome")
-  [[ ! -x $biome ]] || return 0
-  command -v micromamba >/dev/null || fail "Biome 2 is needed, or micromamba to install it; see https://biomejs.dev"
-  echo "Installing Biome with micromamba into $prefix" >&2
-  micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge biome=2.4.10 >&2
+# Prints the path of a linter: the one on the path, or else conda-forge's in the given version.
+need_linter() {
+  local name=$1 version=$2 prefix=$root/.build/$1
+  command -v "$name" && return
+  if [[ ! -x $prefix/bin/$name ]]; then
+    command -v micromamba >/dev/null || fail "$name $version is needed, or micromamba to install it"
+    echo "Installing $name with micromamba into $prefix" >&2
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$name=$version" >&2 ||
+      fail "$name could not be installed"
+  fi
+  echo "$prefix/bin/$name"
 }
 
 # Puts the sentence model in $root/.build/model, with the reference's tokenizer and its ONNX form.
@@ -163,7 +161,9 @@ need_python() {
 }
 
 need_build_packages() {
-  command -v swift >/dev/null || fail "Swift 6 is needed; see https://www.swift.org/install"
+  local version
+  version=$(swift --version 2>/dev/null | sed -nE 's/.*Swift version ([0-9]+)\.([0-9]+).*/\1 * 100 + \2/p' || true)
+  ((${version:-0} >= 603)) || fail "Swift 6.3 or later is needed; see https://www.swift.org/install"
   need_packages libsqlite3-dev libcurl4-openssl-dev zlib1g-dev libncurses-dev libgumbo-dev libstemmer-dev \
     libutf8proc-dev libmd-dev libmicrohttpd-dev libarchive-dev pkg-config tzdata
 }
@@ -210,11 +210,17 @@ build_release() {
   ln -sf "$duckdb" "$helpers/duckdb"
 }
 
+# Ubuntu's is a snap, and Homebrew's is not signed, so there the tests use Playwright's own.
+has_packaged_chromium() {
+  [[ $(uname) != Darwin ]] && ! grep -qsx 'ID=ubuntu' /etc/os-release
+}
+
 # Call this before any build starts: a package may bring newer headers, which must not change under the compiler.
 need_test_packages() {
   need_build_packages
   need_python
-  need_packages sqlite3 tmux fzf jq cmark buku zsh fish groff-base openssl chromium libopenblas0 curl zstd xz-utils bzip2 zip
+  need_packages sqlite3 tmux fzf jq cmark buku zsh fish groff-base openssl libopenblas0 curl zstd xz-utils bzip2 zip
+  ! has_packaged_chromium || need_packages chromium
   # Other systems name it differently, or lack it. Its test is skipped there.
   [[ $(package_manager) != apt-get ]] || need_packages epubcheck default-jre-headless
   need_duckdb

@@ -150,6 +150,18 @@ def test_a_login_that_fails_keeps_nothing(visitor, site, tricks, cause, requests
     assert (cookie_file(visitor).exists(), len(site.log)) == (False, requests)
 
 
+def test_a_login_form_without_a_place_to_go_to_gets_one(visitor, site):
+    site.tricks["login"] = [answering(login_page().replace('name="goto"', 'name="other"'))]
+    assert visitor.attempt("login", NAME, input=PASSWORD + "\n").returncode == 0
+    assert (site.log[1]["fields"]["goto"], cookie_file(visitor).exists()) == ("news", True)
+
+
+def test_a_votes_requests_keep_a_distance(member, site):
+    member.run("vote", 9, "--site-delay", "0.3")
+    gaps = [later["time"] - earlier["time"] for earlier, later in itertools.pairwise(site.log)]
+    assert len(gaps) == 2 and min(gaps) >= 0.3
+
+
 def test_a_browsers_cookie_is_taken_as_people_copy_it(visitor):
     visitor.run("config", "set", "username", "other")
     for pasted in (f"{NAME}&{TOKEN}", f' "{NAME}%26{TOKEN}" ', f"Cookie: a=b&c; user={NAME}&{TOKEN}; d=e"):
@@ -288,6 +300,7 @@ def test_nothing_is_sent_without_a_yes_on_a_terminal(member, site):
         (answering("Unknown or expired link."), 1, "form had expired", False),
         (redirect("x?fnid=1&fnop=comment-toofast"), 75, "posting too fast", False),
         (answering("You're posting too fast. Please slow down."), 75, "posting too fast", False),
+        (answering("Sorry, you can't comment here."), 1, "can't comment here", False),
         (redirect("login?goto=news"), 1, "hnarchive login", False),
         (answering((503, {})), 75, "turning away", True),
         (answering("<h1>Something new</h1>"), 1, "/item?id=9", True),

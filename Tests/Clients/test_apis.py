@@ -123,7 +123,8 @@ def test_algolias_filters(archive):
     server = archive.serve()
     for query, ids in {
         "query=rust async": [1, 3, 20, 8],
-        "query=sqlite": [9, 17],
+        "query=sqlite": [9, 17, 11],
+        "query=sqlite&queryType=prefixNone": [9, 17],
         'query="async rust" -diagrams': [8],
         "query=by:user_ivy": [],
         "query=light&queryType=prefixLast": [5],
@@ -143,6 +144,21 @@ def test_algolias_filters(archive):
         "filters=parent_id=10 OR parent_id=11": [14, 11],
         "tags=story&hitsPerPage=2&page=1": [4, 12],
         "tags=story&page=500": [],
+        "query=light": [5],
+        "query=light&queryType=prefixNone": [],
+        "query=sqlite&analytics=false&_=123&facets=author": [9, 17, 11],
+        "query=sqlite&filters=NOT objectID:9": [17, 11],
+        "query=rust&filters=NOT objectID:1 AND NOT _tags:show_hn AND NOT points<100": [3],
+        "query=cancel&restrictSearchableAttributes=url": [8],
+        "query=rust&restrictSearchableAttributes=url": [1],
+        "tags=pollopt": [23, 24, 25],
+        "query=notebook&tags=pollopt": [24],
+        "query=lighthuose&typoTolerance=true&minWordSizefor1Typo=4": [5],
+        "query=lighthuose&typoTolerance=true&minWordSizefor1Typo=11": [],
+        "query=tide walrus&removeWordsIfNoResults=lastWords": [7],
+        "query=walrus tide&removeWordsIfNoResults=firstWords": [7],
+        "query=tide lighthouse&removeWordsIfNoResults=allOptional": [5, 7],
+        'query="rust async" -diagrams&advancedSyntax=false': [1],
     }.items():
         assert hit_ids(server, query) == ids, query
     title = server.get("/api/v1/search?query=tide").json()["hits"][0]["_highlightResult"]["title"]
@@ -152,17 +168,24 @@ def test_algolias_filters(archive):
 @pytest.mark.parametrize(
     "target",
     [
-        *("/api/v1/search?" + q for q in ("facets=author", "tags=pollopt", "tags=(story", "page=-1")),
+        *("/api/v1/search?" + q for q in ("distinct=2", "tags=(pollopt,job)", "tags=(story", "page=-1")),
         *("/api/v1/search?numericFilters=" + f for f in ("karma%3E1", "points%3Ex", "parent_id%3E1")),
-        "/api/v1/search?query=a&restrictSearchableAttributes=url",
+        "/api/v1/search?query=a&restrictSearchableAttributes=nothing",
         "/api/v1/items/9?depth=1",
         "/v0/item/9.json?shallow=true",
-        "/v0/item/9/title.json",
     ],
 )
 def test_what_is_not_supported_gets_400(archive, target):
     reply = archive.serve().get(target)
     assert (reply.status, reply.json()["status"]) == (400, 400)
+
+
+def test_firebase_answers_any_path_below_a_record(synced):
+    server = synced.serve()
+    karma = server.get("/v0/user/user_ivy.json").json()["karma"]
+    parts = {"user/user_ivy/karma": karma, "item/9/by": "user_ivy", "item/9/kids": [13, 10, 15]}
+    parts |= {"item/9/kids/1": 10, "item/9/nothing": None, "item/15/dead": True}
+    assert {path: server.get(f"/v0/{path}.json?_=1").json() for path in parts} == parts
 
 
 def test_sync_from_a_complete_archive_gives_the_same_items(new_archive):

@@ -316,3 +316,17 @@ def test_a_newcomer_is_told_what_they_have(user):
     assert "Comments in the archive" not in user.attempt("sync").stderr
     sync(user, "sync", "--all")
     assert "sync --all" not in user.run("status")
+
+
+def test_after_an_import_the_estimate_runs_up_to_today(new_archive):
+    user = new_archive().add(SITE[:10])
+    user.environment["HNARCHIVE_NOW"] = str(SITE[0]["time"] + 365 * DAY)
+    assert user.rows("status")[0]["rest"]["bytes"] > 2e9
+
+
+def test_a_list_that_is_cut_short_is_not_used(user, dump):
+    stats = dump.folder / "stats.csv"
+    stats.write_bytes(stats.read_bytes()[:-60])
+    report, _ = sync(user, "sync", "--all")
+    assert (report["dump_months"], "is cut short" in report["warnings"][0]) == (0, True)
+    assert_whole(user)

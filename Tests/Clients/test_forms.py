@@ -98,7 +98,7 @@ def test_a_late_removal_takes_only_what_its_device_had_seen(archive):
     for id in (9, 12):
         server.post("/bookmarks/add", stamped(10 + id, id=id))
     statuses = [server.post("/bookmarks/remove", stamped(30 + id, id=id)).status for id in (1, 5, 7, 9, 12)]
-    assert (statuses, sorted(archive.ids("bookmarks"))) == ([204, 204, 303, 204, 204], [5, 7, 9])
+    assert (statuses, sorted(archive.ids("bookmarks"))) == ([204, 303, 303, 303, 204], [5, 7, 9])
 
 
 def test_a_stamp_that_makes_no_sense_is_refused(archive):

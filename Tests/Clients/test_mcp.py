@@ -98,7 +98,14 @@ def test_the_protocols_errors(archive):
         {"id": 4, "method": "tools/call", "params": {"_meta": META, "name": "vote"}},
     )
     codes = [(None, -32700), (None, -32600), (1, -32602), (2, -32022), ("three", -32601), (4, -32602)]
-    assert [(reply["id"], reply["error"]["code"]) for reply in replies] == codes
+    assert [(reply.get("id"), reply["error"]["code"]) for reply in replies] == codes
+    assert "id" not in replies[0]
+
+
+@pytest.mark.parametrize(("version", "has_id"), [("2025-06-18", True), ("2025-11-25", False)])
+def test_a_parse_error_has_a_null_id_only_in_the_older_revisions(archive, version, has_id):
+    hello = {"id": 1, "method": "initialize", "params": {"protocolVersion": version}}
+    assert ("id" in exchange(archive, hello, "{oops")[1]) == has_id
 
 
 def test_an_old_client_gets_its_own_version_and_batches(archive):

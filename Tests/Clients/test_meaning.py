@@ -19,7 +19,7 @@ from tokenizers import Tokenizer
 
 MODEL = ROOT / ".build/model"
 NAME = "sentence-transformers/all-MiniLM-L6-v2"
-HUB_PATH = f"/{NAME}/resolve/main/"
+COMMIT = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 # Each query shares no word with its title.
 DESCRIBED = {
     "physician jailed over swindle": "Doctor sentenced to prison for fraud",
@@ -78,10 +78,12 @@ def loose(archive, query):
 
 
 @contextlib.contextmanager
-def hub(change=lambda body: body, declares=len):
+def hub(change=lambda body: body, declares=len, revision=COMMIT):
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
-            if HUB_PATH in self.path:
+            if "/resolve/" in self.path and f"/{NAME}/resolve/{revision}/" not in self.path:
+                return self.send_error(404)
+            if "/resolve/" in self.path:
                 self.send_response(302)
                 self.send_header("Location", "/files/" + self.path.split("/")[-1])
                 return self.end_headers()
@@ -153,8 +155,8 @@ def test_it_is_off_until_enabled_and_says_what_it_will_take(plain):
     plain.run("verify")
 
 
-def test_the_download_goes_through_a_proxy(plain):
-    with hub() as plain.environment["http_proxy"]:
+def test_the_download_goes_through_a_proxy_to_a_mirror_that_has_only_main(plain):
+    with hub(revision="main") as plain.environment["http_proxy"]:
         plain.run("meaning", "enable")
     assert counts(plain) == (204, 0)
 

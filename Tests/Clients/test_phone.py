@@ -6,9 +6,12 @@ from conftest import DAY, MAY_DAY, comment, story
 from playwright.sync_api import expect
 
 DAY_PAGE = "/day/2024-05-01"
-SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, summary, select, input:not([type=hidden])")]
-  .filter((target) => target.checkVisibility() && !target.closest(".text, .skip, h1, .aside, .notice p, .row"))
-  .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44).map((target) => target.outerHTML)"""
+SMALL_TARGETS = """() => [
+  ...document.querySelectorAll("a, button, summary, select, input:not([type=hidden])")]
+  .filter((target) => target.checkVisibility())
+  .filter((target) => !target.closest(".text, .skip, h1, .aside, .notice p, .row"))
+  .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
+  .map((target) => target.outerHTML)"""
 
 
 def stop(server):
@@ -82,6 +85,7 @@ def test_keep_a_day_read_and_bookmark_without_the_server_and_find_that_in_the_co
     assert (synced.ids("bookmarks"), {9, 13} <= set(read_ids(synced))) == ([9], True)
 
     page.goto("/kept")
+    page.on("dialog", lambda question: question.accept())
     page.get_by_role("button", name="Remove all").tap()
     expect(page.get_by_text("Nothing is kept.")).to_be_visible()
     assert page.evaluate("caches.keys()") == []
@@ -99,6 +103,46 @@ def test_a_write_that_is_refused_later_is_told_and_waits(archive, open_page):
     restart(archive, server)
     page.reload()
     eventually(page, lambda: archive.ids("bookmarks"), [9])
+
+
+def test_waiting_marks_outlast_a_new_token(archive, open_page):
+    server = archive.serve()
+    page = open_page(server, "/item?id=9", **PHONE)
+    stop(server)
+    star(page, 9).tap()
+    expect(page.locator("#toast")).to_contain_text("saved on this device")
+    page.goto("about:blank")
+    for token in (archive.folder / ".local/state/hnarchive/tokens").iterdir():
+        token.unlink()
+    renewed = restart(archive, server)
+    page.goto(server.private_url + "/item?id=9")
+    page.get_by_label("Token").fill(renewed.token)
+    page.get_by_role("button", name="Enter").tap()
+    eventually(page, lambda: archive.ids("bookmarks"), [9])
+
+
+def test_a_kept_copy_shows_the_marks_that_its_page_last_had(archive, open_page):
+    del archive.environment["HNARCHIVE_NOW"]
+    server = archive.serve()
+    page = open_page(server, DAY_PAGE, **PHONE)
+    keep(page)
+    archive.run("bookmarks", "add", 12)
+    page.reload()
+    eventually(
+        page, lambda: page.evaluate("Object.keys(localStorage).some((key) => /shown/.test(key))"), True
+    )
+    stop(server)
+    page.reload()
+    expect(page.locator("#age")).to_be_visible()
+    expect(star(page, 12)).to_have_attribute("aria-pressed", "true")
+
+
+def test_two_devices_keep_each_others_folds(long_thread):
+    server = long_thread.serve()
+    for at, folded, opened in [(3000, "10 30", ""), (2000, "50", ""), (4000, "", "30")]:
+        place = {"id": 1, "newest": 61, "top": 1, "folded": folded, "opened": opened}
+        assert server.post("/place", place | {"device": f"d{at}", "at": MAY_DAY * 1000 + at}).status < 300
+    assert server.get("/item?id=1").text.count("<details><summary aria-label") == 2
 
 
 def test_a_full_device_is_told_and_loses_neither_a_mark_nor_an_earlier_list(archive, open_page):

@@ -124,7 +124,8 @@ def test_only_its_own_pages_may_write(archive):
     server = archive.serve()
     for headers in [{"Sec_Fetch_Site": "cross-site"}, {"Sec_Fetch_Site": "same-site"}, {"Origin": "null"}]:
         assert server.post("/bookmarks/add", {"id": 1}, **headers).status == 403
-    assert server.post("/bookmarks/add", {"id": 1}, Origin="http://127.0.0.1:1").status == 403
+    behind_a_proxy = server.post("/bookmarks/add", {"id": 1}, Origin="http://127.0.0.1:1")
+    assert behind_a_proxy.status == 403 and "pass on the Host header" in behind_a_proxy.text
     for id, headers in enumerate([{}, {"Origin": server.url}, {"Sec_Fetch_Site": "same-origin"}], start=2):
         assert server.post("/bookmarks/add", {"id": id}, **headers).status == 204
     assert sorted(archive.ids("bookmarks")) == [2, 3, 4]

@@ -60,7 +60,7 @@ struct WatchTests {
 
   @Test func whatCouldNotBeWrittenIsNotRecorded() throws {
     try store(.story(13, "Walrus", score: 60), in: sandbox)
-    try sandbox.shell("hnarchive watch check > /dev/full", code: 1)
+    try sandbox.shell("hnarchive watch check 1< /dev/null", code: 1)
     try sandbox.succeed("watch", "add", "tusks", "walrus", "points:50..")
     #expect(try sandbox.ids("watch", "check") == [13])
   }

@@ -18,7 +18,7 @@ struct ServingTests {
     let walruses = items.filter { $0.title ?? $0.text == "walrus" }
     let wanted = walruses.sorted { ($0.time ?? 0, $0.id) > ($1.time ?? 0, $1.id) }.map(\.id)
     var request = MirrorRequest()
-    request.query = try Query(plainWords: "walrus", lastIsPrefix: false)
+    request.wordChoices = [try Query(plainWords: "walrus", lastIsPrefix: false).clauses]
     request.isByDate = true
     request.limit = 7
     for offset in stride(from: 0, to: wanted.count + 7, by: 7) {

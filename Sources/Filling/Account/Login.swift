@@ -24,7 +24,11 @@ package struct Login {
       guard let form = page.loginForm else {
         throw page.hasCaptcha ? Failure(Self.captchaAdvice) : client.unrecognised(page)
       }
-      switch try client.send(form, to: "login", with: ["acct": name, "pw": password]) {
+      // Without a place to go to, the site's answer may lead nowhere.
+      let values: KeyValuePairs<String, String> =
+        form["goto"] == nil
+        ? ["goto": "news", "acct": name, "pw": password] : ["acct": name, "pw": password]
+      switch try client.send(form, to: "login", with: values) {
       case .redirect(_, setting: let cookie?) where cookie.name.lowercased() == name.lowercased():
         return try keep(cookie)
       case .redirect(let target, _) where SiteLink(target).page == "x" || SiteLink(target).page == "login":

@@ -97,7 +97,7 @@ final class AlgoliaScan {
     ids.formUnion(items.map(\.id))
     if items.contains(where: { $0.provenance?.source == .dump }) { hasDumpedCopies = true }
     lackingDays.formUnion(page.lackingDays)
-    if page.hasGaps { shortfall = "Algolia sent hits that cannot be read" }
+    if page.hasGaps { shortfall = "Algolia sent hits that cannot be read" + RequestFailure.doctorsNote }
     guard page.isFull else { return }
 
     if selection == .storiesByPoints {
@@ -111,7 +111,7 @@ final class AlgoliaScan {
     }
     // The next page takes in the oldest second again, as this one may have ended inside it.
     guard var end = items.compactMap(\.time).min(), window.contains(end) else {
-      return shortfall = "Algolia ignored the time window"
+      return shortfall = "Algolia ignored the time window" + RequestFailure.doctorsNote
     }
     if end == window.upperBound {
       shortfall = "Algolia has too many hits in one second"

@@ -1,4 +1,6 @@
 import Basics
+import HackerNews
+import Import
 import Settings
 
 /// A rough guess at the size and duration of a ranged sync, from the site's typical proportions.
@@ -49,9 +51,18 @@ package struct Forecast: Sendable {
         ids: ids, storedIds: 0, scope: Backfill.Scope(storiesOnly: false, minPoints: nil), settings: settings)
     }
     self = byAPIs(ids: missingIds)
-    guard settings.dumpURL != nil else { return }
+    guard settings.dumpURL != nil, (try? DuckDB()) != nil else { return }
     let undumpedIds = Int(Double(missingIds) * Self.undumpedShare)
     seconds = (missingIds - undumpedIds) / Self.itemsLoadedPerSecond + byAPIs(ids: undumpedIds).seconds
+  }
+
+  /// The site's highest id has grown with the square of its age.
+  package static func idCount(after day: Day, until later: Day) -> Int {
+    func highestId(on day: Day) -> Double {
+      let age = Double(max(0, Day.launch.distance(to: day)))
+      return 0.94 * age * age
+    }
+    return max(0, Int(highestId(on: later) - highestId(on: day)))
   }
 
   func description(freeSpace: Int?) -> String {

@@ -51,7 +51,7 @@ struct StorySweep {
     var open = 0
     var daysDone = 0
     var shortfalls: [(days: ClosedRange<Day>, reason: String)] = []
-    session.beginPhase("Notable stories", unit: "days") { (daysDone, due.count) }
+    session.beginPhase("Older stories", unit: "days") { (daysDone, due.count) }
     for (days, sought) in stretches.sorted(by: { $0.days.lowerBound > $1.days.lowerBound }) {
       try session.wait { open < Self.stretchesAtATime }
       open += 1
@@ -73,7 +73,7 @@ struct StorySweep {
         session.report.warnings.append("\(reason); scores may be behind")
       } else {
         session.report.failures.append(
-          "the notable stories of \(missing.counting("day")) are still missing: \(reason)")
+          "the high-scoring stories of \(missing.counting("day")) are still missing: \(reason)")
       }
     }
     return index?.isStalled == false && !shortfalls.contains { $0.days.upperBound == days.upperBound }

@@ -18,6 +18,8 @@ package struct SyncReport: Sendable {
   package var failures: [String] = []
   /// Trouble that was worked around.
   package var warnings: [String] = []
+  /// Those that the user was given at once.
+  package var toldWarnings: [String] = []
 }
 
 /// Thrown out of any wait when a run has to end early.
@@ -226,7 +228,9 @@ package final class SyncSession {
   package func noteFailure(_ reason: String) { report.failures.append(reason) }
 
   func warn(_ text: String) {
-    if let onWarning { onWarning(text) } else { report.warnings.append(text) }
+    guard let onWarning else { return report.warnings.append(text) }
+    onWarning(text)
+    report.toldWarnings.append(text)
   }
 
   /// A moment of a wait for another process.

@@ -55,10 +55,12 @@ package struct Algolia: Sendable {
       url += "&tags=" + (selection == .jobs ? "job" : "(story,poll,job)").percentEncoded()
     }
     return RemoteRequest(service: service, url: url) { reply in
-      guard reply.status != 400 else { throw RequestFailure(.refused, "HTTP 400") }
+      guard reply.status != 400 else {
+        throw RequestFailure(.refused, "HTTP 400" + RequestFailure.doctorsNote)
+      }
       let json = try reply.json(with: "hits")
       guard let hits = json["hits"]?.elements else {
-        throw RequestFailure(.transient, "the reply has no hits")
+        throw RequestFailure.unexpected("the reply has no hits")
       }
       let items = hits.compactMap(Item.init(algolia:)).map(reply.attributed)
       let capacity = min(size, max(1, json["hitsPerPage"]?.integer ?? size))
@@ -75,7 +77,7 @@ package struct Algolia: Sendable {
     RemoteRequest(service: service, url: "\(base)/items/\(id)") { reply in
       guard reply.status != 404 || reply.isNotArchived else { return nil }
       guard let item = Item(algolia: try reply.json(with: "item \(id)")), item.id == id else {
-        throw RequestFailure(.transient, "the reply is not item \(id)")
+        throw RequestFailure.unexpected("the reply is not item \(id)")
       }
       // A removed item was once a stub without an author.
       return item.by == nil ? nil : reply.attributed(item)

@@ -88,3 +88,10 @@ final class CurlSession: Transport {
     }
   }
 }
+
+/// Whether libcurl is there, and new enough.
+package var canUseNetwork: Bool {
+  guard let session = hn_session_open(1, "") else { return false }
+  hn_session_close(session)
+  return true
+}

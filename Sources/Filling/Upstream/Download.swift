@@ -41,13 +41,13 @@ package struct Download {
   }
 
   /// Goes on from the part that is there, also one that another run has left.
-  package func save(to path: String, isCancelled: () -> Bool) throws {
+  package func save(to path: String, tries: Int = 5, isCancelled: () -> Bool) throws {
     let part = path + Self.partEnding
     let descriptor = open(part, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0o666)
     guard descriptor >= 0 else { throw Failure.system("cannot write \(part)") }
     defer { close(descriptor) }
     func size() -> Int { Files.size(of: part) ?? 0 }
-    try repeating(tries: 5, isCancelled: isCancelled, headway: size) {
+    try repeating(tries: tries, isCancelled: isCancelled, headway: size) {
       let reply = try reply(
         into: Transfer.File(descriptor: descriptor, size: size()), isCancelled: isCancelled)
       guard let expected = reply.checksum, try Self.checksum(of: part) != expected else { return }

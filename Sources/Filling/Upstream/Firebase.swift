@@ -11,7 +11,11 @@ extension Reply {
     if body.first(where: { !$0.isSpace }) == UInt8(ascii: "<") {
       throw RequestFailure(.transient, "a web page came instead of JSON; is there a Wi-Fi login?")
     }
-    return try JSONValue(parsing: body)
+    do {
+      return try JSONValue(parsing: body)
+    } catch {
+      throw RequestFailure.unexpected("the reply is not JSON: \(error)")
+    }
   }
 
   /// Whether another archive, serving in the site's place, says that it merely lacks what was asked for.
@@ -74,7 +78,7 @@ package struct Firebase: Sendable {
   ) -> RemoteRequest<Value> {
     RemoteRequest(service: service, url: "\(base)/\(path).json") { reply in
       guard let value = read(try reply.json(with: what), reply) else {
-        throw RequestFailure(.transient, "the reply is not \(what)")
+        throw RequestFailure.unexpected("the reply is not \(what)")
       }
       return value
     }

@@ -94,10 +94,19 @@ package struct RequestFailure: Error, Sendable, CustomStringConvertible {
 
   package var isServiceDown: Bool { kind == .serviceDown }
 
+  /// Ends the words for whatever may mean that a service no longer works as it did.
+  package static let doctorsNote = "; 'hnarchive doctor --network' tells whether the service has changed"
+
   /// The failure that an HTTP status other than 200 stands for.
   package init(status: Int) {
-    self.init([403, 429].contains(status) ? .throttled : .transient, "HTTP \(status)")
+    let isThrottling = [403, 429].contains(status)
+    let suggestsChange = !isThrottling && status < 500
+    self.init(
+      isThrottling ? .throttled : .transient, "HTTP \(status)" + (suggestsChange ? Self.doctorsNote : ""))
   }
+
+  /// For a reply that is not what was asked for.
+  static func unexpected(_ what: String) -> RequestFailure { RequestFailure(.transient, what + doctorsNote) }
 }
 
 /// A GET, and how to read its reply.
@@ -115,6 +124,11 @@ package struct RemoteRequest<Value: Sendable>: Sendable {
     self.service = service
     self.url = url
     self.decode = decode
+  }
+
+  /// One try, without waiting for the service's pace.
+  package func sendOnce() throws -> Value {
+    try decode(try SingleTransfer(url: url, service: service).reply().get())
   }
 
   package var urgent: RemoteRequest {

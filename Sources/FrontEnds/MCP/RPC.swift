@@ -30,7 +30,8 @@ struct RPCError: Error {
     json = ["code": code.rawValue, "message": message, "data": data]
   }
 
-  func reply(to id: RequestId?) -> JSONObject {
-    ["jsonrpc": "2.0", "id": id as (any JSONWritable)? ?? JSONNull(), "error": json]
+  /// Without an id, the older revisions want null in its place, and the newer ones nothing.
+  func reply(to id: RequestId?, wantsNullId: Bool = false) -> JSONObject {
+    ["jsonrpc": "2.0", "id": id as (any JSONWritable)? ?? (wantsNullId ? JSONNull() : nil), "error": json]
   }
 }

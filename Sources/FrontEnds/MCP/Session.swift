@@ -31,7 +31,7 @@ package struct Session {
 
   private mutating func reply(to parsed: Result<JSONValue, RPCError>) -> (any JSONWritable)? {
     switch parsed {
-    case .failure(let error): return error.reply(to: nil)
+    case .failure(let error): return error.reply(to: nil, wantsNullId: conversation.wantsNullIds)
     case .success(let message):
       guard let batch = message.elements, !batch.isEmpty else { return reply(toOne: message) }
       let replies = batch.compactMap { reply(toOne: $0) }
@@ -45,7 +45,10 @@ package struct Session {
       id != nil || message["id"] == nil
     else {
       let isAnswer = message["result"] != nil || message["error"] != nil
-      return isAnswer ? nil : RPCError(.invalidRequest, "this is no JSON-RPC 2.0 request").reply(to: id)
+      return isAnswer
+        ? nil
+        : RPCError(.invalidRequest, "this is no JSON-RPC 2.0 request").reply(
+          to: id, wantsNullId: conversation.wantsNullIds)
     }
     guard let id else { return nil }
     let deadline = monotonicSeconds() + Self.querySeconds

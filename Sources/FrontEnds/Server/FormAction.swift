@@ -17,6 +17,7 @@ struct FormAction {
     static let step = Parameter.number("step")
     static let top = Parameter.number("top")
     static let folded = Parameter<[Int]>("folded", as: nil, "") { text, _ in try [text].itemIds }
+    static let opened = Parameter<[Int]>("opened", as: nil, "") { text, _ in try [text].itemIds }
     static let newest = Parameter.number("newest")
     static let device = Parameter<String>("device", as: nil, "", expected: "up to 32 letters and digits") {
       text, _ in
@@ -146,7 +147,8 @@ struct FormAction {
     let folded = try fields[Fields.folded] ?? []
     let place = try fields[Fields.top].map { ThreadPlace(selected: $0, top: $0, topLine: 0, folded: folded) }
     try services.noteVisit(
-      to: try fields.value(of: .id), newestId: try fields.value(of: Fields.newest), place: place, stamp: stamp
+      to: try fields.value(of: .id), newestId: try fields.value(of: Fields.newest), place: place,
+      opened: try fields[Fields.opened] ?? [], stamp: stamp
     )
   }
 }

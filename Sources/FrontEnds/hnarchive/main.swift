@@ -28,7 +28,7 @@ func run(_ invocation: Invocation) throws {
   let command = wantsHelp ? .help : invocation.command ?? standard
   var (variant, arguments) = wantsHelp ? invocation.askingForHelp : try invocation.resolve(as: command)
   // Help, and mending the settings, work whatever state those are in.
-  let needsSettings = !["help", "completions", "config set", "config unset"].contains(
+  let needsSettings = !["help", "doctor", "completions", "config set", "config unset"].contains(
     variant.title(in: command))
   let environment = CurrentProcess.environment.filter { needsSettings || !$0.key.hasPrefix("HNARCHIVE_") }
   let settings = try Settings(

@@ -34,7 +34,7 @@ extension Notice {
       let period = dayCount == 1 ? days.spelled : dayCount.counting("day")
       return "No front page is stored for \(period); \(command) gets it."
     case .listedStoriesNotArchived(let count):
-      return "Not archived: \(count.counting("story", "stories")) of this list; \(command) gets what is owed."
+      return "Not archived: \(count.counting("story", "stories")) of this list; \(command) gets the rest."
     case .profileNotArchived(let name, let hasItems):
       let held =
         hasItems ? "The profile is not archived, and items may be missing" : "Nothing by \(name) is archived"

@@ -20,15 +20,16 @@ extension Status {
     ]
   }
 
-  /// Such as "all of 2025-12-25..2025-12-28 (4 UTC days), and 1,200 of other days".
+  /// Such as "all of 2025-12-25..2025-12-28 (4 UTC days), and 1,200 comments of other days".
   package var commentsHeld: String {
     guard !commentPeriods.isEmpty else {
       return strayComments == 0 ? "none" : "\(strayComments.grouped), but not all of any day"
     }
-    let longest = commentPeriods.first(2) { $0.count > $1.count }.sorted { $0.lowerBound < $1.lowerBound }
-    let otherDays = commentPeriods.joined().count - longest.joined().count
-    let periods = longest.map(\.spelled) + (otherDays > 0 ? [otherDays.counting("more day")] : [])
-    let strays = strayComments > 0 ? ", and \(strayComments.grouped) of other days" : ""
+    let longestEarlier = commentPeriods.dropFirst().max { $0.count < $1.count }
+    let named = [longestEarlier, commentPeriods.first].compactMap(\.self)
+    let otherDays = commentPeriods.joined().count - named.joined().count
+    let periods = named.map(\.spelled) + (otherDays > 0 ? [otherDays.counting("more day")] : [])
+    let strays = strayComments > 0 ? ", and \(strayComments.counting("comment")) of other days" : ""
     return
       "all of \(periods.joined(separator: " and ")) (\(commentPeriods.joined().count.counting("UTC day")))\(strays)"
   }

@@ -14,8 +14,8 @@ package struct CheckedCopy {
     checkForStop: @escaping () throws -> Void, onProgress: WorkProgress.Listener
   ) throws {
     self.target = target
-    try StagedFile.removeAbandoned(replacing: target)
     file = try StagedFile(replacing: target, isPrivate: format.isPrivate)
+    try file.removeAbandoned()
     do {
       let destination = try Connection(path: file.path, mode: .create)
       // A copy that fails is thrown away, so it needs no journal, and it is synced once, at its end.

@@ -14,14 +14,20 @@ extension UserState {
     try transaction(body)
   }
 
-  /// A visit that is told late does not replace the place of a later one.
-  package func noteVisit(to story: Int, newestId: Int, place: ThreadPlace?, at madeAt: Int? = nil) throws {
+  /// A visit that is told late does not replace the place of a later one. With `opened`, the place names only the folds
+  /// that have changed, so that those of another device stay.
+  package func noteVisit(
+    to story: Int, newestId: Int, place: ThreadPlace?, opened: [Int]? = nil, at madeAt: Int? = nil
+  ) throws {
     let time = min(madeAt ?? .max, clock())
     let earlier = try connection.visit(to: story)
     let visit = ThreadVisit(newest: newestId, at: time, after: earlier)
     try connection.run(
       "REPLACE INTO thread_visit VALUES (?, ?, ?, ?)", story, visit.newest, visit.newestBefore, visit.time)
-    guard let place, madeAt == nil || time == visit.time else { return }
+    guard let told = place else { return }
+    let stored = try connection.place(in: story)
+    var place = madeAt == nil || time == visit.time ? told : stored ?? told
+    if let opened { place.folded = Set((stored?.folded ?? []) + told.folded).subtracting(opened).sorted() }
     try connection.run(
       "REPLACE INTO thread_place VALUES (?, ?, ?, ?, ?)", story, place.selected, place.top, place.topLine,
       place.folded.jsonBytes)

@@ -15,7 +15,7 @@ package final class UserState {
     connection = try FileFormat.state.openForWriting(location.statePath)
     watch = FileWatch(path: location.statePath)
     // None of this can be fetched again, so a commit is on disk before a command confirms it.
-    try connection.execute(script: "PRAGMA synchronous = FULL")
+    try connection.execute(script: "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")
     try connection.execute(script: Self.historyTriggers)
   }
 

@@ -6,13 +6,22 @@ import Platform
 package final class HTTPServer: Sendable {
   package static let targetLimit = 16 << 10
   package static let bodyLimit = 1 << 20
-  package static let connectionLimit = 256
+  private static let mostConnections = 256
+  /// For the archive's connections, and for temporary files.
+  private static let reservedDescriptors = 160
   package static let idleSeconds = 30
 
   private let answer: @Sendable (Request) -> Response
-  private let connections = Locked(Connections(limit: connectionLimit))
+  private let connectionLimit: Int
+  private let connections: Locked<Connections>
 
-  package init(answer: @escaping @Sendable (Request) -> Response) { self.answer = answer }
+  package init(answer: @escaping @Sendable (Request) -> Response) {
+    self.answer = answer
+    // The library holds up to twice the limit, and each connection may have a file as its reply.
+    let descriptors = CurrentProcess.allowOpenFiles(Self.reservedDescriptors + 3 * Self.mostConnections)
+    connectionLimit = ((descriptors - Self.reservedDescriptors) / 3).clamped(to: 8...Self.mostConnections)
+    connections = Locked(Connections(limit: connectionLimit))
+  }
 
   package static func requireLibrary() throws(Failure) {
     guard hn_server_library_is_there() else {
@@ -26,7 +35,7 @@ package final class HTTPServer: Sendable {
   package func run(on listener: Listener, during body: () throws -> Void) throws {
     let options = hn_server_options(
       // The library stops accepting at its own limit, which leaves room to close or refuse connections here.
-      socket: listener.socket, connection_limit: UInt32(2 * Self.connectionLimit),
+      socket: listener.socket, connection_limit: UInt32(2 * connectionLimit),
       idle_seconds: UInt32(Self.idleSeconds), head_limit: 4 * Self.targetLimit, body_limit: Self.bodyLimit,
       context: Unmanaged.passUnretained(self).toOpaque(),
       answer: { context, exchange, request in HTTPServer.from(context)?.take(request, in: exchange) },
@@ -65,7 +74,7 @@ package final class HTTPServer: Sendable {
       return Response(.lengthRequired, text: "A body needs a Content-Length.")
     }
     guard connections.withLock({ $0.beginAnswer(on: raw.socket) }) else {
-      return Response(.unavailable, text: "All \(Self.connectionLimit) connections are in use; try again.")
+      return Response(.unavailable, text: "All \(connectionLimit) connections are in use; try again.")
         .with("Retry-After", "1").with("Connection", "close")
     }
     defer { connections.withLock { $0.endAnswer(on: raw.socket) } }

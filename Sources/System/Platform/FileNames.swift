@@ -1,4 +1,5 @@
 import Basics
+import CPlatform
 
 #if canImport(FoundationEssentials)
   internal import FoundationEssentials
@@ -37,7 +38,7 @@ extension Files {
     let descriptor = open(folder(of: target), O_RDONLY | O_CLOEXEC)
     guard descriptor >= 0 else { return }
     // Some file systems cannot sync a folder, and the rename has been made either way.
-    fsync(descriptor)
+    hn_flush_to_disk(descriptor)
     close(descriptor)
   }
 

@@ -36,8 +36,7 @@ package enum CurrentProcess {
   /// As the shell found it. Links are kept, because an upgrade may move what they lead to.
   package static var executablePath: String {
     let name = CommandLine.arguments[0]
-    let folders = name.contains("/") ? [] : environment["PATH"]?.split(separator: ":") ?? []
-    return Files.absolute(folders.map { "\($0)/\(name)" }.first { access($0, X_OK) == 0 } ?? name)
+    return Files.absolute(name.contains("/") ? name : program(named: name) ?? name)
   }
 
   /// Has the allocator keep freed memory for reuse. Work in batches otherwise faults it all in again each time.
@@ -65,7 +64,32 @@ package enum CurrentProcess {
     ProcessInfo.processInfo.activeProcessorCount.clamped(to: 1...8)
   }
 
-  package static var hostName: String { ProcessInfo.processInfo.hostName }
+  /// Foundation's is a look-up in the DNS on macOS, which can take long.
+  package static var hostName: String {
+    var name = [CChar](repeating: 0, count: 256)
+    gethostname(&name, name.count - 1)
+    return String(bytes: name.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)))
+  }
+
+  /// Such as "Linux 6.1.0 x86_64".
+  package static var systemName: String {
+    var names = utsname()
+    uname(&names)
+    func text(_ field: some BitwiseCopyable) -> String {
+      withUnsafeBytes(of: field) { String(bytes: $0.prefix { $0 != 0 }) }
+    }
+    return [text(names.sysname), text(names.release), text(names.machine)].joined(separator: " ")
+  }
+
+  /// macOS starts a process with room for 256. Returns how many it may now have open, up to `wanted`.
+  @discardableResult package static func allowOpenFiles(_ wanted: Int) -> Int {
+    hn_raise_descriptor_limit(wanted)
+  }
+
+  /// The first program of this name on the `PATH`.
+  package static func program(named name: String) -> String? {
+    environment["PATH"]?.split(separator: ":").map { "\($0)/\(name)" }.first { access($0, X_OK) == 0 }
+  }
 
   package static var stopSignal: Int32? { hn_stop_signal() == 0 ? nil : hn_stop_signal() }
 

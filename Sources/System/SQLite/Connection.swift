@@ -10,6 +10,11 @@ package final class Connection {
   static let lockPatience = 30.0
   private static let isConfigured: Bool = hn_sqlite_disable_memory_statistics() == SQLITE_OK
 
+  package static var libraryVersion: String { String(cString: sqlite3_libversion()) }
+  package static var isLibraryFit: Bool {
+    sqlite3_libversion_number() >= 3_040_000 && sqlite3_compileoption_used("ENABLE_FTS5") == 1
+  }
+
   package let path: String
   let handle: OpaquePointer
   private var idleStatements: [String: OpaquePointer] = [:]
@@ -38,6 +43,9 @@ package final class Connection {
     self.path = path ?? name
     handle = opened
     sqlite3_extended_result_codes(handle, 1)
+    // Apple's SQLite would leave the log behind, by which we tell that a file is in use.
+    var keepsLog: Int32 = 0
+    sqlite3_file_control(handle, "main", SQLITE_FCNTL_PERSIST_WAL, &keepsLog)
     waitForLocks(seconds: Self.lockPatience)
     takeOverCheckpoints()
   }
@@ -63,6 +71,12 @@ package final class Connection {
   /// Whether the next read sees the files as they are then. A statement that stands on a row prevents that, as
   /// a transaction does.
   package var isAtRest: Bool { !isInTransaction && sqlite3_txn_state(handle, nil) == SQLITE_TXN_NONE }
+
+  /// Lets a file be read that is shorter than its header says. Apple's SQLite starts in a mode that ignores the pragma.
+  package func overlookDamage() throws {
+    hn_sqlite_leave_defensive_mode(handle)
+    try execute(script: "PRAGMA writable_schema = ON")
+  }
 
   package func waitForLocks(seconds: Double) {
     sqlite3_busy_timeout(handle, Int32(seconds * 1000))

@@ -5,6 +5,8 @@ import Platform
 /// A small sentence model. Any number of threads may use it at once.
 package final class Model: Sendable {
   package static let name = "sentence-transformers/all-MiniLM-L6-v2"
+  /// The one that has the files with our checksums.
+  package static let commit = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
   /// Enough for BLAS to be at its best, and few enough for the states to stay in the processor's cache.
   private static let textsPerBatch = 24
 

@@ -24,6 +24,8 @@ package struct Query: Equatable, Sendable {
     case title(Phrase)
     /// In the title of a comment's story.
     case thread(Phrase)
+    /// In a story's link. No index has that, and no typed query asks for it.
+    case address(Phrase)
     case author(String)
     case site(SitePath)
     case link(WebAddress)

@@ -6,7 +6,7 @@ enum QueryFilter {
   private static let examples = [
     "by": "by:pg", "author": "author:pg", "site": "site:github.com", "story": "story:8863",
     "type": "type:ask", "date": "date:2024-05", "is": "is:unread", "tag": "tag:rust",
-    "points": "points>=100 or points:100..500", "comments": "comments>50 or comments:50..",
+    "points": "points:100.. or points:100..500", "comments": "comments:50.. or comments:..9",
     "title": "title:rust", "thread": "thread:\"who is hiring\"",
   ]
 

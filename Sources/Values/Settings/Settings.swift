@@ -56,8 +56,10 @@ package struct Settings: Sendable {
     }
   }
 
-  /// The same flags and environment, with the config file as it is now.
-  package func reloaded() throws -> Settings { try Settings(flags: flags, environment: environment) }
+  /// The same flags, with the config file as it is now.
+  package func reloaded(environment other: [String: String]? = nil) throws -> Settings {
+    try Settings(flags: flags, environment: other ?? environment)
+  }
 
   package subscript(setting: Setting) -> String {
     let text = values[setting]?.text ?? setting.definition.standard

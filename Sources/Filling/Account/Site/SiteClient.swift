@@ -1,6 +1,7 @@
 import Basics
 import HackerNews
 import PageParser
+import Platform
 import Settings
 import Upstream
 
@@ -14,19 +15,27 @@ struct SiteClient: Sendable {
 
   private static let longestMessage = 160
 
+  /// As quick as a person's clicks can be. The site turns away quicker requests.
+  private static let longestPause = 1.0
+
   let address: SiteAddress
+  private let pauseSeconds: Double
+  private let lastAnswerTime = Locked(-Double.infinity)
   private let cookie: Cookie?
   private var service: Service
 
   init(settings: Settings, cookie: Cookie?) throws(Failure) {
     address = try SiteAddress(settings.url(.siteURL))
     self.cookie = cookie
+    pauseSeconds = min(Self.longestPause, settings.seconds(.siteDelay))
     service = Service(name: "the website", concurrency: 1, timeout: settings.seconds(.timeout))
     service.sizeLimit = 5_000_000
     service.secrets = Service.Secrets(cookie: cookie?.header)
   }
 
   func answer(at path: String, posting form: String? = nil) throws -> Answer {
+    pause(seconds: lastAnswerTime.withLock { $0 } + pauseSeconds - monotonicSeconds())
+    defer { lastAnswerTime.withLock { $0 = monotonicSeconds() } }
     switch try SingleTransfer(url: address.url(of: path), service: service, form: form).reply() {
     case .failure(let failure):
       throw failure.mayHaveArrived
@@ -78,7 +87,8 @@ struct SiteClient: Sendable {
     case 403, 429, 503: throw SiteTrouble.throttled
     case 500...: throw SiteTrouble.noAnswer("HTTP \(reply.status)")
     case 301, 302, 303:
-      guard let target = reply.redirect.flatMap(address.path) else {
+      // A redirect to nowhere stays on the site.
+      guard let target = address.path(of: reply.redirect ?? address.base) else {
         throw SiteTrouble.unrecognised(saying: "a redirect to another site")
       }
       return .redirect(target, setting: reply.memberCookie.flatMap(Cookie.init(pasted:)))
@@ -86,8 +96,10 @@ struct SiteClient: Sendable {
       guard let page = try? SitePage(html: Charset.decode(reply.body, contentType: reply.contentType)) else {
         throw SiteTrouble.unrecognised(saying: nil)
       }
-      guard !page.isApology else { throw SiteTrouble.throttled }
-      return .page(page)
+      guard page.isApology else { return .page(page) }
+      guard page.says("you can") else { throw SiteTrouble.throttled }
+      throw SiteTrouble.refused(
+        message(on: page).map { "the site says \"\($0)\"" } ?? "the site does not allow that")
     default: throw SiteTrouble.unrecognised(saying: "HTTP \(reply.status)")
     }
   }

@@ -82,7 +82,7 @@ package struct SitePage {
       || !root.descendants { $0.classes.contains { $0.hasSuffix("captcha") } }.isEmpty
   }
 
-  /// The site turns away too many requests with a bare apology too.
+  /// A bare apology turns away too many requests, or says what "you can't" do.
   var isApology: Bool {
     items.isEmpty && forms.isEmpty && words.utf8.count < 1000 && words.prefix(40).cut(at: "Sorry") != nil
   }

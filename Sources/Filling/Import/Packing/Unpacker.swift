@@ -75,3 +75,5 @@ final class Unpacker {
     return readError ?? Failure("cannot unpack \(packed.name): \(cause)")
   }
 }
+
+package var canUnpackFiles: Bool { hn_unpacker_library_is_there() }

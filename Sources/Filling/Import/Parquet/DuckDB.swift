@@ -12,14 +12,15 @@ package struct DuckDB: Sendable {
     SET threads = 1; SET autoinstall_known_extensions = false; SET temp_directory = '';
     """
 
+  private static let longestCause = 200
+
   private let program: String
 
   /// The one that was installed with this program, or else the first on the path.
   package init() throws {
     let prefix = Files.folder(of: Files.folder(of: Files.resolved(CurrentProcess.executablePath)))
-    let folders = CurrentProcess.environment["PATH"]?.split(separator: ":").map(String.init) ?? []
-    let candidates = ([prefix + "/libexec/hnarchive"] + folders).map { $0 + "/duckdb" }
-    guard let program = candidates.first(where: { access($0, X_OK) == 0 }) else {
+    let own = prefix + "/libexec/hnarchive/duckdb"
+    guard let program = access(own, X_OK) == 0 ? own : CurrentProcess.program(named: "duckdb") else {
       throw Failure("DuckDB is needed for Parquet, and is not installed; see https://duckdb.org/install")
     }
     self.program = program
@@ -39,6 +40,13 @@ package struct DuckDB: Sendable {
     try fed.get()
   }
 
+  /// It runs the program, which shows that it works.
+  package func version() throws -> String {
+    let output = try ScratchFile()
+    try run("SELECT version()", input: output.descriptor, output: output.descriptor)
+    return String(bytes: try output.bytes(at: 0, count: 100)).trimmed.lines.last ?? ""
+  }
+
   static func quoted(name: String) -> String { "\"" + name.replacing("\"", with: "\"\"") + "\"" }
 
   private static func cause(in message: [UInt8]) -> String {
@@ -46,6 +54,8 @@ package struct DuckDB: Sendable {
     guard let line = lines.first(where: { $0.cut(at: "Error") != nil }) ?? lines.last else {
       return "DuckDB was stopped"
     }
-    return "DuckDB says: " + line.replacing(" " + input, with: "").replacing(" \"/dev/fd/3\"", with: "")
+    let cause = line.replacing(" " + input, with: "").replacing(" \"/dev/fd/3\"", with: "")
+    // It may go on to quote a whole damaged value.
+    return "DuckDB says: " + cause.prefix(longestCause) + (cause.count > longestCause ? "…" : "")
   }
 }

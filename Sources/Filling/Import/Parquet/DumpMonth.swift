@@ -37,6 +37,7 @@ package struct DumpMonth: Equatable, Sendable {
     if let missing = ["year", "month", "count", "size_bytes"].first(where: { !header.contains($0) }) {
       throw Failure("\(name) has no column '\(missing)'")
     }
+    guard rows.last?.count ?? 0 >= header.count else { throw Failure("\(name) is cut short") }
     let months = rows.dropFirst().compactMap { row -> DumpMonth? in
       let fields = Dictionary(zip(header, row)) { first, _ in first }
       func number(_ name: String) -> Int? { fields[name].flatMap { Cell.text($0).wholeNumber } }
@@ -65,7 +66,7 @@ package struct DumpMonth: Equatable, Sendable {
 
   /// Parquet has no checksums, and damage to a column of numbers often decodes.
   private static let isImpossible = """
-    id < previous_id OR deleted::INTEGER > 1 OR dead::INTEGER > 1 OR TRY_CAST(type AS INTEGER) NOT BETWEEN 0 AND 20
+    id < previous_id OR deleted::INTEGER > 1 OR dead::INTEGER > 1 OR TRY_CAST(type AS INTEGER) NOT BETWEEN 0 AND 5
       OR greatest(parent, poll) > 2 * id::BIGINT + 10000 OR greatest(abs(score::BIGINT), abs(descendants::BIGINT)) > 100000
     """
 }

@@ -34,13 +34,14 @@ struct DumpForecast {
         + "\(freeSpace.asSize) is free; make room\(advice ?? "")")
   }
 
-  func description(address: String) -> String {
+  func sentences(address: String) -> [String] {
     let seconds = max(
       itemCount / Forecast.itemsLoadedPerSecond, downloadSize / Self.bytesDownloadedPerSecond, 2)
-    return """
+    let cost = """
       Taking \(months.count.counting("month")) from the public dump: \(itemCount.counting("item")), \
       \(downloadSize.asSize) to download, about \((itemCount * Forecast.bytesPerItem).asSize) in the archive and \
-      \(seconds.asDuration). \(Forecast.reassurance) The dump is \(PublishedDump.credit), at \(address)
+      \(seconds.asDuration).
       """
+    return [cost, Forecast.reassurance, "The dump is \(PublishedDump.credit), at \(address)"]
   }
 }

@@ -38,7 +38,7 @@ final class DumpPass {
     guard !months.isEmpty else { return }
     let forecast = DumpForecast(months)
     try forecast.requireRoom(freeSpace: writer.location.freeSpace)
-    session.onNotice?(forecast.description(address: source.address))
+    for sentence in forecast.sentences(address: source.address) { session.onNotice?(sentence) }
     expectedCount = forecast.itemCount
     try writer.inBulkTakingTurns(pause: session.pause) { load in
       try store(months, as: load)
@@ -132,7 +132,9 @@ final class DumpPass {
 
   private func giveUp(because error: any Error) throws {
     guard !session.isOver else { throw Interruption.outOfTime }
-    session.warn("going on with the APIs alone, which takes longer, as the dump cannot be used: \(error)")
+    let advice = error is Download.Throttled ? "" : "; 'hnarchive doctor --network' checks it"
+    session.warn(
+      "going on with the APIs alone, which takes longer, as the dump cannot be used: \(error)\(advice)")
   }
 }
 

@@ -22,7 +22,7 @@ package protocol DumpSource: Sendable {
 /// The dump `open-index/hacker-news`, or a copy of it. Its files pass through a folder beside the archive.
 package struct PublishedDump: DumpSource {
   package static let credit = "open-index/hacker-news, under ODC-By 1.0"
-  private static let listSizeLimit = 4 << 20
+  static let listSizeLimit = 4 << 20
 
   package let address: String
   private let folder: String
@@ -50,7 +50,7 @@ package struct PublishedDump: DumpSource {
     try Files.createFolder(folder)
     // The file may have grown since the list was read.
     let download = Download(
-      url: "\(address)/data/\(month.name.prefix(4))/\(month.name).parquet",
+      url: address + month.pathInDump,
       sizeLimit: 2 * month.size + (16 << 20), stallSeconds: stallSeconds)
     try download.save(to: path(of: month), isCancelled: isCancelled)
   }
@@ -77,4 +77,8 @@ package struct PublishedDump: DumpSource {
   private func paths(of month: DumpMonth) -> [String] {
     [path(of: month), path(of: month) + Download.partEnding]
   }
+}
+
+extension DumpMonth {
+  var pathInDump: String { "/data/\(name.prefix(4))/\(name).parquet" }
 }

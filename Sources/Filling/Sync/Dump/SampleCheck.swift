@@ -35,7 +35,7 @@ struct SampleCheck {
 
 extension Item {
   /// In all but the counts and the order of replies, which go on changing.
-  fileprivate func agrees(with actual: Item) -> Bool {
+  func agrees(with actual: Item) -> Bool {
     guard (dead, deleted) == (actual.dead, actual.deleted) else { return false }
     guard actual.isLive else { return true }
     let hasSameWords = [\Item.type, \.by, \.title, \.url, \.text].allSatisfy {

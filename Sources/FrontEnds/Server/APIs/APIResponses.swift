@@ -27,8 +27,9 @@ extension Refusal {
 }
 
 extension Request {
+  /// jQuery adds `_` to get past caches.
   func refuseParameters(other known: Set<String>) throws(Refusal) {
-    if let (name, _) = query.first(where: { !known.contains($0.name) && $0.name != "token" }) {
+    if let (name, _) = query.first(where: { !known.contains($0.name) && !["token", "_"].contains($0.name) }) {
       throw .unsupported("the parameter '\(name)'")
     }
   }

@@ -22,6 +22,8 @@ struct AlgoliaFilter {
     if let kind = Self.kinds[name] {
       term = Query.Term(.type(kind))
       scope = kind == .comment ? .comments : .stories
+    } else if tag == "-pollopt" {
+      term = Query.Term(.never)
     } else if name == "launch_hn" {
       term = Query.Term(.title(Phrase(words: ["launch", "hn"])))
       scope = .stories
@@ -40,6 +42,24 @@ struct AlgoliaFilter {
     term.isNegated = name != tag
     if term.isNegated { scope = .all }
   }
+
+  /// An entry of the parameter `filters`.
+  init(expression: String, services: Services) throws {
+    let sign = expression.hasPrefix("-") ? "-" : ""
+    let entry = String(expression.dropFirst(sign.count))
+    if let tag = entry.removingPrefix("_tags:") {
+      try self.init(tag: sign + tag, services: services)
+    } else if let id = entry.removingPrefix("objectID:")?.filter({ $0 != "\"" }).wholeNumber {
+      self.init(Query.Term(.among([id]), isNegated: !sign.isEmpty))
+    } else {
+      try self.init(comparison: entry, services: services)
+      guard !sign.isEmpty else { return }
+      term = Query.Term(.group([Query.Clause([scope == .stories ? termForStories : term])]), isNegated: true)
+      scope = .all
+    }
+  }
+
+  private init(_ term: Query.Term) { self.term = term }
 
   init(comparison: String, services: Services) throws {
     let text = comparison.filter { !$0.isWhitespace }

@@ -18,14 +18,18 @@ enum AlgoliaList {
     return try limited(groups)
   }
 
-  /// Reads `a AND (b OR c)`.
+  /// Reads `a AND (b OR c)`. NOT becomes a minus.
   static func groups(inExpression text: String) throws(Refusal) -> [[String]] {
     let words = text.split(whereSeparator: \.isWhitespace)
-    let groups = words.split(separator: "AND").map { $0.split(separator: "OR").map { $0.joined() } }
+    let groups = words.split(separator: "AND").map { $0.split(separator: "OR").map(entry) }
     let isAmbiguous = groups.count > 1 && groups.contains { $0.count > 1 && !$0[0].hasPrefix("(") }
     let isEnclosed = groups.allSatisfy { $0.joined().hasPrefix("(") == $0.joined().hasSuffix(")") }
     guard !isAmbiguous, isEnclosed else { throw .unsupported("the form of the filters '\(text)'") }
     return try limited(groups.map { $0.map { $0.filter { $0 != "(" && $0 != ")" } } })
+  }
+
+  private static func entry(of words: ArraySlice<Substring>) -> String {
+    words.map { $0.drop { $0 == "(" } == "NOT" ? $0.dropLast(3) + "-" : $0 }.joined()
   }
 
   private static func limited(_ groups: [[String]]) throws(Refusal) -> [[String]] {

@@ -8,7 +8,13 @@ struct AlgoliaSearch {
   private static let parameters: Set = [
     "query", "tags", "numericFilters", "filters", "page", "hitsPerPage", "restrictSearchableAttributes",
     "typoTolerance", "queryType", "advancedSyntax", "optionalWords", "attributesToRetrieve",
-    "attributesToHighlight",
+    "attributesToHighlight", "minWordSizefor1Typo", "minWordSizefor2Typos", "removeWordsIfNoResults",
+  ]
+  /// These cannot change which hits there are, or their order.
+  private static let ignored: Set = [
+    "analytics", "analyticsTags", "clickAnalytics", "userToken", "enableABTest", "getRankingInfo", "facets",
+    "maxValuesPerFacet", "responseFields", "attributesToSnippet", "highlightPreTag", "highlightPostTag",
+    "x-algolia-agent",
   ]
   private static let largestPage = 1000
 
@@ -16,25 +22,32 @@ struct AlgoliaSearch {
   let page: Int
 
   init(_ http: Request, isByDate: Bool, services: Services) throws {
-    try http.refuseParameters(other: Self.parameters)
+    try http.refuseParameters(other: Self.parameters.union(Self.ignored))
     page = min(try http.number("page") ?? 0, Int(Int32.max))
     request.isByDate = isByDate
     request.limit = min(try http.number("hitsPerPage") ?? request.limit, Self.largestPage)
     request.offset = page * request.limit
-    request.correctsSlips = try http.choice("typoTolerance", ["false", "true", "min", "strict"]) != "false"
-    _ = try http.choice("advancedSyntax", ["true"])
+    if try http.choice("typoTolerance", ["false", "true", "min", "strict"]) != "false" {
+      request.shortestSlip = try http.number("minWordSizefor1Typo") ?? 0
+    }
     try addWords(of: http)
     for (name, value) in http.query where ["tags", "numericFilters", "filters"].contains(name) {
       let groups =
         try name == "filters" ? AlgoliaList.groups(inExpression: value) : AlgoliaList.groups(in: value)
       for group in groups {
+        guard group != [name == "tags" ? "pollopt" : "_tags:pollopt"] else {
+          request.wantsPollOptions = true
+          continue
+        }
         let filters = try group.map { entry in
-          let tag = name == "tags" ? entry : name == "filters" ? entry.removingPrefix("_tags:") : nil
-          return try tag.map { try AlgoliaFilter(tag: $0, services: services) }
-            ?? AlgoliaFilter(comparison: entry, services: services)
+          switch name {
+          case "tags": try AlgoliaFilter(tag: entry, services: services)
+          case "filters": try AlgoliaFilter(expression: entry, services: services)
+          default: try AlgoliaFilter(comparison: entry, services: services)
+          }
         }
         let (clause, scope) = AlgoliaFilter.clause(anyOf: filters)
-        request.query.clauses.append(clause)
+        request.filters.append(clause)
         narrow(to: scope)
       }
     }
@@ -42,12 +55,19 @@ struct AlgoliaSearch {
 
   private mutating func narrow(to scope: SearchScope) {
     guard scope != .all, scope != request.scope else { return }
-    if request.scope == .all { request.scope = scope } else { request.query.require(.never) }
+    if request.scope == .all {
+      request.scope = scope
+    } else {
+      request.filters += Query(requiring: .never).clauses
+    }
   }
 
   private mutating func addWords(of http: Request) throws {
-    let lastIsPrefix = try http.choice("queryType", ["prefixNone", "prefixLast"]) == "prefixLast"
-    var clauses = try Query(plainWords: http["query"] ?? "", lastIsPrefix: lastIsPrefix).clauses
+    let lastIsPrefix = try http.choice("queryType", ["prefixLast", "prefixNone"]) == "prefixLast"
+    let typed = http["query"] ?? ""
+    let text =
+      try http.choice("advancedSyntax", ["true", "false"]) == "true" ? typed : Self.withoutSyntax(typed)
+    var clauses = try Query(plainWords: text, lastIsPrefix: lastIsPrefix).clauses
     let attributes = Set(AlgoliaList.names(in: http["restrictSearchableAttributes"] ?? ""))
     if !attributes.isEmpty, !clauses.isEmpty {
       clauses = try clauses.flatMap { try restrict($0, to: attributes) }
@@ -63,7 +83,25 @@ struct AlgoliaSearch {
     let optional = clauses.filter(isOptional).flatMap(\.terms)
     // Where every word is optional, one of them must match.
     let needsOne = !optional.isEmpty && required.allSatisfy { $0.terms[0].isNegated }
-    request.query.clauses = required + (needsOne ? [Query.Clause(optional)] : [])
+    let words = required + (needsOne ? [Query.Clause(optional)] : [])
+    request.wordChoices = [words] + (try Self.fewerWords(than: words, for: http))
+  }
+
+  private static func withoutSyntax(_ text: String) -> String {
+    text.split { $0.isWhitespace || "\"“”".contains($0) }.map { $0.drop { $0 == "-" } }.joined(separator: " ")
+  }
+
+  /// What to look for, in turn, if nothing has all the words.
+  private static func fewerWords(than clauses: [Query.Clause], for http: Request) throws -> [[Query.Clause]] {
+    let excluded = clauses.filter { $0.terms[0].isNegated }
+    let sought = clauses.filter { !$0.terms[0].isNegated }
+    let counts = sought.indices.dropFirst().reversed()
+    switch try http.choice("removeWordsIfNoResults", ["none", "lastWords", "firstWords", "allOptional"]) {
+    case "lastWords": return counts.map { sought.prefix($0) + excluded }
+    case "firstWords": return counts.map { sought.suffix($0) + excluded }
+    case "allOptional" where sought.count > 1: return [[Query.Clause(sought.flatMap(\.terms))] + excluded]
+    default: return []
+    }
   }
 
   /// A word's clause for just some attributes. Our index has a story's title, site and text in one.
@@ -87,8 +125,7 @@ struct AlgoliaSearch {
       case "author": return [.author(clause.source)]
       case "url" where !addresses.isEmpty || attributes.contains("story_text"):
         return addresses.flatMap(\.withPagesBelow)
-      case "url":
-        throw Refusal.unsupported("looking in url for '\(clause.source)', which is no site or link,")
+      case "url": return phrase.map { [.address($0)] } ?? []
       default:
         throw Refusal.unsupported("restrictSearchableAttributes=\(attribute) on its own or in that company")
       }

@@ -18,11 +18,33 @@ package struct FirebaseAPI {
   }
 
   package func response() throws -> Response {
-    var path = Array(request.segments.dropFirst())
-    guard let name = path.popLast()?.removingSuffix(".json") else {
+    let segments = request.segments.dropFirst()
+    guard let last = segments.last?.removingSuffix(".json") else {
       throw Refusal(.notFound, "a path below /v0/ ends in .json, as /v0/maxitem.json does")
     }
     if let style = request["print"], style != "pretty" { throw Refusal.unsupported("print=\(style)") }
+    let path = Array(segments.dropLast()) + [last]
+    let recordLength = min(path.count, ["item", "user"].contains(path[0]) ? 2 : 1)
+    let record = try record(in: Array(path[..<(recordLength - 1)]), named: path[recordLength - 1])
+    return path.count == recordLength
+      ? record : Self.part(of: try JSONValue(parsing: record.body), at: path[recordLength...])
+  }
+
+  /// A record's fields are single values, or lists of them.
+  private static func part(of record: JSONValue, at keys: ArraySlice<String>) -> Response {
+    func written(_ value: JSONValue) -> String {
+      value.elements.map { "[" + $0.map(written).joined(separator: ",") + "]" }
+        ?? value.string?.jsonText ?? value.scalarText ?? "null"
+    }
+    let part = keys.reduce(Optional(record)) { (value: JSONValue?, key) in
+      value?[key] ?? key.wholeNumber.flatMap { value?.elements?[safe: $0] }
+    }
+    var response = Response(json: JSONNull())
+    if let part { response.body = Array(written(part).utf8) }
+    return response
+  }
+
+  private func record(in path: [String], named name: String) throws -> Response {
     if path.isEmpty, let feed = Feed.inAPI.first(where: { $0.rawValue + "stories" == name }) {
       return try ids(of: feed)
     }

@@ -61,9 +61,14 @@ package struct Access: Sendable {
     let host = request.headers["host"] ?? ""
     let isOwnSite = request.headers["sec-fetch-site"].map(["same-origin", "none"].contains)
     let isOwnOrigin = request.headers["origin"].map(["http://" + host, "https://" + host].contains)
-    guard isOwnSite ?? isOwnOrigin ?? true else {
+    guard isOwnSite != false else {
       throw Refusal(.forbidden, "another site's page may not change anything here")
     }
+    guard isOwnSite == nil, isOwnOrigin == false else { return }
+    throw Refusal(
+      .forbidden,
+      "a page at \(request.headers["origin"] ?? "") may not change anything at \(host); if a proxy is in between, "
+        + "have it pass on the Host header, and give that name with --allow-host")
   }
 
   private func hasCookie(_ request: Request) -> Bool {

@@ -21,6 +21,7 @@ enum Assets {
     "thread.js": PackageResources.thread_js,
     "keys.js": PackageResources.keys_js,
     "keep.js": PackageResources.keep_js,
+    "article.js": PackageResources.article_js,
     "kept.js": PackageResources.kept_js,
     "fetching.js": PackageResources.fetching_js,
   ]

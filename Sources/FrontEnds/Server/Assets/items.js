@@ -4,6 +4,10 @@ import { all } from "./page.js";
 
 export const ITEMS = ".row, .story, .comment, .reading";
 
+const SETTLING_FRAMES = 10;
+/** Only the latest call of `scrollToItem` goes on. */
+let scrollTurn = 0;
+
 export const chosen = () => document.activeElement.closest(ITEMS);
 export const isShown = (item) => !item.closest("details:not([open])");
 export const foldOf = (comment) => comment.querySelector(":scope > details");
@@ -21,12 +25,18 @@ export function focusOn(item) {
   item.focus({ preventScroll: true });
 }
 
-/** Puts an item's start so far below the top of the screen. */
-export function scrollToItem(item, offset = 0) {
-  const settle = () => scrollBy(0, topOf(item) - offset);
-  settle();
-  // A long thread is laid out only once it is near the screen, which moves it.
-  requestAnimationFrame(() => requestAnimationFrame(settle));
+/** Puts an item's start so far below the top of the screen. It is done once the page has stopped moving. */
+export async function scrollToItem(item, offset = 0) {
+  // A long thread is laid out only once it is near the screen, which moves the item.
+  item.closest(".thread > .comment")?.style.setProperty("content-visibility", "visible");
+  const turn = ++scrollTurn;
+  for (let frame = 0; frame < SETTLING_FRAMES && turn === scrollTurn; frame++) {
+    scrollBy(0, topOf(item) - offset);
+    const [top, scroll] = [topOf(item), scrollY];
+    await new Promise(requestAnimationFrame);
+    const isScrolledByUser = scrollY !== scroll && Math.abs(topOf(item) + scrollY - top - scroll) < 1;
+    if (isScrolledByUser) return;
+  }
 }
 
 export function choose(item) {

@@ -79,7 +79,7 @@ class Keeper {
   }
 
   linksOn(page) {
-    const addresses = all("a[data-keep]", page).map((link) => link.getAttribute("href").split("#")[0]);
+    const addresses = all("a[data-keep], main .tabs a[aria-current]", page).map((link) => link.getAttribute("href").split("#")[0]);
     return addresses.filter((address) => !this.found.has(address) && this.found.add(address));
   }
 

@@ -23,6 +23,12 @@ async function showLists() {
   part("lists").querySelector("ul").replaceChildren(...lists.map(listRow));
 }
 
+async function removeAll() {
+  if (!confirm("Remove every kept list from this device? Marks that wait for the server stay.")) return;
+  await removeLists(await keptLists());
+  showLists();
+}
+
 const KINDS = {
   "/seen": "Read marks",
   "/read": "Read marks",
@@ -55,7 +61,7 @@ if (part("kept")) {
   part("out-of-reach").hidden = !standsIn;
   part("about-keeping").hidden = standsIn;
   part("cannot-keep").hidden = canKeep;
-  part("lists").querySelector("button").onclick = () => keptLists().then(removeLists).then(showLists);
+  part("lists").querySelector("button").onclick = removeAll;
   part("waiting").querySelector("button").onclick = flush;
   addEventListener("outboxchange", showWaiting);
   showWaiting();

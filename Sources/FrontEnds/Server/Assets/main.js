@@ -9,3 +9,4 @@ import "./keys.js";
 import "./keep.js";
 import "./kept.js";
 import "./fetching.js";
+import "./article.js";

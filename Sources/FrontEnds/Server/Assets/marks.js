@@ -1,6 +1,7 @@
 // Read marks and bookmarks, without a reload.
 
-import { forgetUndone, obstacle, submit, unseenChanges } from "./outbox.js";
+import { ITEMS } from "./items.js";
+import { forgetUndone, noteAsSent, obstacle, submit, unseenChanges } from "./outbox.js";
 import { all, arrival, element, here, keptAt, mayWrite, say, undoForm } from "./page.js";
 
 const WAITS = "It is saved on this device until the server takes it.";
@@ -13,15 +14,29 @@ function tellOutcome(response, ...controls) {
 
 function showRead(ids, isRead) {
   for (const id of ids) document.getElementById(id)?.classList.toggle("read", isRead);
+  document.getElementById("unread-count")?.replaceChildren(all(".row:not(.read)").length.toLocaleString("en"));
 }
 
 function showStar(id, isOn) {
   for (const star of all(`button.star[value="${id}"]`)) star.setAttribute("aria-pressed", String(isOn));
 }
 
+function showMarks({ read, starred }) {
+  for (const item of all(ITEMS)) item.classList.toggle("read", read.includes(item.id));
+  for (const star of all("button.star")) star.setAttribute("aria-pressed", String(starred.includes(star.value)));
+}
+
+/** This page's kept copy is then as marked as this one, wherever the marks were made. */
+async function noteMarks() {
+  const read = all(`:is(${ITEMS}).read`).map((item) => item.id);
+  const starred = all("button.star[aria-pressed=true]").map((star) => star.value);
+  if (await caches.match(here())) noteAsSent("/shown", { read, starred }, `shown ${here()}`);
+}
+
 /** A page that was kept, or that Back has led to, does not know what has been marked since it was made. */
 export function showUnseenChanges(isOld) {
-  for (const { path, fields } of unseenChanges(isOld)) {
+  for (const { name, path, fields } of unseenChanges(isOld)) {
+    if (name === `shown ${here()}`) showMarks(fields);
     if (["/read", "/seen", "/unread"].includes(path)) showRead(fields.id.split(" "), path !== "/unread");
     if (path.startsWith("/bookmarks/")) showStar(fields.id, path === "/bookmarks/add");
   }
@@ -62,11 +77,17 @@ function toggleDay(form) {
   form.querySelector("button").textContent = isRead ? "Mark unread" : "Mark read";
 }
 
+function markThread(form) {
+  mark(idsIn(form, "id"), true);
+  form.remove();
+}
+
 /** Returns whether the script has done the form's work. */
 function takeOver(form, submitter) {
   const action = form.getAttribute("action");
   if (submitter?.matches(".star")) toggleBookmark(submitter);
   else if (form.closest(".day") && (action === "/read" || action === "/unread")) toggleDay(form);
+  else if (form.closest(".comments") && action === "/read") markThread(form);
   else if (keptAt && action === "/read") mark(idsIn(form, "id"), true);
   else if (keptAt && action === "/catchup/done") mark(idsIn(form, "read"), true);
   else return false;
@@ -90,3 +111,4 @@ addEventListener("pageshow", (event) => {
   if (event.persisted) showUnseenChanges(true);
 });
 showUnseenChanges(keptAt > 0 || arrival === "back_forward");
+if (!keptAt && localStorage.getItem("kept since")) noteMarks();

@@ -1,7 +1,7 @@
 // Every mark is written down on the device before it is sent, and stays until the server has taken it. Its stamp lets
 // the server merge it however late, and however often, it comes. Each has a key of its own, so tabs cannot clash.
 
-import { counting, element, keptAt, madeAt, parse, warn } from "./page.js";
+import { counting, element, keptAt, madeAt, parse, remember, warn } from "./page.js";
 
 const WAITING = "waiting ";
 /** These are still needed, to bring pages that were made earlier up to date. */
@@ -19,6 +19,7 @@ const device = localStorage.getItem("device") ?? Math.random().toString(36).slic
 let lastTime = 0;
 let sending = null;
 let retryTimer;
+const headers = {};
 
 /** Why the server did not take the last change: "" if it does not answer, and null if all is well. */
 export let obstacle = null;
@@ -35,24 +36,20 @@ export function unseenChanges(includesSent) {
   return [...sent, ...waiting()].sort(byTime);
 }
 
-function store(key, value) {
-  try {
-    localStorage.setItem(key, value);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 function forgetSent(isNeedless) {
   const newestFirst = stored(SENT).sort(byTime).reverse();
   for (const change of newestFirst.filter(isNeedless)) localStorage.removeItem(SENT + change.name);
 }
 
+/** For a change that the server has made itself. */
+export function noteAsSent(path, fields, name) {
+  remember(SENT + name, JSON.stringify({ name, path, fields: { ...fields, at: madeAt } }));
+}
+
 function hold(change) {
-  const write = () => store(WAITING + change.name, JSON.stringify(change));
-  store("device", device);
-  store("last change", change.fields.at);
+  const write = () => remember(WAITING + change.name, JSON.stringify(change));
+  remember("device", device);
+  remember("last change", change.fields.at);
   if (write()) return;
   forgetSent(() => true);
   if (!write()) unstored.set(change.name, change);
@@ -76,7 +73,8 @@ function post(change) {
   const body = new URLSearchParams(change.fields);
   // A browser refuses to keep a large request alive.
   const keepalive = body.toString().length < 8000;
-  return fetch(change.path, { method: "POST", body, keepalive, signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
+  const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
+  return fetch(change.path, { method: "POST", headers, body, keepalive, signal });
 }
 
 async function reasonFor(response) {
@@ -95,10 +93,15 @@ async function send(change) {
   obstacle = null;
   discard(change);
   if (responses.has(change.fields.at)) responses.set(change.fields.at, response);
-  else if (response.redirected) warn(`Bookmark ${change.fields.id} has tags or a note, so it was not removed.`);
+  else if (response.redirected) tellOfKeptBookmark(change.fields.id);
   const step = response.headers.get("Undo-Step");
-  if (!response.redirected) store(SENT + change.name, JSON.stringify({ ...change, step }));
+  if (!response.redirected) remember(SENT + change.name, JSON.stringify({ ...change, step }));
   return true;
+}
+
+function tellOfKeptBookmark(id) {
+  const link = element("a", { href: `/bookmarks/edit?id=${id}` }, "Show it");
+  warn("A bookmark that you removed here is kept, since it has tags or a note, or was made again.", link);
 }
 
 function noteObstacle(reason) {
@@ -153,6 +156,18 @@ export function sendAtOnce() {
   for (const change of waiting().slice(-5)) post(change).catch(() => {});
 }
 
+/** A new token may lead to another address, which cannot see what waits at this one. */
+async function sendBeforeSigningIn(event) {
+  const form = event.target;
+  if (form.elements.token?.type !== "password" || waiting().length === 0) return;
+  event.preventDefault();
+  await sending;
+  headers.Authorization = `Bearer ${form.elements.token.value.trim()}`;
+  await flush();
+  form.submit();
+}
+
+document.addEventListener("submit", sendBeforeSigningIn);
 addEventListener("online", flush);
 addEventListener("pageshow", flush);
 addEventListener("beforeunload", (event) => {

@@ -43,6 +43,16 @@ export const session = {
   },
 };
 
+/** On the device. Returns false if that is full. */
+export function remember(key, value) {
+  try {
+    localStorage.setItem(key, value);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 function hideToastLater(milliseconds) {
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => toast.replaceChildren(), milliseconds);

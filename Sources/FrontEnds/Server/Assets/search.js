@@ -4,7 +4,7 @@ import { focusOn } from "./items.js";
 import { watchMoreLinks } from "./lists.js";
 import { showUnseenChanges } from "./marks.js";
 import { announceHits, showNarrowing, suspendNarrowing } from "./narrowing.js";
-import { element, parse } from "./page.js";
+import { element, parse, say } from "./page.js";
 
 /** Safari refuses more than a hundred changes of the address in ten seconds. */
 const ADDRESS_MILLISECONDS = 120;
@@ -69,7 +69,8 @@ const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECO
 
 function showOutage() {
   const message = element("p", { className: "empty" }, "The server does not answer. Enter tries again.");
-  results()?.replaceWith(asResults(message));
+  if (results()) results().replaceWith(asResults(message));
+  else say("Searching needs the server, which does not answer.");
 }
 
 /** Counting is asked for only once typing has paused, and the next key stops it. */

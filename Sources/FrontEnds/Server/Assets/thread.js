@@ -11,6 +11,10 @@ const SLACK_PIXELS = 20;
 const thread = document.querySelector(".thread");
 const story = document.querySelector(".story");
 const bar = document.querySelector(".thumb");
+const foldedIds = () => new Set(all(".comment > details:not([open])").map((fold) => fold.parentElement.id));
+const foldedByServer = foldedIds();
+/** The comments that were folded or opened here. Only those are sent, so that another device's folds stay. */
+const toggledIds = new Set();
 let savedPlace = null;
 let saveTimer;
 let touchedX = 0;
@@ -99,8 +103,11 @@ function noteTouch(event) {
 function savePlace() {
   clearTimeout(saveTimer);
   const top = itemAtTop();
-  const folded = all(".comment > details:not([open])").map((fold) => fold.parentElement.id);
-  const place = thread.dataset.place ? { top: top.id, folded: folded.join(" ") } : {};
+  const nowFolded = foldedIds();
+  for (const id of nowFolded.symmetricDifference(foldedByServer)) toggledIds.add(id);
+  const folded = [...toggledIds.intersection(nowFolded)].join(" ");
+  const opened = [...toggledIds.difference(nowFolded)].join(" ");
+  const place = thread.dataset.place ? { top: top.id, folded, opened } : {};
   session.set(`offset ${story.id}`, [top.id, topOf(top)]);
   if (!mayWrite || JSON.stringify(place) === savedPlace) return;
   savedPlace = JSON.stringify(place);
@@ -113,34 +120,52 @@ function saveSoon() {
   saveTimer = setTimeout(savePlace, SAVE_MILLISECONDS);
 }
 
+function setFolds(ids, isOpen) {
+  for (const comment of (ids ?? "").split(" ").flatMap((id) => document.getElementById(id) ?? [])) {
+    foldOf(comment).open = isOpen;
+    toggledIds.add(comment.id);
+  }
+}
+
+/** A kept page has no page for each comment, but the comment itself. */
+function stayInPage(event) {
+  const id = event.target.closest(".comment a")?.getAttribute("href").match(/^\/item\?id=(\d+)$/)?.[1];
+  if (!document.getElementById(id)) return;
+  event.preventDefault();
+  goTo(document.getElementById(id));
+}
+
 /** The server has folded the page as it knew it, which may be older than what this device knows. */
-function restorePlace() {
+async function restorePlace() {
   const changes = unseenChanges(keptAt > 0 || arrival === "back_forward");
   const later = changes.findLast((change) => change.name === `place ${story.id}`)?.fields;
-  const folded = new Set(later?.folded.split(" "));
-  for (const comment of later ? all(".comment") : []) foldOf(comment).open = !folded.has(comment.id);
+  setFolds(later?.folded, false);
+  setFolds(later?.opened, true);
   const top = document.getElementById(later?.top ?? thread.dataset.place);
   history.scrollRestoration = "manual";
   if (!top || (location.hash && arrival === "navigate")) return;
   const [id, offset] = session.get(`offset ${story.id}`) ?? [];
-  if (top !== story || (id === top.id && arrival !== "navigate")) scrollToItem(top, id === top.id ? offset : 0);
-  if (top === story || arrival !== "navigate") return;
-  say("This is where you left off.", element("button", { type: "button", onclick: () => goTo(story) }, "To the top"));
+  if (top !== story && arrival === "navigate") {
+    say("This is where you left off.", element("button", { type: "button", onclick: () => goTo(story) }, "To the top"));
+  }
+  if (top !== story || (id === top.id && arrival !== "navigate")) await scrollToItem(top, id === top.id ? offset : 0);
+}
+
+function rememberPlace() {
+  requestAnimationFrame(savePlace);
+  addEventListener("scroll", saveSoon, { passive: true });
+  addEventListener("pagehide", savePlace);
+  thread.addEventListener("toggle", saveSoon, true);
 }
 
 if (thread) {
   setUpBar();
   thread.addEventListener("click", foldByTap);
   thread.addEventListener("touchstart", noteTouch, { passive: true });
-  if (thread.dataset.place) restorePlace();
+  if (keptAt) thread.addEventListener("click", stayInPage);
+  const restored = thread.dataset.place ? restorePlace() : Promise.resolve();
+  if (thread.dataset.newest) restored.then(rememberPlace);
   const named = document.getElementById(location.hash.slice(1));
   if (named?.matches(".comment") && arrival === "navigate") goTo(named);
   else if (!location.hash) choose(document.querySelector(".comment.focus"));
-}
-
-if (thread?.dataset.newest) {
-  requestAnimationFrame(savePlace);
-  addEventListener("scroll", saveSoon, { passive: true });
-  addEventListener("pagehide", savePlace);
-  thread.addEventListener("toggle", saveSoon, true);
 }

@@ -21,7 +21,7 @@ extension Visit {
     let replies =
       #"<a href="\#(forFeedReader(Address("/replies.atom")))">Atom feed of replies to you</a>"# as HTML
     let content: HTML = """
-      <div class="bar"><h1>Catch-up <span>\(ids.count.grouped)\(if: hasMore, "+")<span class="wide-only"> unread</span></span></h1>\
+      <div class="bar"><h1>Catch-up <span><span id="unread-count">\(ids.count.grouped)</span>\(if: hasMore, "+")<span class="wide-only"> unread</span></span></h1>\
       \(HTML.tabs("Points", tabs))\(takeAlong(ids, titled: "Hacker News catch-up, \(calendar.today)"))</div>\
       <div id="list">\(notices(of: page))\(page.rows.filter { $0.count > 0 }.map(section))\
       \(done.map { HTML.notice(hasMore ? "More follow once these are read." : "That is all.", action: $0) })</div>\

@@ -36,8 +36,8 @@ extension Visit {
       <summary>\(count)<span>Narrow</span></summary><div>\(if: isCountable && breakdown == nil, isCounted ? tooMany : countLink)\
       \(choices("Points", points, as: .points, editor))\
       \(if: search.scope != .comments, choices("Kind", kinds, as: .type, editor))\
-      \(breakdown.map { histogram(of: $0.years, editor) })\(dateForm(for: search.query))\
-      \(breakdown.map { names(in: $0, editor) })\(otherViews(of: search))</div>
+      \(breakdown.map { histogram(of: $0.years, editor) })\(breakdown.map { names(in: $0, editor) })\
+      \(dateForm(for: search.query))\(otherViews(of: search))</div>
       """
   }
 
@@ -57,10 +57,13 @@ extension Visit {
   private func breakdownInTime(of search: ParsedSearch) throws -> Breakdown? {
     let deadline = monotonicSeconds() + options.querySeconds / 2
     let isCancelled = services.options.isCancelled
-    let hurried = services.with { $0.isCancelled = { monotonicSeconds() > deadline || isCancelled?() == true } }
+    let hurried = services.with {
+      $0.isCancelled = { monotonicSeconds() > deadline || isCancelled?() == true }
+    }
     do {
       return try hurried.breakdown(of: search)
-    } catch .cancelled where isCancelled?() != true {
+    } catch {
+      guard error == .cancelled, monotonicSeconds() > deadline else { throw error }
       return nil
     }
   }
@@ -85,7 +88,8 @@ extension Visit {
       return #"<label>\#(label)<input type="date" name="\#(name)" value="\#(value)"></label>"#
     }
     let kept = address.without(.after, .offset, .count, .since, .until).fields.map(HTML.hidden)
-    return #"<form class="dates" action="/search">\#(kept)\#(ends)<button>Set the dates</button></form>"#
+    return
+      #"<h2>Dates</h2><form class="dates" action="/search">\#(kept)\#(ends)<button>Set the dates</button></form>"#
   }
 
   /// The one that is chosen leads to none.

@@ -45,10 +45,13 @@ extension Visit {
       : notices(of: page)
     let markButton: HTML =
       "<noscript>\(button("Mark read", to: "/read", ["id": String(request.id)]))</noscript>"
+    let tools = toolbar(
+      for: page.rows, unreadCount: discussion.isBegun ? discussion.unreadComments.count : 0,
+      offersFetch: !page.notices.contains { $0.remedy != nil })
     let opening = try top.map { try head(of: $0, in: discussion) } ?? "<h1>\(title)</h1>"
     let content: HTML = """
       \(opening)\(notices)\(limitHint(for: page))\
-      \(isPart ? whole : nil)\(if: !comments.isEmpty, toolbar(for: page.rows, unreadCount: discussion.isBegun ? discussion.unreadComments.count : 0))\
+      \(isPart ? whole : nil)\(if: !comments.isEmpty, tools)\
       \(withBookmarkButtons(#"<div class="thread"\#(memory)>\#(tree.html(of: comments))</div>"#))\
       \(if: isSilent, .emptyState("No comments."))\(if: comments.isEmpty && top?.isRead == false, markButton)\
       \(ending(after: top?.item))
@@ -125,7 +128,7 @@ extension Visit {
       """
   }
 
-  private func toolbar(for rows: [Discussion.Row], unreadCount: Int) -> HTML {
+  private func toolbar(for rows: [Discussion.Row], unreadCount: Int, offersFetch: Bool) -> HTML {
     let unread = rows.filter { !$0.isPlaceholder && !$0.entry.isRead }.map(\.entry.item.id)
     let onlyUnread = HTML.link("Only the \(unreadCount.grouped) unread", to: address.with(.new))
     let isOutline = arguments.has(.outline)
@@ -139,7 +142,7 @@ extension Visit {
     let refresh = rows.first.flatMap { fetchButton(for: .syncThread($0.entry.item.id), label: "Fetch again") }
     return """
       <div class="bar comments sideways"><h2>Comments</h2>\(if: rows.count > Self.rowsWorthOutlining || isOutline || isBySize, "\(views)")\
-      \(if: unreadCount > 0 && !arguments.has(.new), onlyUnread)\(refresh)\
+      \(if: unreadCount > 0 && !arguments.has(.new), onlyUnread)\(offersFetch ? refresh : nil)\
       \(if: !unread.isEmpty, button("Mark all read", to: "/read", key: "M", ["id": unread.fieldValue]))</div>
       """
   }

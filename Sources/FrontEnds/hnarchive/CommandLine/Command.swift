@@ -32,7 +32,7 @@ struct Command: Sendable {
     ("Your own data", [.mark, .watch, .mute, .undo, .state]),
     ("The archive", [.status, .import, .export, .verify, .reindex, .backup, .restore, .prune]),
     ("Your account", [.login, .logout, .vote, .favorite, .reply, .submit, .drafts]),
-    ("Setting up", [.config, .completions, .help]),
+    ("Setting up", [.config, .doctor, .completions, .help]),
   ]
   static let all = groups.flatMap(\.commands)
 }

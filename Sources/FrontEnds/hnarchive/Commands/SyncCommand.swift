@@ -13,10 +13,10 @@ extension Command {
     ],
     details: """
       A plain sync stores the six feeds and every item since the last sync (the first time: the last three \
-      days), and once the notable stories of all time. It is made for cron. --all, --since and --day take whole \
+      days), and once all older stories with 100 points or more. It is made for cron. --all, --since and --day take whole \
       months from a public dump, and the rest from the APIs. Any sync can be stopped at any \
       moment and run again. A date stands for every UTC day that it touches in your time zone. \
-      - stands for the ids on standard input. Exit code 75 means that work is left for the next run.
+      - stands for the ids on standard input. Exit code 75 means that a service failed, or another sync was running: try again later.
       """,
     examples: [
       "sync", "sync --all", "sync 8863", "sync --since 2025-09-01 --until 2025-09-30",
@@ -45,7 +45,7 @@ private func syncItems(_ request: SyncRequest, _ context: Context) throws {
   let cost =
     "\(report.requests.counting("request")), \(report.seconds < 1 ? "under a second" : Int(report.seconds).asDuration)"
   let counts = "\(report.added.counting("new item")), \(report.updated.grouped) updated\(pending) (\(cost))"
-  let stop = report.wasCutShort ? "stopped early, and the next run goes on from here" : nil
+  let stop = report.wasCutShort ? "stopped early, and the same command goes on from here" : nil
   try context.report([listed, counts, stop].compactMap(\.self).joined(separator: "; "), json: outcome.json)
   if let trouble = outcome.trouble { throw trouble }
   if outcome.isFirst, !context.wantsJSON, !context.isQuiet { try welcome(request, context) }
@@ -54,8 +54,8 @@ private func syncItems(_ request: SyncRequest, _ context: Context) throws {
 /// Tells a newcomer what they have, and what to do next.
 private func welcome(_ request: SyncRequest, _ context: Context) throws {
   if context.console.isTerminal {
-    context.hint("To keep the archive current, add this line with 'crontab -e':")
-    context.hint("\(CronLine(settings: context.settings, skipsHistory: request.skipsHistory))")
+    try RegularSync(settings: context.settings, skipsHistory: request.skipsHistory).instructions().forEach(
+      context.hint)
   }
   let status = try context.services.status()
   guard let wayToRest = status.wayToRest else { return }

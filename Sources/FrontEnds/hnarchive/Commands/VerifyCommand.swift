@@ -4,7 +4,7 @@ import Services
 extension Command {
   static let verify = Command(
     name: "verify", summary: "Check the files, and the search index against the items",
-    details: "This reads and folds every item, so it takes up to half as long as importing them did.",
+    details: "This reads the whole archive several times, so it takes long on a large one.",
     examples: ["verify --repair"], activity: "Checking"
   ) {
     Variant(VerifyRequest.self) { request, context in

@@ -35,7 +35,7 @@ package enum Meta: String {
 }
 
 extension Connection {
-  func value(of meta: Meta) throws -> Int? {
+  package func value(of meta: Meta) throws -> Int? {
     try integer("SELECT value FROM meta WHERE key = ?", meta.rawValue)
   }
 

@@ -77,7 +77,7 @@ package struct ItemLookup {
 }
 
 extension Connection {
-  var itemCount: Int {
+  package var itemCount: Int {
     get throws { try integer("SELECT sum(items) FROM tally") ?? 0 }
   }
 

@@ -17,11 +17,10 @@ package struct Salvage {
       connection = try FileFormat.archive.openAsItIs(location.path).connection
       openingDamage = nil
     } catch let error as DatabaseError where error.isDamage {
-      // With this pragma, SQLite reads a file that is shorter than its header says. Nothing is written.
       let hasLog = SideFiles(of: location.path).logSize > 0
       connection = try Connection(
         path: location.path, mode: .readOnly, parameters: hasLog ? "" : "immutable=1")
-      try connection.execute(script: "PRAGMA writable_schema = ON")
+      try connection.overlookDamage()
       openingDamage = error
     }
   }

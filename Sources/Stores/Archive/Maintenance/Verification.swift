@@ -63,7 +63,7 @@ extension ArchiveReader {
       return ["the record of which ids are stored does not match the items"]
     }
     let count = try connection.forgottenIds().reduce(0) { $0 + $1.count }
-    return count == 0 ? [] : ["\(count.counting("id")) that sync has passed, neither stored nor owed"]
+    return count == 0 ? [] : ["\(count.counting("id")) that sync has passed, neither stored nor pending"]
   }
 
   fileprivate static let actualTally = """

@@ -33,6 +33,7 @@ extension Query.Condition {
     case .site(let site): StoryCondition(self, SiteCondition(site: site))
     case .points(let range): StoryCondition(self, CountCondition(counted: .points, range: range))
     case .comments(let range): StoryCondition(self, CountCondition(counted: .comments, range: range))
+    case .address(let phrase): AddressCondition(phrase: phrase)
     case .author(let name): AuthorCondition(name: name)
     case .link(let address): LinkCondition(address: address)
     case .story(let id): ThreadMemberCondition(story: id)

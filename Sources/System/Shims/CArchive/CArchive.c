@@ -44,10 +44,14 @@ static la_ssize_t read_packed(struct archive *archive, void *context, const void
   return unpacker->source(unpacker->context, block);
 }
 
-hn_unpacker *hn_unpacker_open(hn_packed_source *source, void *context) {
+bool hn_unpacker_library_is_there(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, load);
-  hn_unpacker *unpacker = library.loaded ? malloc(sizeof *unpacker) : NULL;
+  return library.loaded;
+}
+
+hn_unpacker *hn_unpacker_open(hn_packed_source *source, void *context) {
+  hn_unpacker *unpacker = hn_unpacker_library_is_there() ? malloc(sizeof *unpacker) : NULL;
   struct archive *archive = unpacker ? library.read_new() : NULL;
   if (!archive) {
     free(unpacker);

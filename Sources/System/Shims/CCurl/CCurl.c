@@ -46,7 +46,12 @@ struct hn_session {
 };
 
 static void load(void) {
-  const char *names[] = {"libcurl.so.4", "libcurl-gnutls.so.4", "libcurl.4.dylib"};
+#ifdef __APPLE__
+  // dyld would look for a bare name in the current folder.
+  const char *names[] = {"/usr/lib/libcurl.4.dylib"};
+#else
+  const char *names[] = {"libcurl.so.4", "libcurl-gnutls.so.4"};
+#endif
   void *library = NULL;
   for (size_t i = 0; !library && i < sizeof names / sizeof *names; i++) library = dlopen(names[i], RTLD_LAZY);
   if (!library) return;

@@ -41,7 +41,12 @@ typedef struct {
 } header_visitor;
 
 static void load(void) {
-  const char *names[] = {"libmicrohttpd.so.12", "libmicrohttpd.12.dylib", "/opt/homebrew/lib/libmicrohttpd.12.dylib"};
+#ifdef __APPLE__
+  // dyld searches neither of Homebrew's folders, and would look for a bare name in the current one.
+  const char *names[] = {"/opt/homebrew/lib/libmicrohttpd.12.dylib", "/usr/local/lib/libmicrohttpd.12.dylib"};
+#else
+  const char *names[] = {"libmicrohttpd.so.12"};
+#endif
   void *library = NULL;
   for (size_t i = 0; !library && i < sizeof names / sizeof *names; i++) library = dlopen(names[i], RTLD_LAZY);
   if (!library) return;

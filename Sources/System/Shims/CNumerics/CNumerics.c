@@ -5,10 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern char **environ;
-
 enum { ROW_MAJOR = 101, AS_IT_IS = 111, TRANSPOSED = 112 };
 static void (*sgemm)(int, int, int, int, int, int, float, const float *, int, const float *, int, float, float *, int);
+
+#ifdef __APPLE__
+static void *open_blas(void) { return dlopen("/System/Library/Frameworks/Accelerate.framework/Accelerate", RTLD_LAZY); }
+#else
+extern char **environ;
 
 // OpenBLAS knows processors by model. On one that is newer than itself it picks slow kernels, or wrong ones.
 static char *core_type(void) {
@@ -21,7 +24,7 @@ static char *core_type(void) {
 
 // OpenBLAS reads its settings from the environment as it loads. setenv could free what another thread is reading, so
 // a longer copy stands in meanwhile, and is never freed. The first entry with a name wins.
-static void *open_openblas(void) {
+static void *open_blas(void) {
   char **own = environ;
   size_t count = 0;
   while (own[count]) count++;
@@ -35,10 +38,10 @@ static void *open_openblas(void) {
   environ = own;
   return library;
 }
+#endif
 
 static void load_blas(void) {
-  void *library = dlopen("/System/Library/Frameworks/Accelerate.framework/Accelerate", RTLD_LAZY);
-  if (!library) library = open_openblas();
+  void *library = open_blas();
   if (library) sgemm = dlsym(library, "cblas_sgemm");
 }
 

@@ -57,7 +57,7 @@ static void put_element(FILE *output, const GumboElement *element, int levels_le
     const GumboNode *node = element->children.data[i];
     if (node->type == GUMBO_NODE_ELEMENT) {
       put_element(output, &node->v.element, levels_left - 1);
-    } else if (node->type != GUMBO_NODE_COMMENT && node->type != GUMBO_NODE_TEMPLATE) {
+    } else if (node->type == GUMBO_NODE_TEXT || node->type == GUMBO_NODE_CDATA || node->type == GUMBO_NODE_WHITESPACE) {
       put(output, HN_TEXT, node->v.text.text);
     }
   }

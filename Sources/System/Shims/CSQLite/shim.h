@@ -22,3 +22,8 @@ static inline int hn_sqlite_read_start(sqlite3 *database, void *bytes, int count
   if (code == SQLITE_OK) code = file->pMethods->xRead(file, bytes, count, 0);
   return code == SQLITE_IOERR_SHORT_READ ? SQLITE_OK : code;
 }
+
+// sqlite3_db_config is variadic.
+static inline int hn_sqlite_leave_defensive_mode(sqlite3 *database) {
+  return sqlite3_db_config(database, SQLITE_DBCONFIG_DEFENSIVE, 0, (int *)0);
+}

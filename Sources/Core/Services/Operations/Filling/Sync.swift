@@ -27,7 +27,8 @@ package struct SyncRequest: ServiceRequest {
     "favorites", as: "NAME", "Bookmark a user's favourite stories and comments")
   private static let upvoted = Parameter.flag(
     "upvoted", "Bookmark what you have upvoted, with the tag 'upvoted'; needs 'login'")
-  private static let noHistory = Parameter.flag("no_history", "Skip the notable stories of all time")
+  private static let noHistory = Parameter.flag(
+    "no_history", "Skip the older stories with 100 points or more")
 
   package static let fields: [Field<Self>] = [
     Field(\.ids, .ids), Field(\.days, day),
@@ -105,7 +106,8 @@ package struct SyncOutcome: Sendable {
     [
       "added": report.added, "updated": report.updated, "pending": report.pending,
       "requests": report.requests, "dump_months": report.dumpedMonths,
-      "stopped_early": report.wasCutShort, "failures": report.failures, "bookmarked": listed?.bookmarked,
+      "stopped_early": report.wasCutShort, "failures": report.failures,
+      "warnings": (report.toldWarnings + report.warnings).uniqued, "bookmarked": listed?.bookmarked,
     ]
   }
 }
@@ -151,8 +153,15 @@ extension Services {
       let scope = Backfill.Scope(storiesOnly: request.isStoriesOnly, minPoints: request.minPoints)
       // It would be let in like a plain sync, and keep the other one waiting for hours.
       if try location.isBeingLoaded { throw ServiceError.busy(path: location.path) }
-      let dump = request.skipsDump ? nil : PublishedDump(settings: settings, folder: location.dumpFolder)
-      return (.longSync, { try Backfill(session: $0, scope: scope, dump: dump).run(days: days) })
+      let dump = PublishedDump(settings: settings, folder: location.dumpFolder)
+      let work = { (session: SyncSession) in
+        try Backfill(session: session, scope: scope, dump: request.skipsDump ? nil : dump).run(days: days)
+        // An earlier run may have left files of months that the APIs have brought since.
+        if days.contains(.launch), !request.isStoriesOnly, request.minPoints == nil {
+          dump?.discardAll(except: [])
+        }
+      }
+      return (.longSync, work)
     }
     if let name = request.member { return (.shortFetch, { try fetch(.member(name), in: $0) }) }
     if let ids = request.ids { return (.shortFetch, { try fetch(.threads(around: ids.uniqued), in: $0) }) }

@@ -131,7 +131,8 @@ extension Services {
     }
   }
 
-  /// For a browser's change, which may have waited. A bookmark with tags or a note is not removed.
+  /// For a browser's change, which may have waited. A bookmark with tags or a note is not removed, and nor is one
+  /// that was made again since.
   package func setBookmark(_ id: Int, isOn: Bool, stamp: ChangeStamp) throws(ServiceError) {
     let newestId = newestIds(forBookmarking: [id])[id]
     try change { state in
@@ -140,7 +141,7 @@ extension Services {
         return try state.addBookmark(id, newestId: old == nil ? newestId : nil, stamp: stamp)
       }
       try state.removeBookmark(id, stamp: stamp)
-      if old?.hasRemarks == true, try state.bookmark(id) == nil { throw Mistake.unconfirmedRemoval(id: id) }
+      if try old?.hasRemarks == true || state.bookmark(id) != nil { throw Mistake.unconfirmedRemoval(id: id) }
     } as: {
       "\(isOn ? "added" : "removed") bookmark \(id)"
     }

@@ -12,7 +12,8 @@ package struct CatchupRequest: ServiceRequest {
   package static let fields: [Field<Self>] = [
     Field(
       \.minPoints,
-      .minPoints.explained("The bar (default: the min_points setting, else \(standardMinPoints))")),
+      .minPoints.explained(
+        "Only stories with N points (default: the min_points setting, else \(standardMinPoints))")),
     Field(\.since, .since), Field(\.top, .top), Field(limit: \.limit), Field(.noMute),
   ]
 

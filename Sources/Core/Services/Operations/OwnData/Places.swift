@@ -38,13 +38,13 @@ extension Services {
 
   /// Notes that a thread was open with comments up to `newestId`, and the place to come back to.
   package func noteVisit(
-    to story: Int, newestId: Int, place: ThreadPlace? = nil, reading ids: [Int] = [],
+    to story: Int, newestId: Int, place: ThreadPlace? = nil, opened: [Int]? = nil, reading ids: [Int] = [],
     stamp: ChangeStamp? = nil
   ) throws(ServiceError) {
     try withState { state in
       try state.transactionWithoutFlush {
         try state.mark(ids, read: true)
-        try state.noteVisit(to: story, newestId: newestId, place: place, at: stamp?.time)
+        try state.noteVisit(to: story, newestId: newestId, place: place, opened: opened, at: stamp?.time)
       }
     }
   }

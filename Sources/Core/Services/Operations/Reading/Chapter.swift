@@ -5,7 +5,8 @@ import Website
 /// What a list takes along about each of its stories.
 package struct ChapterRequest: ServiceRequest {
   package static let maxComments = Parameter.number(
-    "max_comments", "Only N comments of each thread: its first branches, and their first replies")
+    "max_comments", "Only N comments of each thread: its first branches, and their first replies",
+    zeroMeansAll: true)
 
   package static let fields: [Field<Self>] = [
     Field(\.thread.depth, ThreadRequest.depth), Field(\.mostComments, maxComments),

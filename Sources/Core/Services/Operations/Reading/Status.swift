@@ -65,12 +65,17 @@ extension Services {
       let counts = try reader.status()
       let siteTime = try reader.siteTime ?? 0
       let whole = coverage.filter { $0.hasEverything && $0.day.utcStart <= siteTime }
+      // Only a sync learns the site's highest id.
+      let unknownIds =
+        try reader.value(of: .newestId) == nil
+        ? Forecast.idCount(after: Day(utc: siteTime), until: present) : 0
+      let missingIds = counts.missing + unknownIds
       return Status(
         counts: counts, path: location.path, bytes: location.size,
         isIndexCurrent: try reader.isIndexCurrent, notablePoints: notablePoints,
         days: byLevel.mapValues { $0.map(\.day) }, commentPeriods: whole.map(\.day).runs.reversed(),
         strayComments: counts.comments - whole.reduce(0) { $0 + $1.comments },
-        rest: counts.missing > 0 ? Forecast(missingIds: counts.missing, settings: settings) : nil)
+        rest: missingIds > 0 ? Forecast(missingIds: missingIds, settings: settings) : nil)
     }
   }
 

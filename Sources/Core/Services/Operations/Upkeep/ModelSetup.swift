@@ -32,8 +32,17 @@ extension Services {
     for file in files { try folder.map { try copy(file, from: $0) } ?? download(file) }
   }
 
+  /// The branch may move on from the files that we know, but a mirror may have nothing else.
   private func download(_ file: ModelFile) throws {
-    let url = "\(settings.huggingFaceURL)/\(Model.name)/resolve/main/\(file.name)"
+    do {
+      try download(file, at: Model.commit)
+    } catch let failure as Failure where failure.description.cut(at: "HTTP 404") != nil {
+      try download(file, at: "main")
+    }
+  }
+
+  private func download(_ file: ModelFile, at revision: String) throws {
+    let url = "\(settings.huggingFaceURL)/\(Model.name)/resolve/\(revision)/\(file.name)"
     // A page that comes in a file's place is named by its checksum, not cut off as too large.
     let download = Download(
       url: url, sizeLimit: file.size + (1 << 20), stallSeconds: settings.seconds(.timeout))

@@ -18,6 +18,8 @@ typedef enum {
   HN_ENTRY_FAILED
 } hn_entry_kind;
 
+bool hn_unpacker_library_is_there(void);
+
 /// NULL if libarchive cannot be loaded.
 hn_unpacker *hn_unpacker_open(hn_packed_source *source, void *context);
 void hn_unpacker_close(hn_unpacker *unpacker);

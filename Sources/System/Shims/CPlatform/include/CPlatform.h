@@ -31,3 +31,9 @@ void hn_keep_freed_memory(void);
 
 /// The process's environment.
 char **hn_environment(void);
+
+/// Returns how many files may be open at once, up to `wanted`.
+long hn_raise_descriptor_limit(long wanted);
+
+/// Like fsync, which on macOS leaves the data in the drive's own cache.
+int hn_flush_to_disk(int descriptor);
