@@ -220,6 +220,7 @@ need_test_packages() {
   need_build_packages
   need_python
   need_packages sqlite3 tmux fzf jq cmark buku zsh fish groff-base openssl libopenblas0 curl zstd xz-utils bzip2 zip
+  [[ $(uname) != Darwin ]] || need_packages flock
   ! has_packaged_chromium || need_packages chromium
   # Other systems name it differently, or lack it. Its test is skipped there.
   [[ $(package_manager) != apt-get ]] || need_packages epubcheck default-jre-headless

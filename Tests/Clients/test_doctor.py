@@ -152,6 +152,11 @@ def test_a_service_that_is_out_of_reach_is_one_fault(archive):
     assert [fault.split(":")[0] for fault in faults] == ["Firebase", "Algolia", "The dump"]
 
 
+def test_a_bad_setting_is_named_without_its_value(archive):
+    archive.environment["HNARCHIVE_TIMEOUT"] = "user_secret"
+    assert findings(archive, "fault") == ["Settings: timeout is not valid"]
+
+
 def test_the_files_the_clock_and_the_last_sync(patient):
     assert findings(patient, "warning") == ["Archive: there is none yet"]
     patient.run("sync")

@@ -326,7 +326,7 @@ def test_after_an_import_the_estimate_runs_up_to_today(new_archive):
 
 def test_a_list_that_is_cut_short_is_not_used(user, dump):
     stats = dump.folder / "stats.csv"
-    stats.write_bytes(stats.read_bytes()[:-60])
+    stats.write_bytes(stats.read_bytes()[:-30])
     report, _ = sync(user, "sync", "--all")
     assert (report["dump_months"], "is cut short" in report["warnings"][0]) == (0, True)
     assert_whole(user)

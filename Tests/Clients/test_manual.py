@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pexpect
 import pytest
 from conftest import BINARY, ROOT, fixture_items
 from dump_server import duckdb
@@ -17,16 +18,26 @@ ONLY_PARSED = re.compile(
 )
 
 
+def environment_of(user):
+    path = f"{Path(BINARY).parent}:{user.environment['PATH']}"
+    return user.environment | {"PATH": path, "LANG": "C.UTF-8", "TERM": "xterm", "PAGER": "cat"}
+
+
 def shell(user, line):
-    environment = user.environment | {"PATH": f"{Path(BINARY).parent}:{user.environment['PATH']}"}
-    return subprocess.run(
-        ["bash", "-o", "pipefail", "-c", line],
-        env=environment | {"LANG": "C.UTF-8"},
-        cwd=user.folder,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-    )
+    command = ["bash", "-o", "pipefail", "-c", line]
+    options = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True}
+    return subprocess.run(command, env=environment_of(user), cwd=user.folder, **options)
+
+
+def on_terminal(user, line):
+    """What stays on a screen, without its styles, and with "…" for what differs from run to run."""
+    child = pexpect.spawn("bash", ["-c", line], env=environment_of(user), dimensions=(99, 120), timeout=120)
+    written = re.sub(r"\x1b(\[[0-9;?]*\w|\]8;.*?(\x07|\x1b\\))", "", child.read().decode())
+    assert child.wait() == 0, written
+    screen = "\n".join(row.split("\r")[-1].rstrip() for row in written.split("\r\n")).rstrip() + "\n"
+    screen = re.sub(r"\(\d+ requests?, .*\)", "(…)", screen)
+    # A Mac offers its LaunchAgent there.
+    return re.sub(r"(To keep the archive current, ).*\n(.*\n)+?(?=Comments in)", r"\1…\n", screen)
 
 
 def transcript(page):
@@ -37,10 +48,6 @@ def transcript(page):
 
 def examples(page):
     return re.findall(r"^    (hnarchive (?:.*\\\n)*.*)", page.read_text(), re.M)
-
-
-def without_cost(text):
-    return re.sub(r"\(\d+ requests?, .*\)", "", text)
 
 
 @pytest.fixture
@@ -58,14 +65,7 @@ def test_each_command_prints_what_the_page_shows(newcomer, page):
     steps = transcript(ROOT / page)
     assert len(steps) > 1
     for command, shown in steps:
-        done = shell(newcomer, command)
-        hints = done.stderr.splitlines()
-        assert (done.returncode, hints) == (
-            0,
-            [line for line in shown.splitlines() if line in hints],
-        ), command
-        results = [line for line in without_cost(shown).splitlines() if line not in hints]
-        assert without_cost(done.stdout).splitlines() == results, command
+        assert on_terminal(newcomer, command) == shown, command
 
 
 @pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)

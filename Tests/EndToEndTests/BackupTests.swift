@@ -101,7 +101,9 @@ struct BackupTests {
     try sandbox.script(
       """
       touch copy.db.77.partial copy.db.77.partial-journal copy.db.state.78.partial copy.db.notes.partial
-      flock copy.db.79.partial hnarchive backup copy.db
+      touch copy.db.79.partial
+      flock copy.db.79.partial.lock hnarchive backup copy.db
+      rm copy.db.79.partial.lock
       """)
     // One is still being written, and one is not ours.
     #expect(try names("copy") == ["copy.db", "copy.db.79.partial", "copy.db.notes.partial", "copy.db.state"])

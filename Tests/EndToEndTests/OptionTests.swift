@@ -50,7 +50,10 @@ struct OptionTests {
     ("search rust --count --limit 2", "--limit cannot be used with --count"),
     ("search rust --fetch", "--fetch needs --interactive"),
     ("bookmarks --plain", "--plain needs --json"),
-    ("day --output day.pdf", "the ending of day.pdf names no format; add --format markdown|html|csv|json"),
+    (
+      "day --output day.pdf",
+      "the ending of day.pdf names no format; add --format markdown|html|epub|csv|json"
+    ),
     (
       "bookmarks add",
       "bookmarks add needs an item id, as in: hnarchive bookmarks add 8863 --tag startups --note 'The famous comment'"
@@ -112,7 +115,9 @@ struct OptionTests {
     try sandbox.shell("hnarchive catchup --since 2024 --mark-read --output nowhere/a.html", code: 1)
     try sandbox.shell("hnarchive day --format csv --output archive.db", code: 2)
     #expect(try sandbox.ids("catchup", "--since", "2024") == before)
-    #expect(try sandbox.script("hnarchive catchup -q --output a.html; stat -c %a a.html") == "600\n")
+    #expect(
+      try sandbox.script("hnarchive catchup -q --output a.html; ls -l a.html | cut -c 1-10") == "-rw-------\n"
+    )
   }
 
   @Test func idsComeFromStandardInput() throws {

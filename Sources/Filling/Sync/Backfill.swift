@@ -147,8 +147,10 @@ package struct Backfill {
       ids: max(0, ids), storedIds: session.isRefreshing ? 0 : storedIds,
       unlistedIds: unlisted.reduce(0) { $0 + $1.stories + $1.comments }, scope: scope,
       settings: session.settings)
-    let opening = session.report.dumpedMonths > 0 ? "The APIs bring the rest. " : ""
-    notify(opening + forecast.description(freeSpace: writer.location.freeSpace))
+    let cost = forecast.description(freeSpace: writer.location.freeSpace)
+    notify(
+      session.report.dumpedMonths > 0 ? "The APIs bring the rest. \(cost)" : "\(cost) \(Forecast.reassurance)"
+    )
     return forecast.items == 0 ? nil : forecast.items
   }
 }

@@ -71,6 +71,6 @@ package struct Forecast: Sendable {
       ? "Expect few new items, and about \(seconds.asDuration)."
       : "Expect about \(items.grouped) items, \(bytes.asSize) and \(seconds.asDuration)."
     let warning = freeSpace.flatMap { $0 < bytes ? " Only \($0.asSize) is free." : nil } ?? ""
-    return cost + warning + " " + Self.reassurance
+    return cost + warning
   }
 }

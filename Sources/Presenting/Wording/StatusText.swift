@@ -25,13 +25,12 @@ extension Status {
     guard !commentPeriods.isEmpty else {
       return strayComments == 0 ? "none" : "\(strayComments.grouped), but not all of any day"
     }
-    let longestEarlier = commentPeriods.dropFirst().max { $0.count < $1.count }
-    let named = [longestEarlier, commentPeriods.first].compactMap(\.self)
-    let otherDays = commentPeriods.joined().count - named.joined().count
-    let periods = named.map(\.spelled) + (otherDays > 0 ? [otherDays.counting("more day")] : [])
-    let strays = strayComments > 0 ? ", and \(strayComments.counting("comment")) of other days" : ""
-    return
-      "all of \(periods.joined(separator: " and ")) (\(commentPeriods.joined().count.counting("UTC day")))\(strays)"
+    let days = commentPeriods.joined().count.counting("UTC day")
+    let named = commentPeriods.prefix(2).reversed().map(\.spelled).joined(separator: " and ")
+    let whole =
+      commentPeriods.count > 2
+      ? "all of \(days), most recently \(commentPeriods[0].spelled)" : "all of \(named) (\(days))"
+    return whole + (strayComments > 0 ? ", and \(strayComments.counting("comment")) of other days" : "")
   }
 
   package var wayToRest: String? {

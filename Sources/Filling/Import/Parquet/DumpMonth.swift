@@ -37,7 +37,9 @@ package struct DumpMonth: Equatable, Sendable {
     if let missing = ["year", "month", "count", "size_bytes"].first(where: { !header.contains($0) }) {
       throw Failure("\(name) has no column '\(missing)'")
     }
-    guard rows.last?.count ?? 0 >= header.count else { throw Failure("\(name) is cut short") }
+    if let last = rows.last, last.count < header.count, last.first?.wholeNumber != nil {
+      throw Failure("\(name) is cut short")
+    }
     let months = rows.dropFirst().compactMap { row -> DumpMonth? in
       let fields = Dictionary(zip(header, row)) { first, _ in first }
       func number(_ name: String) -> Int? { fields[name].flatMap { Cell.text($0).wholeNumber } }

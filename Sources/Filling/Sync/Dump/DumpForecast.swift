@@ -20,7 +20,8 @@ struct DumpForecast {
   private var neededRoom: Int {
     let largestFiles = months.map(\.size).sorted().suffix(MonthFeed.monthsOnDisk).reduce(0, +)
     let lines = (months.map(\.itemCount).max() ?? 0) * Self.unpackedBytesPerItem
-    return itemCount * Forecast.bytesPerItem + largestFiles + 3 * lines
+    // Real months have taken up to a third more than the estimate.
+    return itemCount * Forecast.bytesPerItem * 4 / 3 + largestFiles + 3 * lines
   }
 
   func requireRoom(freeSpace: Int?) throws {

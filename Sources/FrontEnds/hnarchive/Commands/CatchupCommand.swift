@@ -3,7 +3,7 @@ import Services
 
 extension Command {
   static let catchup = Command(
-    name: "catchup", summary: "List everything unread above your bar, however long you were away",
+    name: "catchup", summary: "List the unread stories with enough points, however long you were away",
     details: """
       Lists replies to the username setting, then unread stories by day since the first sync's first day, then bookmarked \
       threads that have grown, then what your watches have found. A story that crosses the bar late still appears. A digest with nothing to \

@@ -2,6 +2,7 @@ import Basics
 import HTTP
 import Platform
 import Services
+import Settings
 
 extension Command {
   static let doctor = Command(
@@ -31,8 +32,17 @@ extension Command {
 
 /// Bad settings are a finding too, so this command starts without any.
 private func findings(for request: DoctorRequest, _ context: Context) -> [Finding] {
-  guard let settings = try? context.settings.reloaded(environment: CurrentProcess.environment) else {
-    return [Finding(.fault, "Settings", "one is not valid", advice: "'hnarchive config' says which.")]
+  let settings: Settings
+  do {
+    settings = try context.settings.reloaded(environment: CurrentProcess.environment)
+  } catch {
+    // The message itself has the value, which may be private.
+    let words = "\(error)".split { !$0.isLetter && $0 != "_" }.map(String.init)
+    let name = Setting.allCases.first { words.contains($0.rawValue) || words.contains($0.variable) }?.rawValue
+    return [
+      Finding(
+        .fault, "Settings", "\(name ?? "one") is not valid", advice: "'hnarchive config' says where and why.")
+    ]
   }
   let server = Finding(
     optional: "libmicrohttpd", isThere: (try? HTTPServer.requireLibrary()) != nil, use: "serve",

@@ -13,7 +13,7 @@ extension Command {
     ],
     details: """
       A plain sync stores the six feeds and every item since the last sync (the first time: the last three \
-      days), and once all older stories with 100 points or more. It is made for cron. --all, --since and --day take whole \
+      days). It is made for cron. The first one also stores every older story with 100 points or more. --all, --since and --day take whole \
       months from a public dump, and the rest from the APIs. Any sync can be stopped at any \
       moment and run again. A date stands for every UTC day that it touches in your time zone. \
       - stands for the ids on standard input. Exit code 75 means that a service failed, or another sync was running: try again later.

@@ -17,7 +17,7 @@ extension Command {
       let advice =
         verdict.isRepairable
         ? "'hnarchive verify --repair' mends this"
-        : "'hnarchive restore' with --archive-only or --state-only puts a backup of that file in place; without one, see 'A damaged file' in docs/upkeep.md"
+        : "'hnarchive restore' with --archive-only or --state-only puts a backup of that file in place; without one, see 'A damaged file' in the manual's upkeep.md"
       try context.report(
         "Found \(verdict.problems.count.counting("problem")); \(advice).", json: verdict.json)
       throw SilentExit(kind: .failed)

@@ -48,7 +48,7 @@ private func add(_ asked: WatchRequest, _ context: Context) throws {
   let scope = added.watch.scope == .all ? "stories and comments" : added.watch.scope.rawValue
   let what = "\(scope) for '\(request.query.trimmed)' as \(added.watch.name)"
   let text = added.matchCount.map {
-    "Watching \(what). \($0.counting("match counts", "matches count")) as reported already."
+    "Watching \(what). \($0.counting("existing match", "existing matches")) will not be reported."
   }
   try context.report(text ?? "Already watching \(what).", json: added.json)
 }

@@ -121,6 +121,8 @@ extension Finding {
     }
     self.init(
       .fault, outcome.service, "\(outcome.assumption): no, \(breach)",
-      advice: "Check your network and try again later. If it stays so, report it with this output.")
+      advice:
+        "Check your network, and the address in 'hnarchive config'. If the fault stays, report it with this output."
+    )
   }
 }

@@ -8,7 +8,7 @@ import Storage
 struct FileCheckup {
   private static let staleSeconds = 3 * 3600
   private static let ampleSpace = 1_000_000_000
-  private static let restoreAdvice = "See 'A damaged file' in docs/upkeep.md."
+  private static let restoreAdvice = "See 'A damaged file' in the manual's upkeep.md."
 
   private(set) var findings: [Finding] = []
   /// Of the site's newest item at the last sync.
@@ -37,7 +37,8 @@ struct FileCheckup {
       return (error as? DatabaseError)?.isDamage == true
         ? restoreAdvice : "Check that its disk is mounted, and that you may read it."
     }
-    return unusable.reason == .newer ? "Upgrade hnarchive." : "Check the setting db. " + restoreAdvice
+    return unusable.reason == .newer
+      ? "Upgrade hnarchive." : "Check that the setting db names the right file. " + restoreAdvice
   }
 
   private mutating func checkArchive() throws {
@@ -61,7 +62,7 @@ struct FileCheckup {
       return findings.append(
         Finding(.warning, "Last sync", "never", advice: "'hnarchive sync' gets what is new."))
     }
-    let advice = "Run 'hnarchive sync'. If cron or launchd should have, see docs/troubleshooting.md."
+    let advice = "Run 'hnarchive sync'. If cron or launchd should have, see the manual's troubleshooting.md."
     let isStale = age > Self.staleSeconds
     findings.append(Finding(isStale ? .warning : .ok, "Last sync", age.asAge, advice: isStale ? advice : nil))
   }

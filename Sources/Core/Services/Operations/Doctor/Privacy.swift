@@ -14,17 +14,19 @@ struct Privacy {
 
   init(settings: Settings, archivePath: String) {
     let environment = settings.environment
-    var named = (Files.linkChain(from: archivePath) + [Files.absolute(archivePath)]).map { ($0, "ARCHIVE") }
+    var named = (Files.linkChain(from: archivePath) + [Files.absolute(archivePath)]).map {
+      ($0, "archive.db")
+    }
     let servers = [Setting.firebaseURL, .algoliaURL, .dumpURL].filter { settings.origin(of: $0) != .default }
     let addresses =
-      servers.map { (settings.url($0), $0.rawValue.uppercased()) }
+      servers.map { (settings.url($0), "its address") }
       + (Self.proxyVariables + ["HF_ENDPOINT"]).compactMap { name in
         environment[name].map { ($0, name.uppercased()) }
       }
     for (address, name) in addresses {
       let host = (WebAddress(address) ?? WebAddress("http://" + (address.cut(at: "://")?.after ?? address)))?
         .host
-      named += [(address, name), (host ?? "", name + "'s host")]
+      named += [(address, name), (host ?? "", "the host")]
     }
     named += ["HOME", "TMPDIR", "CURL_CA_BUNDLE", "SSL_CERT_FILE"].map { (environment[$0] ?? "", "$" + $0) }
     replacements = named.filter { $0.0.count > 1 }.sorted { $0.0.count > $1.0.count }

@@ -92,7 +92,7 @@ package struct CatchupReceipt: Sendable {
     let reportedCount = reports.reduce(0) { $0 + $1.ids.count }
     let parts = [
       readIds.isEmpty ? nil : "\(readIds.count.counting("item")) as read",
-      countedIds.isEmpty ? nil : "\(countedIds.count.counting("new comment")) as counted",
+      countedIds.isEmpty ? nil : "\(countedIds.count.counting("new comment")) as announced",
       reportedCount == 0 ? nil : "\(reportedCount.counting("match", "matches")) as reported",
     ]
     return "marked " + parts.compactMap(\.self).joined(separator: " and ")
