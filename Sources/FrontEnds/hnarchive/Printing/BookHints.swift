@@ -23,6 +23,6 @@ extension Context {
 
   private static func extent(of enclosures: Enclosures) -> String {
     let most = max(enclosures.idsLackingComments.count, enclosures.idsLackingArticles.count)
-    return most > mostIdsInHint ? "the first \(mostIdsInHint)" : "them"
+    return most > mostIdsInHint ? "the first \(mostIdsInHint)" : "what is missing"
   }
 }
