@@ -196,3 +196,8 @@ def test_articles_are_saved_for_all_that_catchup_lists(new_archive):
     sync = ("sync", "--articles", "--articles-allow-private", "true")
     assert "2 of 2 stories are ready" in archive.run(*sync, "--since", "2024-04-30")
     assert "7 of 7 stories are ready" in archive.run(*sync)
+
+
+def test_a_limit_of_no_comments_means_all(archive):
+    words = ("show", 9, "--with-comments", "--format", "markdown")
+    assert archive.run(*words, "--max-comments", 0) == archive.run(*words)

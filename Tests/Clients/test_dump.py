@@ -330,3 +330,11 @@ def test_a_list_that_is_cut_short_is_not_used(user, dump):
     report, _ = sync(user, "sync", "--all")
     assert (report["dump_months"], "is cut short" in report["warnings"][0]) == (0, True)
     assert_whole(user)
+
+
+def test_files_that_an_earlier_run_left_go_once_the_apis_have_brought_everything(user):
+    folder = user.folder / "archive.db.dump"
+    folder.mkdir()
+    (folder / "2024-01.5.parquet").touch()
+    sync(user, "sync", "--all", "--no-dump")
+    assert not folder.exists()

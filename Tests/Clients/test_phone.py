@@ -280,3 +280,11 @@ def test_catchup_counts_and_marks_a_day(archive, open_page):
     expect(page.locator("h1")).to_have_text("Catch-up 2 unread")
     page.get_by_role("button", name="Mark read").first.tap()
     eventually(page, lambda: read_ids(archive), [9])
+
+
+def test_a_saved_article_opens_where_it_was_left(synced, open_page):
+    page = open_page(synced.serve(), "/article?id=9", **PHONE)
+    page.evaluate("scrollTo(0, 200)")
+    page.goto(DAY_PAGE)
+    page.goto("/article?id=9")
+    eventually(page, lambda: abs(page.evaluate("scrollY") - 200) <= 1, True)

@@ -6,7 +6,7 @@ import Services
 
 extension Command {
   static let browse = Command(
-    name: "browse", summary: "Open the full-screen reader; also what no command does", forms: ["[ID]"],
+    name: "browse", summary: "Open the full-screen reader, as hnarchive alone does", forms: ["[ID]"],
     details: "With an id, it opens at that story or comment. In the reader, ? lists the keys.",
     examples: ["browse", "browse 8863"]
   ) {
