@@ -156,6 +156,11 @@ class Archive:
         self.change_stand_in(**settings)
         return self.environment["HNARCHIVE_SITE_URL"]
 
+    def link_to_an_article(self):
+        body = "<p>Words enough for an article of some length.</p>" * 30
+        page = {"body": body, "headers": {"Content-Type": "text/html"}}
+        return self.use_stand_in([], pages={"/a": page}) + "/a"
+
     def change_stand_in(self, **settings):
         print(json.dumps(settings), file=self.stand_in.stdin, flush=True)
         self.stand_in.stdout.readline()

@@ -185,14 +185,8 @@ def test_each_lists_button_downloads_it(synced):
 
 def test_articles_are_saved_for_all_that_catchup_lists(new_archive):
     archive = new_archive()
-    page = {
-        "body": "<p>Words enough for an article of some length.</p>" * 30,
-        "headers": {"Content-Type": "text/html"},
-    }
-    site = archive.use_stand_in([], pages={"/a": page})
-    archive.add(
-        [story(id, "Far", url=site + "/a", score=500, time=MAY_DAY - (7 - id) * DAY) for id in range(1, 8)]
-    )
+    link = archive.link_to_an_article()
+    archive.add([story(id, "Far", url=link, score=500, time=MAY_DAY - (7 - id) * DAY) for id in range(1, 8)])
     sync = ("sync", "--articles", "--articles-allow-private", "true")
     assert "2 of 2 stories are ready" in archive.run(*sync, "--since", "2024-04-30")
     assert "7 of 7 stories are ready" in archive.run(*sync)

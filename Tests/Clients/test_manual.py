@@ -68,7 +68,7 @@ def test_each_command_prints_what_the_page_shows(newcomer, page):
         assert on_terminal(newcomer, command) == shown, command
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_each_example_runs(newcomer, page):
     folder = newcomer.folder
     newcomer.run("sync")

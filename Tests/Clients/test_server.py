@@ -288,13 +288,9 @@ def test_a_missing_thread_is_fetched_on_opening_only_if_asked(new_archive):
 
 def test_a_stale_feed_and_a_missing_article_have_buttons(new_archive):
     archive = new_archive()
-    page = {
-        "body": "<p>Words enough for an article of some length.</p>" * 30,
-        "headers": {"Content-Type": "text/html"},
-    }
-    site = archive.use_stand_in([], pages={"/a": page})
-    archive.use_stand_in([story(1, "One", url=site + "/a", time=MAY_DAY + DAY)])
-    archive.add([story(1, "One", url=site + "/a", time=MAY_DAY + DAY)])
+    link = archive.link_to_an_article()
+    archive.use_stand_in([story(1, "One", url=link, time=MAY_DAY + DAY)])
+    archive.add([story(1, "One", url=link, time=MAY_DAY + DAY)])
     archive.run("config", "set", "articles_allow_private", "true")
     server = archive.serve()
     for path, field in [("/feed/top", "news"), ("/article?id=1", "article")]:
